@@ -1,0 +1,209 @@
+//! Finds the floors of one column from the pieces of faces in it.
+
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use glam::{DVec3, IVec2};
+
+use super::crossing::Crossing;
+use super::walker::Gait;
+use crate::grid::MAX_FLOORS;
+
+/// Heights are whole multiples of this, so that rounding does not tilt a level floor.
+const GRAIN: f64 = 1.0 / 4096.0;
+
+pub(super) fn snapped(height: f64) -> f64 {
+    (height / GRAIN + 0.5_f64.copysign(height)) as i64 as f64 * GRAIN
+}
+
+pub(super) struct Face {
+    corners: std::ops::Range<usize>,
+    pub collider: u32,
+    pub is_walkable: bool,
+    pub looks_up: bool,
+}
+
+/// The faces that touch one tile.
+#[derive(Default)]
+pub(super) struct Faces {
+    pub all: Vec<Face>,
+    corners: Vec<DVec3>,
+}
+
+impl Faces {
+    pub fn clear(&mut self) {
+        self.all.clear();
+        self.corners.clear();
+    }
+
+    pub fn push(&mut self, corners: &[DVec3], collider: u32, is_walkable: bool, looks_up: bool) {
+        let start = self.corners.len();
+        self.corners.extend_from_slice(corners);
+        self.all.push(Face {
+            corners: start..self.corners.len(),
+            collider,
+            is_walkable,
+            looks_up,
+        });
+    }
+
+    pub fn corners(&self, face: u32) -> &[DVec3] {
+        &self.corners[self.all[face as usize].corners.clone()]
+    }
+}
+
+/// What one face has in one cell.
+#[derive(Clone, Copy)]
+pub(super) struct Piece {
+    pub low: f64,
+    pub high: f64,
+    /// Its height at the cell's centre, if it lies over that.
+    pub centre: Option<f64>,
+    pub face: u32,
+    /// Shared by faces that a walker can always cross between.
+    pub surface: u32,
+    pub is_walkable: bool,
+}
+
+/// A surface at the centre of a cell.
+#[derive(Clone, Copy)]
+pub(super) struct Stand {
+    pub height: f64,
+    pub is_open: bool,
+    /// The surface it is on, when nothing else in the cell rises above that within a walker's reach.
+    pub bare_surface: Option<u32>,
+}
+
+/// Scratch memory for [`Column::stands`].
+#[derive(Default)]
+pub(super) struct Column {
+    surfaces: Vec<(f64, Option<u32>)>,
+    /// Heights at which the centre passes through a face: collider, height, whether it looks up.
+    passes: Vec<(u32, f64, bool)>,
+    tops: Vec<f64>,
+    solids: Vec<[f64; 2]>,
+    strays: Vec<u32>,
+    pub crossing: Crossing,
+}
+
+impl Column {
+    /// Adds the column's floors to `stands`, lowest first.
+    pub fn stands(
+        &mut self,
+        cell: IVec2,
+        pieces: &mut [Piece],
+        faces: &Faces,
+        gait: &Gait,
+        stands: &mut Vec<Stand>,
+    ) {
+        pieces.sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
+        self.find_surfaces(cell, pieces, faces, gait);
+        self.find_solids(pieces, faces, gait);
+
+        let first = stands.len();
+        let mut above = f64::MAX;
+        for &(height, surface) in &self.surfaces {
+            // Far from the origin, two heights can be one once they are stored.
+            let is_apart = above - height > gait.step && above as f32 > height as f32;
+            if is_apart && (gait.lowest..=gait.highest).contains(&height) {
+                let mut solids = self.solids.iter();
+                let is_open = !solids
+                    .any(|[low, high]| gait.is_struck_by(low - height, high - height))
+                    && has_room(height, pieces, gait);
+                stands.push(Stand {
+                    height,
+                    is_open,
+                    bare_surface: surface
+                        .filter(|&surface| is_open && is_bare(surface, height, pieces, gait)),
+                });
+                above = height;
+            }
+        }
+        stands[first..].reverse();
+        if stands.len() - first > MAX_FLOORS {
+            keep_best(stands, first);
+        }
+    }
+
+    /// Highest first.
+    fn find_surfaces(&mut self, cell: IVec2, pieces: &[Piece], faces: &Faces, gait: &Gait) {
+        let walkable = pieces.iter().filter(|piece| piece.is_walkable);
+        self.surfaces.clear();
+        let centred = |piece: &Piece| Some((piece.centre?, Some(piece.surface)));
+        self.surfaces.extend(walkable.clone().filter_map(centred));
+
+        let is_stray = |piece: &&Piece| {
+            let reach = piece.low - gait.step..=piece.high + gait.step;
+            !self.surfaces.iter().any(|(at, _)| reach.contains(at))
+        };
+        self.strays.clear();
+        self.strays
+            .extend(walkable.filter(is_stray).map(|piece| piece.face));
+        if self.strays.len() > 1 {
+            let found = |height| self.surfaces.push((snapped(height), None));
+            self.crossing.cracks(cell, &self.strays, faces, gait, found);
+        }
+        self.surfaces
+            .sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    }
+
+    /// Going down, a face that looks up enters its collider and the next that looks down leaves
+    /// it. A room's ceiling has no such face above it, so the room stays hollow.
+    fn find_solids(&mut self, pieces: &[Piece], faces: &Faces, gait: &Gait) {
+        self.passes.clear();
+        self.passes.extend(pieces.iter().filter_map(|piece| {
+            let face = &faces.all[piece.face as usize];
+            Some((face.collider, piece.centre?, face.looks_up))
+        }));
+        // Where the two sides of a sheet coincide, its top must come first.
+        let order = |&(_, height, looks_up): &(u32, f64, bool)| {
+            height + if looks_up { gait.slack } else { 0.0 }
+        };
+        self.passes
+            .sort_unstable_by(|a, b| a.0.cmp(&b.0).then(order(b).total_cmp(&order(a))));
+        self.solids.clear();
+        for passes in self.passes.chunk_by(|a, b| a.0 == b.0) {
+            self.tops.clear();
+            for &(_, height, looks_up) in passes {
+                let top = if looks_up {
+                    self.tops.push(height);
+                    None
+                } else {
+                    self.tops.pop()
+                };
+                self.solids.push([height, top.unwrap_or(height)]);
+            }
+        }
+    }
+}
+
+/// Ground that climbs away from the centre, as a ramp or by steps, is not in the way.
+fn has_room(height: f64, pieces_by_low: &[Piece], gait: &Gait) -> bool {
+    let limit = height + gait.step + gait.rise * FRAC_1_SQRT_2;
+    let mut ground = height;
+    for piece in pieces_by_low {
+        if piece.is_walkable && piece.low <= ground + gait.step && piece.high <= limit {
+            ground = ground.max(piece.high);
+        }
+    }
+    !pieces_by_low
+        .iter()
+        .any(|piece| gait.is_struck_by(piece.low - height, piece.high - ground))
+}
+
+fn is_bare(surface: u32, height: f64, pieces: &[Piece], gait: &Gait) -> bool {
+    let own = pieces.iter().filter(|piece| piece.surface == surface);
+    let (low, high) = own.fold((height, height), |(low, high), piece| {
+        (low.min(piece.low), high.max(piece.high))
+    });
+    let is_clear = |piece: &Piece| piece.high <= low || piece.low >= high + gait.height;
+    pieces
+        .iter()
+        .all(|piece| piece.surface == surface || is_clear(piece))
+}
+
+/// Open floors before blocked ones, and low before high.
+fn keep_best(stands: &mut Vec<Stand>, first: usize) {
+    stands[first..].sort_by_key(|stand| !stand.is_open);
+    stands.truncate(first + MAX_FLOORS);
+    stands[first..].sort_by(|a, b| a.height.total_cmp(&b.height));
+}

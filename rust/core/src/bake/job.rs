@@ -1,0 +1,213 @@
+//! A bake on the workers.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use glam::Vec3;
+
+use super::{Collider, Fingerprint, Level, Settings, bounds_in};
+use crate::grid::{Ground, Patch, Rect, SOLID};
+use crate::pool::{Pool, Signal};
+
+const JOBS_BETWEEN_TILES: usize = 4;
+
+/// One of [`Settings::bands`].
+#[derive(Clone, Debug)]
+pub struct Band {
+    pub rect: Rect,
+    /// In 2D, the terrain of each cell that no collider blocks, row by row. `None` is terrain 1.
+    pub terrains: Option<Vec<u8>>,
+}
+
+/// A finished bake. The figures describe the bands that it baked.
+#[derive(Debug)]
+pub struct Outcome {
+    pub ground: Option<Ground>,
+    pub fingerprint: u64,
+    pub colliders: usize,
+    pub open_floors: usize,
+    /// With no ground to bake: the corners of a box round all the colliders, in cell space.
+    pub bounds: Option<[Vec3; 2]>,
+}
+
+/// The workers stopped without an outcome.
+#[derive(Debug, thiserror::Error)]
+#[error("the bake was abandoned by its worker threads")]
+pub struct Abandoned;
+
+/// A bake under way. It is fed while the level is still being read, so that the workers need not
+/// wait for all of it. Dropping it stops the work.
+pub struct Job(Arc<Work>);
+
+struct Work {
+    settings: Settings,
+    /// Only workers lock these two, since they hold them for long.
+    level: Mutex<(Level, Vec<Collider>)>,
+    ground: Option<Mutex<Ground>>,
+    desk: Mutex<Desk>,
+    unwanted: Signal,
+    closing: Signal,
+}
+
+#[derive(Default)]
+struct Desk {
+    colliders: Vec<Collider>,
+    bands: VecDeque<Band>,
+    is_closed: bool,
+    /// Workers that have been asked to run and have not left.
+    workers: usize,
+    bands_done: usize,
+    open_floors: usize,
+    terrains_print: u64,
+    outcome: Option<Outcome>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Job {
+    /// The bands will lie in `rect` and be written over `ground`. With no ground, the job only
+    /// finds the fingerprint and the bounds.
+    pub fn new(pool: &Pool, settings: Settings, rect: Rect, ground: Option<Ground>) -> Self {
+        Self(Arc::new(Work {
+            settings,
+            level: Mutex::new((Level::new(&[], settings, rect), Vec::new())),
+            ground: ground.map(Mutex::new),
+            desk: Mutex::default(),
+            unwanted: Signal::default(),
+            closing: pool.closing(),
+        }))
+    }
+
+    /// Every collider that touches `bands` must be in this call or an earlier one. Nothing
+    /// is fed after the call that `is_last`.
+    pub fn feed(&self, pool: &Pool, colliders: Vec<Collider>, bands: Vec<Band>, is_last: bool) {
+        let mut desk = lock(&self.0.desk);
+        desk.colliders.extend(colliders);
+        desk.bands.extend(bands);
+        desk.is_closed = is_last;
+        let wanted = desk.bands.len().max(is_last.into());
+        let hired = pool
+            .workers()
+            .max(1)
+            .saturating_sub(desk.workers)
+            .min(wanted);
+        desk.workers += hired;
+        drop(desk);
+        for work in std::iter::repeat_n(self.0.clone(), hired) {
+            pool.spawn(move || work.run());
+        }
+    }
+
+    pub fn bands_done(&self) -> usize {
+        lock(&self.0.desk).bands_done
+    }
+
+    /// `None` until the last band is done.
+    pub fn take(&mut self) -> Result<Option<Outcome>, Abandoned> {
+        let is_idle = Arc::get_mut(&mut self.0).is_some();
+        let mut desk = lock(&self.0.desk);
+        match desk.outcome.take() {
+            None if is_idle && desk.is_closed => Err(Abandoned),
+            outcome => Ok(outcome),
+        }
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.0.unwanted.raise();
+    }
+}
+
+impl Work {
+    fn is_stopped(&self) -> bool {
+        self.unwanted.is_raised() || self.closing.is_raised()
+    }
+
+    fn run(&self) {
+        while !self.is_stopped() {
+            let mut held = lock(&self.level);
+            let (level, seen) = &mut *held;
+            let mut desk = lock(&self.desk);
+            let (new, band) = (std::mem::take(&mut desk.colliders), desk.bands.pop_front());
+            desk.workers -= usize::from(band.is_none());
+            let is_over = desk.is_closed && desk.workers == 0;
+            drop(desk);
+            level.extend(&new);
+            seen.extend(new.into_iter().filter(|_| self.ground.is_none()));
+            match band {
+                Some(band) => {
+                    let patches = level.bake(band.rect);
+                    drop(held);
+                    self.bake(&band, patches);
+                }
+                None if is_over => return self.finish(level, seen),
+                None => return,
+            }
+        }
+    }
+
+    fn bake(&self, band: &Band, patches: impl Iterator<Item = Patch>) {
+        let mut floors = 0;
+        if let Some(ground) = &self.ground {
+            for mut patch in patches.take_while(|_| !self.is_stopped()) {
+                band.paint(&mut patch);
+                floors += open_floors(&patch);
+                let written = lock(ground).write(&patch);
+                written.expect("a baked patch is well formed");
+                let_others_through();
+            }
+        }
+        let print = band.terrains.as_deref().map_or(0, |terrains| {
+            let facts = [band.rect.min.y as u64, crc32fast::hash(terrains).into()];
+            Fingerprint::default().wholes(facts).value()
+        });
+        let mut desk = lock(&self.desk);
+        desk.bands_done += 1;
+        desk.open_floors += floors;
+        desk.terrains_print ^= print;
+    }
+
+    fn finish(&self, level: &Level, colliders: &[Collider]) {
+        let ground = self.ground.as_ref().map(|ground| lock(ground).clone());
+        let (print, bounds) = (
+            level.fingerprint(),
+            bounds_in(colliders, &self.settings.frame),
+        );
+        let mut desk = lock(&self.desk);
+        desk.outcome = Some(Outcome {
+            ground,
+            fingerprint: print.whole(desk.terrains_print).value(),
+            colliders: level.collider_count(),
+            open_floors: desk.open_floors,
+            bounds,
+        });
+    }
+}
+
+impl Band {
+    fn paint(&self, patch: &mut Patch) {
+        if let (Some(painted), Patch::Flat { rect, terrains }) = (&self.terrains, patch) {
+            for (cell, terrain) in rect.cells().zip(terrains).filter(|(_, t)| **t != SOLID) {
+                *terrain = painted[self.rect.index_of(cell)];
+            }
+        }
+    }
+}
+
+/// Path requests share these threads, and must not wait for a long bake.
+fn let_others_through() {
+    let others = std::iter::from_fn(rayon::yield_now).take(JOBS_BETWEEN_TILES);
+    others
+        .take_while(|&turn| turn == rayon::Yield::Executed)
+        .for_each(drop);
+}
+
+fn open_floors(patch: &Patch) -> usize {
+    match patch {
+        Patch::Flat { terrains, .. } => terrains.iter().filter(|&&t| t != SOLID).count(),
+        Patch::Columns { floors, .. } => floors.iter().filter(|f| f.terrain != SOLID).count(),
+    }
+}

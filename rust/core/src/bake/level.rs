@@ -1,0 +1,166 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DVec3, IVec2};
+
+use super::faces::Placed;
+use super::settings::cuts;
+use super::tile::Tile;
+use super::walker::Gait;
+use super::{Collider, Fingerprint, Settings, Shape, cover};
+use crate::grid::{Patch, Rect, SOLID};
+
+/// A collider with those of its parts that are near the baked cells.
+struct Solid {
+    placed: Placed,
+    print: u64,
+    cells: Rect,
+    parts: Vec<(usize, Rect)>,
+}
+
+/// Colliders made ready for baking.
+pub struct Level {
+    settings: Settings,
+    window: Rect,
+    solids: Vec<Arc<Solid>>,
+    /// By address. Holding each shape keeps its address from being used again.
+    prints: HashMap<usize, (Fingerprint, Arc<Shape>)>,
+}
+
+impl Level {
+    /// Keeps what matters to the cells of `rect`.
+    pub fn new(colliders: &[Collider], settings: Settings, rect: Rect) -> Self {
+        let mut level = Self {
+            settings,
+            window: settings.window(rect),
+            solids: Vec::new(),
+            prints: HashMap::new(),
+        };
+        level.extend(colliders);
+        level
+    }
+
+    pub fn extend(&mut self, colliders: &[Collider]) {
+        for collider in colliders {
+            let solid = self.solid(collider);
+            self.solids.extend(solid.map(Arc::new));
+        }
+    }
+
+    fn solid(&mut self, collider: &Collider) -> Option<Solid> {
+        let Settings {
+            frame,
+            region,
+            walker,
+        } = self.settings;
+        let span = self.settings.span();
+        let placed = Placed::new(collider, &frame, region, span)?;
+        // Parts above and below the span stay, as they tell a solid's inside from its outside.
+        let (mut parts, mut heights) = (Vec::new(), cover::extent([]));
+        for (part, [min, max]) in
+            (0..placed.parts()).filter_map(|part| Some((part, placed.bounds(part)?)))
+        {
+            let cells = cover::cells_near([min, max]);
+            if cells.intersects(self.window) {
+                heights = [heights[0].min(min.y), heights[1].max(max.y)];
+                parts.push((part, cells));
+            }
+        }
+        let is_in_span = heights[1] >= span[0].into() && heights[0] <= span[1].into();
+        if parts.is_empty() || (walker.is_some() && !is_in_span) {
+            return None;
+        }
+        let Collider { shape, transform } = collider;
+        let known = self.prints.entry(Arc::as_ptr(shape).addr());
+        let (print, _) =
+            known.or_insert_with(|| (Fingerprint::default().shape(shape), shape.clone()));
+        Some(Solid {
+            placed,
+            print: print.transform(frame.world_to_cells() * *transform).value(),
+            cells: parts
+                .iter()
+                .fold(Rect::default(), |all, &(_, cells)| all.union(cells)),
+            parts,
+        })
+    }
+
+    /// How many colliders reach the baked cells.
+    pub fn collider_count(&self) -> usize {
+        self.solids.len()
+    }
+
+    /// Changes when the settings or those colliders do, but not when all move with the grid.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let prints = self.solids.iter().map(|solid| solid.print);
+        self.settings
+            .fingerprint()
+            .whole(prints.fold(0, u64::wrapping_add))
+    }
+
+    /// Bakes one of [`Settings::bands`], a tile for each step of the iterator.
+    pub fn bake(&self, band: Rect) -> impl Iterator<Item = Patch> + use<> {
+        let settings = self.settings;
+        let gait = settings.walker.map(|w| Gait::new(&w, &settings.frame));
+        let near = Nearby::new(&self.solids, settings.window(band));
+        let mut tile = Tile::default();
+        cuts(settings.region.min.x, band.min.x, band.max.x).map(move |(left, right)| {
+            let rect = Rect {
+                min: band.min.with_x(left),
+                max: band.max.with_x(right),
+            };
+            let Some(gait) = &gait else {
+                return near.bake_flat(rect);
+            };
+            let window = settings.window(rect);
+            tile.start(window);
+            near.faces(window, |corners, solid| {
+                tile.add_face(corners, solid as u32, &near.solids[solid].placed, gait);
+            });
+            tile.finish(rect, gait)
+        })
+    }
+}
+
+/// What one band needs of a level.
+struct Nearby {
+    solids: Vec<Arc<Solid>>,
+    /// A solid, a part of it and the part's cells.
+    parts: Vec<(usize, usize, Rect)>,
+}
+
+impl Nearby {
+    fn new(all: &[Arc<Solid>], window: Rect) -> Self {
+        let near = all.iter().filter(|solid| solid.cells.intersects(window));
+        let mut solids: Vec<_> = near.cloned().collect();
+        // The physics server lists colliders in no fixed order.
+        solids.sort_by_key(|solid| solid.print);
+        let mut parts = Vec::new();
+        for (index, solid) in solids.iter().enumerate() {
+            let near = solid
+                .parts
+                .iter()
+                .filter(|(_, cells)| cells.intersects(window));
+            parts.extend(near.map(|&(part, cells)| (index, part, cells)));
+        }
+        Self { solids, parts }
+    }
+
+    fn bake_flat(&self, rect: Rect) -> Patch {
+        let mut terrains = vec![1; rect.area() as usize];
+        self.faces(rect, |corners, _| {
+            for strip in cover::strips(corners, cover::flat_facing(corners), rect) {
+                let start = rect.index_of(IVec2::new(strip.columns.start, strip.row));
+                terrains[start..start + strip.columns.len()].fill(SOLID);
+            }
+        });
+        Patch::Flat { rect, terrains }
+    }
+
+    fn faces(&self, window: Rect, mut face: impl FnMut(&[DVec3], usize)) {
+        let mut scratch = Vec::new();
+        for &(solid, part, _) in self.parts.iter().filter(|part| part.2.intersects(window)) {
+            let placed = &self.solids[solid].placed;
+            placed.faces(part, &mut scratch, |corners| face(corners, solid));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Where a collider becomes a cell.
+//!
+//! Every [`Shape`] is cut into flat convex faces (`faces`), and each face is shared out among the
+//! cells it touches (`cover`). A column's pieces decide its floors (`column`), and the ground
+//! between two centres decides whether they connect (`crossing`). A [`Level`] does this one tile at
+//! a time. What a cell becomes depends on neither the tile nor the order of the colliders, so
+//! baking a part again gives just what a whole bake would.
+
+mod column;
+mod cover;
+mod crossing;
+mod faces;
+mod fingerprint;
+mod hull;
+mod job;
+mod level;
+mod overlay;
+mod round;
+mod settings;
+mod shape;
+mod stamp;
+mod sweep;
+mod tile;
+mod walker;
+
+pub use fingerprint::Fingerprint;
+pub use job::{Abandoned, Band, Job, Outcome};
+pub use level::Level;
+pub use overlay::{Mark, Overlay};
+pub use settings::Settings;
+pub use shape::{Collider, Hull, Shape, bounds_in};
+pub use stamp::stamp;
+pub use sweep::{Sweep, box_corners};
+pub use walker::Walker;

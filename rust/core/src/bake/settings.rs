@@ -1,0 +1,74 @@
+use super::faces::Placed;
+use super::{Collider, Fingerprint, Walker};
+use crate::grid::{Frame, Rect};
+
+/// Cells along a tile's side.
+const TILE: i32 = 64;
+
+/// How a level becomes cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    pub frame: Frame,
+    pub region: Rect,
+    /// `None` in 2D, where every cell has a floor and every collider is a wall.
+    pub walker: Option<Walker>,
+}
+
+impl Settings {
+    /// The heights in cell space at which colliders matter.
+    pub fn span(&self) -> [f32; 2] {
+        self.walker
+            .map_or([0.0; 2], |walker| walker.span(&self.frame))
+    }
+
+    /// The cells whose colliders decide the floors of `rect` and their connections.
+    pub fn window(&self, rect: Rect) -> Rect {
+        if rect.is_empty() {
+            return Rect::default();
+        }
+        rect.grown(self.walker.is_some().into())
+            .intersection(self.region)
+    }
+
+    /// The cells to bake again when `colliders` come or go.
+    pub fn affected_by(&self, colliders: &[Collider]) -> Rect {
+        let placed = colliders
+            .iter()
+            .filter_map(|c| Placed::new(c, &self.frame, self.region, self.span()));
+        let cells = placed.map(|placed| placed.cells_in(self.region));
+        self.window(cells.fold(Rect::default(), Rect::union))
+    }
+
+    /// `rect` in rows of tiles: the pieces of work for [`Level::bake`](super::Level::bake).
+    pub fn bands(&self, rect: Rect) -> Vec<Rect> {
+        let rect = rect.intersection(self.region);
+        if rect.is_empty() {
+            return Vec::new();
+        }
+        cuts(self.region.min.y, rect.min.y, rect.max.y)
+            .map(|(top, bottom)| Rect {
+                min: rect.min.with_y(top),
+                max: rect.max.with_y(bottom),
+            })
+            .collect()
+    }
+
+    pub(super) fn fingerprint(&self) -> Fingerprint {
+        let Rect { min, max } = self.region;
+        let walker = self
+            .walker
+            .map(|w| [w.height, w.max_step, w.max_slope, w.above, w.below]);
+        Fingerprint::default()
+            .wholes([min.x, min.y, max.x, max.y].map(|edge| edge as u64))
+            .numbers([self.frame.cell_length()])
+            .numbers(walker.into_iter().flatten())
+    }
+}
+
+/// Splits a range where the tiles that start at `origin` meet.
+pub(super) fn cuts(origin: i32, start: i32, end: i32) -> impl Iterator<Item = (i32, i32)> {
+    let next = move |from: i32| from.saturating_add(TILE - (from - origin) % TILE).min(end);
+    std::iter::successors(Some(start), move |&from| Some(next(from)))
+        .take_while(move |&from| from < end)
+        .map(move |from| (from, next(from)))
+}

@@ -1,0 +1,126 @@
+use std::collections::BTreeMap;
+
+use glam::IVec2;
+
+use super::{MAX_FLOORS, Rect};
+
+const BLOCK_SHIFT: u32 = 4;
+const BLOCK: i32 = 1 << BLOCK_SHIFT;
+
+/// What a script or the brush has set on one cell. `None` leaves the cell as it was baked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellEdit {
+    pub cell: IVec2,
+    /// `None` is every floor of the column.
+    pub floor: Option<u8>,
+    pub solid: Option<bool>,
+    pub terrain: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Edit {
+    pub solid: Option<bool>,
+    /// Zero when not set.
+    pub terrain: u8,
+}
+
+type Block = [Edit; (BLOCK * BLOCK) as usize];
+
+/// The layer of script edits. It is keyed by cell, so it outlives a rebake and a resize.
+#[derive(Clone, Debug, Default)]
+pub struct Edits {
+    blocks: BTreeMap<(i32, i32, Option<u8>), Box<Block>>,
+}
+
+fn slot(cell: IVec2) -> usize {
+    let inside = cell & (BLOCK - 1);
+    (inside.y * BLOCK + inside.x) as usize
+}
+
+fn extent(x: i32, y: i32) -> Rect {
+    Rect::new(IVec2::new(x, y) << BLOCK_SHIFT, IVec2::splat(BLOCK))
+}
+
+impl Edits {
+    pub fn iter(&self) -> impl Iterator<Item = CellEdit> {
+        self.blocks.iter().flat_map(|(&(x, y, floor), block)| {
+            let edited = extent(x, y)
+                .cells()
+                .zip(block.iter())
+                .filter(|(_, edit)| **edit != Edit::default());
+            edited.map(move |(cell, edit)| CellEdit {
+                cell,
+                floor,
+                solid: edit.solid,
+                terrain: Some(edit.terrain).filter(|&t| t != 0),
+            })
+        })
+    }
+
+    /// Changes the edit of one floor, or of the column and each floor that has an edit of its own.
+    pub(super) fn change(&mut self, cell: IVec2, floor: Option<u8>, change: impl Fn(&mut Edit)) {
+        let IVec2 { x, y } = cell >> BLOCK_SHIFT;
+        change(&mut self.block_mut(cell, floor)[slot(cell)]);
+        if floor.is_none() {
+            let floors = self
+                .blocks
+                .range_mut((x, y, Some(0))..=(x, y, Some(MAX_FLOORS as u8)));
+            floors.for_each(|(_, block)| change(&mut block[slot(cell)]));
+        }
+    }
+
+    fn block_mut(&mut self, cell: IVec2, floor: Option<u8>) -> &mut Block {
+        let IVec2 { x, y } = cell >> BLOCK_SHIFT;
+        self.blocks
+            .entry((x, y, floor))
+            .or_insert_with(|| Box::new([Edit::default(); _]))
+    }
+
+    /// Calls `visit` for the edits of the columns in `cells`, and then those of `floor` itself.
+    pub(super) fn each_in(&self, cells: Rect, floor: usize, mut visit: impl FnMut(IVec2, Edit)) {
+        for IVec2 { x, y } in cells.blocks(BLOCK_SHIFT).cells() {
+            for block in [None, Some(floor as u8)]
+                .iter()
+                .filter_map(|&floor| self.blocks.get(&(x, y, floor)))
+            {
+                extent(x, y)
+                    .intersection(cells)
+                    .cells()
+                    .for_each(|cell| visit(cell, block[slot(cell)]));
+            }
+        }
+    }
+
+    pub(super) fn extents(&self) -> impl Iterator<Item = Rect> {
+        self.blocks.keys().map(|&(x, y, _)| extent(x, y))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.blocks.len() * size_of::<Block>()
+    }
+}
+
+impl FromIterator<CellEdit> for Edits {
+    fn from_iter<I: IntoIterator<Item = CellEdit>>(edits: I) -> Self {
+        let mut all = Self::default();
+        for CellEdit {
+            cell,
+            floor,
+            solid,
+            terrain,
+        } in edits
+        {
+            all.block_mut(cell, floor)[slot(cell)] = Edit {
+                solid,
+                terrain: terrain.unwrap_or(0),
+            };
+        }
+        all
+    }
+}
+
+impl PartialEq for Edits {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}

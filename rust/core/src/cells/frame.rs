@@ -1,0 +1,107 @@
+use glam::{Affine3A, IVec2, Mat2, Vec2, Vec3, Vec3Swizzles};
+
+use super::Rect;
+
+/// Places the grid in the world.
+///
+/// Cell space counts cells along x and z, and the grid node's own units along y. A 2D point
+/// (x, y) is the world point (x, 0, y).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    to_world: Affine3A,
+    to_cells: Affine3A,
+    cell_length: f32,
+    narrowest: f32,
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self {
+            to_world: Affine3A::IDENTITY,
+            to_cells: Affine3A::IDENTITY,
+            cell_length: 1.0,
+            narrowest: 1.0,
+        }
+    }
+}
+
+impl Frame {
+    /// `to_world` maps cell space to the world. `None` when it is not finite or flattens the grid.
+    pub fn new(to_world: Affine3A) -> Option<Self> {
+        let to_cells = to_world
+            .is_finite()
+            .then(|| to_world.matrix3.determinant())
+            .filter(|d| d.is_normal())
+            .map(|_| to_world.inverse())?;
+        let (across, down) = (to_world.matrix3.x_axis, to_world.matrix3.z_axis);
+        let (a, b, skew) = (
+            across.length_squared(),
+            down.length_squared(),
+            across.dot(down),
+        );
+        let narrowest = ((a + b) / 2.0 - ((a - b) / 2.0).hypot(skew)).sqrt();
+        let cell_length = (a.sqrt() + b.sqrt()) / 2.0;
+        (to_cells.is_finite() && narrowest.is_normal()).then_some(Self {
+            to_world,
+            to_cells,
+            cell_length,
+            narrowest,
+        })
+    }
+
+    /// Square cells under a node with the transform `node`.
+    pub fn square(node: Affine3A, cell_size: f32) -> Option<Self> {
+        Self::new(node * Affine3A::from_scale(Vec3::new(cell_size, 1.0, cell_size)))
+    }
+
+    pub fn cells_to_world(&self) -> Affine3A {
+        self.to_world
+    }
+
+    pub fn world_to_cells(&self) -> Affine3A {
+        self.to_cells
+    }
+
+    pub fn to_world(&self, point: Vec3) -> Vec3 {
+        self.to_world.transform_point3(point)
+    }
+
+    pub fn to_cells(&self, point: Vec3) -> Vec3 {
+        self.to_cells.transform_point3(point)
+    }
+
+    /// Maps a move in cells to a move along the world's x and z.
+    pub fn plane(&self) -> Mat2 {
+        Mat2::from_cols(
+            Vec3::from(self.to_world.matrix3.x_axis).xz(),
+            Vec3::from(self.to_world.matrix3.z_axis).xz(),
+        )
+    }
+
+    pub fn cell_at(&self, point: Vec3) -> IVec2 {
+        self.to_cells(point).xz().floor().as_ivec2()
+    }
+
+    pub fn centre(&self, cell: IVec2, height: f32) -> Vec3 {
+        let centre = cell.as_vec2() + Vec2::splat(0.5);
+        self.to_world(Vec3::new(centre.x, height, centre.y))
+    }
+
+    /// The world length of one straight step; the mean of the two where cells are not square.
+    pub fn cell_length(&self) -> f32 {
+        self.cell_length
+    }
+
+    /// The radius in cells of a circle that holds a world circle, however the grid is skewed.
+    pub fn radius_in_cells(&self, radius: f32) -> f32 {
+        radius / self.narrowest
+    }
+
+    /// The cells that hold all of `points`, which are in the world.
+    pub fn cells_under(&self, points: impl IntoIterator<Item = Vec3>) -> Rect {
+        let cells = points
+            .into_iter()
+            .map(|point| Rect::of_cell(self.cell_at(point).min(IVec2::MAX - 1)));
+        cells.fold(Rect::default(), Rect::union)
+    }
+}

@@ -1,0 +1,26 @@
+//! How cells are stored, and the layers of changes that make them.
+
+mod edits;
+mod floor;
+mod frame;
+mod ground;
+mod layers;
+mod layout;
+mod link;
+mod node;
+mod rect;
+mod stamps;
+mod tile;
+
+pub use edits::{CellEdit, Edits};
+pub use floor::{Floor, MAX_FLOORS, NO_FLOOR, Patch, SIDES, SOLID};
+pub use frame::Frame;
+pub use ground::{Ground, Stature, TerrainSet};
+pub(crate) use layers::{Changes, Layers};
+pub use layout::{Layout, MAX_CELLS, MAX_SIDE};
+pub(crate) use layout::{TILE, TILE_AREA, TILE_SHIFT};
+pub use link::{Link, LinkId};
+pub use node::{Dir, Node};
+pub use rect::Rect;
+pub use stamps::{Effect, Stamp, StampId};
+pub(crate) use tile::rows;

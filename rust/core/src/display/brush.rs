@@ -1,0 +1,139 @@
+//! Painting cell edits.
+
+use std::collections::HashSet;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::cells::Facet;
+use super::{Colour, Mesh, palette};
+use crate::Error;
+use crate::grid::{Grid, Node, Rect};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Paint {
+    Solid,
+    /// Opens a floor that was baked solid.
+    Open,
+    Terrain(u8),
+    /// Back to what was baked.
+    Erase,
+}
+
+impl Paint {
+    pub fn colour(self) -> Colour {
+        match self {
+            Self::Solid => palette::BLOCKED,
+            Self::Open => palette::terrain(1),
+            Self::Terrain(terrain) => palette::terrain(terrain),
+            Self::Erase => palette::PATH,
+        }
+    }
+}
+
+/// A round brush.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Brush {
+    pub paint: Paint,
+    /// Across, in cells.
+    pub size: u8,
+}
+
+impl Brush {
+    /// The floors that it covers at `point`: in each column, the one that a walker there could be
+    /// near, so that painting a bridge leaves the road below alone.
+    pub fn floors(self, grid: &Grid, point: Vec3) -> impl Iterator<Item = Node> {
+        let (ground, at) = (grid.cells(), grid.frame().to_cells(point));
+        let centre = match self.size % 2 {
+            0 => at.xz().round(),
+            _ => at.xz().floor() + 0.5,
+        };
+        let radius = f32::from(self.size) / 2.0 - 0.1;
+        let square = Rect::of_cell(centre.floor().as_ivec2()).grown(i32::from(self.size) / 2);
+        let cells = square.intersection(ground.region()).cells();
+        cells.filter_map(move |cell| {
+            let distance = centre.distance(cell.as_vec2() + 0.5);
+            let gap = |node: &Node| (ground.height(*node) - at.y).abs();
+            let slope = distance * grid.frame().cell_length();
+            let reach = (grid.stature().step + slope).min(grid.stature().height * 0.9);
+            let nearest = ground.column(cell).min_by(|a, b| gap(a).total_cmp(&gap(b)));
+            nearest
+                .filter(|node| distance <= radius && (!ground.has_heights() || gap(node) <= reach))
+        })
+    }
+
+    /// Those floors, in cell space.
+    pub fn mesh(self, grid: &Grid, point: Vec3) -> Mesh {
+        let [r, g, b, _] = self.paint.colour();
+        let mut mesh = Mesh::default();
+        for node in self.floors(grid, point) {
+            let (facet, cell) = (Facet::of(grid.cells(), node), grid.cells().cell(node));
+            mesh.add(
+                facet.quad(cell, Vec2::ZERO, Vec2::ONE),
+                [255, 255, 255, 200],
+            );
+            mesh.add(
+                facet.quad(cell, Vec2::splat(0.12), Vec2::splat(0.88)),
+                [r, g, b, 230],
+            );
+        }
+        mesh
+    }
+
+    fn paint(self, grid: &mut Grid, node: Node) -> Result<(), Error> {
+        let cell = grid.cells().cell(node);
+        let floor = grid.cells().has_heights().then_some(node.floor() as u8);
+        // Scripts edit whole columns, and such an edit would show through the floor's own.
+        if grid.cells().column(cell).count() == 1 {
+            grid.clear_cell_edit(cell, None)?;
+        } else {
+            grid.clear_cell_edit(cell, floor)?;
+        }
+        match self.paint {
+            Paint::Solid => grid.set_cell_solid(cell, floor, true),
+            Paint::Open => grid.set_cell_solid(cell, floor, false),
+            Paint::Terrain(terrain) => grid.set_cell_terrain(cell, floor, terrain),
+            Paint::Erase => Ok(()),
+        }
+    }
+}
+
+/// One drag of a brush.
+#[derive(Debug)]
+pub struct Stroke {
+    brush: Brush,
+    last: Option<Vec3>,
+    painted: HashSet<Node>,
+}
+
+impl Stroke {
+    pub fn new(brush: Brush) -> Self {
+        Self {
+            brush,
+            last: None,
+            painted: HashSet::new(),
+        }
+    }
+
+    /// Paints all the way to `point`, which is in the world, however far the pointer has jumped.
+    /// `None` lifts the brush.
+    pub fn move_to(&mut self, grid: &mut Grid, point: Option<Vec3>) -> Result<(), Error> {
+        let point = point.filter(|point| grid.region().contains(grid.frame().cell_at(*point)));
+        let from = std::mem::replace(&mut self.last, point);
+        let Some(to) = point else {
+            return Ok(());
+        };
+        let from = from.unwrap_or(to);
+        let spacing = (f32::from(self.brush.size) / 8.0).max(0.25);
+        let dabs = (grid.frame().radius_in_cells(from.distance(to)) / spacing)
+            .ceil()
+            .max(1.0);
+        for dab in 1..=dabs as u32 {
+            let floors = self.brush.floors(grid, from.lerp(to, dab as f32 / dabs));
+            let fresh: Vec<_> = floors.filter(|&node| self.painted.insert(node)).collect();
+            fresh
+                .into_iter()
+                .try_for_each(|node| self.brush.paint(grid, node))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,28 @@
+use glam::Vec3;
+
+/// Red, green, blue and alpha, in sRGB.
+pub type Colour = [u8; 4];
+
+/// Coloured triangles, to be drawn in order and from both sides.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub vertices: Vec<Vec3>,
+    pub colours: Vec<Colour>,
+    pub indices: Vec<i32>,
+}
+
+impl Mesh {
+    pub fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
+    /// Adds a convex polygon.
+    pub fn add<const N: usize>(&mut self, corners: [Vec3; N], colour: Colour) {
+        let first = self.vertices.len() as i32;
+        self.vertices.extend(corners);
+        self.colours.extend([colour; N]);
+        for last in first + 2..first + N as i32 {
+            self.indices.extend([first, last - 1, last]);
+        }
+    }
+}

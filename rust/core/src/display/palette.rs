@@ -1,0 +1,72 @@
+//! The colours of everything that is drawn.
+
+use super::{CLEARANCE_BANDS, Colour};
+
+const FILL: u8 = 115;
+
+pub const BLOCKED: Colour = [235, 45, 50, 150];
+/// Open, but too tight for the agent or forbidden to it.
+pub const TIGHT: Colour = [255, 160, 30, 140];
+/// The side of a cell that no walker crosses.
+pub const EDGE: Colour = [10, 25, 50, 220];
+pub const LINK: Colour = [255, 120, 255, 255];
+
+/// The room that a follower takes.
+pub const BODY: Colour = [255, 255, 255, 70];
+pub const PATH: Colour = [255, 255, 255, 255];
+pub const WAYPOINT: Colour = [255, 225, 60, 255];
+pub const START: Colour = [90, 235, 110, 255];
+pub const GOAL: Colour = [255, 80, 160, 255];
+pub const LOOK_AHEAD: Colour = [70, 240, 255, 255];
+pub const WISH: Colour = [150, 150, 160, 255];
+pub const VELOCITY: Colour = [90, 235, 110, 255];
+
+pub const OPEN_SET: Colour = [255, 235, 70, 220];
+pub const CLOSED_SET: Colour = [95, 60, 220, 190];
+
+/// No reds or oranges, which mean closed.
+const HUES: [[u8; 3]; 10] = [
+    [60, 190, 240],
+    [150, 95, 40],
+    [40, 70, 255],
+    [240, 240, 110],
+    [60, 210, 80],
+    [185, 90, 245],
+    [245, 245, 245],
+    [0, 125, 115],
+    [255, 160, 215],
+    [135, 150, 30],
+];
+
+/// Each further round of the hues is darker, four rounds in all.
+fn distinct(index: usize, alpha: u8) -> Colour {
+    let strength = 5 - index / HUES.len() % 4;
+    let [r, g, b] = HUES[index % HUES.len()].map(|part| (usize::from(part) * strength / 5) as u8);
+    [r, g, b, alpha]
+}
+
+/// Plain ground is the faintest, as it covers most of a level.
+pub fn terrain(terrain: u8) -> Colour {
+    match terrain {
+        0 => BLOCKED,
+        1 => distinct(0, 80),
+        _ => distinct(usize::from(terrain) - 1, 170),
+    }
+}
+
+pub fn region(region: u32) -> Colour {
+    distinct(region as usize, FILL + 30)
+}
+
+/// `band` counts whole cells of room.
+pub fn clearance(band: usize) -> Colour {
+    const RAMP: [[u8; 3]; CLEARANCE_BANDS] = [
+        [250, 230, 35],
+        [120, 210, 80],
+        [35, 170, 135],
+        [45, 115, 160],
+        [65, 60, 150],
+    ];
+    let [r, g, b] = RAMP[band.min(CLEARANCE_BANDS - 1)];
+    [r, g, b, FILL + 55]
+}

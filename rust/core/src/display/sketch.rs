@@ -1,0 +1,125 @@
+//! Paths, markers and arrows as flat ribbons in the world, since lines have no width in 3D.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+
+use super::{Colour, Mesh, palette};
+use crate::grid::Frame;
+use crate::search::Snapshot;
+
+/// An arrow is as long as the way covered in this time.
+const ARROW_SECONDS: f32 = 0.4;
+const THINNEST_UNIT: f32 = 0.75;
+const CORNERS: usize = 16;
+const SHADOW: Colour = [10, 15, 30, 200];
+
+/// What one follower is about.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Errand<'a> {
+    pub feet: Vec3,
+    pub radius: f32,
+    /// The next waypoint first.
+    pub path: &'a [Vec3],
+    pub goal: Option<Vec3>,
+    /// From the body to the look-ahead point.
+    pub steering: &'a [Vec3],
+    /// The velocity before avoidance.
+    pub wish: Vec3,
+    pub velocity: Vec3,
+}
+
+fn circle(centre: Vec3, radius: f32) -> [Vec3; CORNERS] {
+    std::array::from_fn(|corner| {
+        let (sin, cos) = (corner as f32 * TAU / CORNERS as f32).sin_cos();
+        centre + Vec3::new(cos, 0.0, sin) * radius
+    })
+}
+
+pub struct Sketch {
+    pub mesh: Mesh,
+    /// What all widths follow: the size of a cell, or more where cells are a fraction of a metre.
+    unit: f32,
+}
+
+impl Sketch {
+    pub fn new(frame: &Frame) -> Self {
+        Self {
+            mesh: Mesh::default(),
+            unit: frame
+                .cell_length()
+                .max(THINNEST_UNIT.min(3.0 * frame.cell_length())),
+        }
+    }
+
+    fn ribbon(&mut self, from: Vec3, to: Vec3, width: f32, colour: Colour) {
+        let side = (to - from).cross(Vec3::Y).normalize_or(Vec3::X) * (width * self.unit / 2.0);
+        self.mesh
+            .add([from - side, to - side, to + side, from + side], colour);
+    }
+
+    fn disc(&mut self, centre: Vec3, radius: f32, colour: Colour) {
+        self.mesh.add(circle(centre, radius * self.unit), colour);
+    }
+
+    pub fn marker(&mut self, centre: Vec3, radius: f32, colour: Colour) {
+        self.disc(centre, radius + 0.07, SHADOW);
+        self.disc(centre, radius, colour);
+    }
+
+    /// With a dark border, to show on any ground.
+    pub fn path(&mut self, points: impl Iterator<Item = Vec3> + Clone, colour: Colour) {
+        for (width, colour) in [(0.3, SHADOW), (0.17, colour)] {
+            for (from, to) in points.clone().zip(points.clone().skip(1)) {
+                self.ribbon(from, to, width, colour);
+            }
+        }
+    }
+
+    pub fn arrow(&mut self, from: Vec3, to: Vec3, colour: Colour) {
+        let length = from.distance(to);
+        if length > 0.05 * self.unit {
+            let head = (to - from) * (0.7 * self.unit / length).min(0.5);
+            let side = head.cross(Vec3::Y).normalize_or(Vec3::X) * head.length() * 0.5;
+            self.ribbon(from, to - head, 0.2, colour);
+            self.mesh
+                .add([to - head - side, to, to - head + side], colour);
+        }
+    }
+
+    /// An arrow for each way that a link can be taken. One with an end off the floor has none.
+    pub fn links(&mut self, snapshot: &Snapshot) {
+        if snapshot.refusal().is_none() {
+            for crossing in snapshot.from.view.crossings(snapshot.ground()).all() {
+                let [from, to] = [crossing.from, crossing.to].map(|end| snapshot.centre(end));
+                self.arrow(from, to, palette::LINK);
+            }
+        }
+    }
+
+    pub fn errand(&mut self, errand: Errand) {
+        let Errand { feet, .. } = errand;
+        if errand.radius > 0.0 {
+            self.mesh.add(circle(feet, errand.radius), palette::BODY);
+        }
+        let path = std::iter::once(feet).chain(errand.path.iter().copied());
+        self.path(path, palette::PATH);
+        self.path(errand.steering.iter().copied(), palette::LOOK_AHEAD);
+        let markers = [
+            (errand.goal, 0.55, palette::GOAL),
+            (errand.path.first().copied(), 0.3, palette::WAYPOINT),
+            (errand.steering.last().copied(), 0.4, palette::LOOK_AHEAD),
+        ];
+        for (centre, radius, colour) in markers {
+            if let Some(centre) = centre {
+                self.marker(centre, radius, colour);
+            }
+        }
+        self.arrow(feet, feet + errand.wish * ARROW_SECONDS, palette::WISH);
+        self.arrow(
+            feet,
+            feet + errand.velocity * ARROW_SECONDS,
+            palette::VELOCITY,
+        );
+    }
+}

@@ -1,0 +1,357 @@
+//! One tick of an order: waypoints, links, arrival and trouble.
+
+use glam::Vec3Swizzles;
+
+use super::agent::Bent;
+use super::jostle::{Company, same_goal};
+use super::plan::Fit;
+use super::progress::{Progress, Queue, Verdict};
+use super::route::Pull;
+use super::step::Tick;
+use super::{Agent, Drive, Event, Outcome, State};
+
+/// An agent that has got no nearer for this many seconds is held up.
+pub(super) const HELD_UP: f32 = 0.25;
+/// Seconds for which one agent's progress keeps the whole of its queue hopeful.
+const FLOW_MEMORY: f32 = 1.0;
+/// The least time between two searches for the sake of being off course.
+const REPLAN_PAUSE: f32 = 0.2;
+/// Sight lines are long, so each agent checks its own only this often, in seconds.
+const GLANCE_INTERVAL: f32 = 0.07;
+
+impl Agent {
+    pub(super) fn pursue(&mut self, company: &Company, tick: &Tick) -> Pull {
+        self.review_plan(tick.delta);
+        if self.route.is_empty() {
+            if self.order.is_some() {
+                self.state = match self.searches_grid() && self.footing.frame().is_none() {
+                    true => State::WaitingForGrid,
+                    false => State::WaitingForPath,
+                };
+            }
+            return Pull::REST;
+        }
+        let every = (GLANCE_INTERVAL / tick.delta) as u64 + 1;
+        let glances = (tick.number + company.index as u64).is_multiple_of(every)
+            | std::mem::take(&mut self.plan.jumped);
+        self.pass_waypoints(glances, tick.delta);
+        if self.crossing.is_some() {
+            return Pull::REST;
+        }
+        self.check_course(glances);
+        if glances && self.bent == Bent::ByCrowd {
+            self.give_wide_berth(company);
+        }
+
+        let (short, end_speed) = self.stop_ahead();
+        let left = self.route.length_left(self.feet.xz()) - short;
+        let at_end = left <= self.tolerance() && !self.route.has_links_left();
+        self.plan.at_end = at_end;
+        if let Some(outcome) = self.arrival(company, left, at_end, tick.delta) {
+            if at_end && short == 0.0 && end_speed == 0.0 {
+                self.halt();
+            }
+            match self.chases_for_ever() {
+                true => self.state = State::AtTarget,
+                false => self.finish(outcome),
+            }
+            return Pull::REST;
+        }
+        let pull = (self.route).pull(
+            self.feet.xz(),
+            (short, end_speed),
+            &self.settings,
+            tick.delta,
+        );
+        self.state = State::Moving;
+        match at_end || self.settings.speed == 0.0 {
+            true => pull,
+            false => self.watch_progress(company, pull, left, tick.delta),
+        }
+    }
+
+    /// How near counts as being on a point.
+    pub(super) fn tolerance(&self) -> f32 {
+        let share = if self.settings.drive == Drive::Manual {
+            0.1
+        } else {
+            0.01
+        };
+        (self.settings.radius * share).max(self.feet.abs().max_element() * 4.0 * f32::EPSILON)
+    }
+
+    /// A body that physics moves along the game's own points may leave the grid's floors.
+    pub(super) fn keeps_to_grid(&self) -> bool {
+        self.settings.drive == Drive::Grid || self.order.is_none() || self.searches_grid()
+    }
+
+    fn pass_waypoints(&mut self, glances: bool, delta: f32) {
+        let (position, radius) = (self.feet.xz(), self.settings.radius);
+        let stride = self.velocity.xz().length() * delta;
+        if self.route.target().xz().distance(position)
+            > 4.0 * radius + stride + self.footing.cell_length()
+        {
+            return;
+        }
+        loop {
+            // A path may run nearer to a wall than the body can.
+            let link = self.route.link_ahead();
+            if self.keeps_to_grid()
+                && link.is_none()
+                && let Some(clear) =
+                    self.footing
+                        .make_room(self.route.target().xz(), position, radius)
+            {
+                self.route.shift_target(clear);
+            }
+            if self.route.on_last_leg() {
+                return;
+            }
+            let reach = match self.bent {
+                // A link may start beyond the edge of its floor.
+                Bent::ByWall | Bent::ByCrowd if link.is_some() => {
+                    2.0 * radius + self.footing.cell_length()
+                }
+                Bent::No if link.is_some() => self.tolerance(),
+                // A body runs a little to the side of a curve, and must not turn back for its points.
+                Bent::No => (self
+                    .tolerance()
+                    .max(stride / 4.0)
+                    .max(0.1 * radius / self.route.sharpness_ahead()))
+                .min(radius),
+                Bent::ByWall => radius / 2.0,
+                Bent::ByCrowd => radius,
+            };
+            let reached = self
+                .route
+                .has_reached(position, reach, stride + self.settings.swing());
+            if !(reached || (glances && link.is_none() && self.may_cut_corner())) {
+                return;
+            }
+            let (index, point) = (self.route.next_index(), self.route.target());
+            if link.is_some() && !self.is_level_with(point.y) {
+                self.replan();
+                return;
+            }
+            let before = self.distance_left();
+            self.route.advance();
+            self.rebase_progress(before);
+            if index > 0 && self.plan.fit != Fit::Stale {
+                let index = index - 1;
+                self.events.push(Event::WaypointReached { index, point });
+            }
+            if let Some(tag) = link {
+                let (from, to) = (point, self.route.target());
+                self.events.push(Event::LinkReached { tag, from, to });
+                self.crossing = Some(to);
+                self.route.land();
+                return;
+            }
+            if self.bent != Bent::No {
+                self.route.restart_leg(self.feet);
+                self.plan.disturbed = true;
+            }
+        }
+    }
+
+    /// A crowd cannot all stand on one corner, and a body that was thrown past one should not go
+    /// back. For them, being near and seeing the next one will do.
+    fn may_cut_corner(&self) -> bool {
+        let (next, after) = (self.route.target(), self.route.points_left()[1]);
+        let near = (4.0 * self.settings.radius + self.footing.cell_length()).powi(2);
+        let thrown_past =
+            self.plan.disturbed && self.searches() && self.route.is_beyond_target(self.feet.xz());
+        (self.bent == Bent::ByCrowd || thrown_past)
+            && next.xz().distance_squared(self.feet.xz()) < near
+            && self.footing.sees(self.feet, after, self.settings.height)
+    }
+
+    /// Replans when the body is too far from its path, or cannot walk straight back to it.
+    fn check_course(&mut self, glances: bool) {
+        let off = self.route.distance_off(self.feet.xz());
+        self.plan.disturbed |= off > self.settings.radius || self.footing.changed_floor();
+        if !self.plan.disturbed || !glances || !self.searches() {
+            return;
+        }
+        if !self.plan.is_final() || self.plan.age < REPLAN_PAUSE {
+            return;
+        }
+        self.plan.disturbed = false;
+        let (target, height) = (self.route.target(), self.settings.height);
+        let lost = self.searches_grid()
+            && self.footing.is_on_floor()
+            && !self.footing.sees(self.feet, target, height);
+        if lost || off > self.settings.off_path_distance.max(self.settings.radius) {
+            self.replan();
+        }
+    }
+
+    /// How far short of the route's end to stop, and the speed to have there.
+    fn stop_ahead(&self) -> (f32, f32) {
+        let (wanted, end_speed) = match self.quarry() {
+            // Only on the last leg, or a wall might be left between the two.
+            Some(quarry) if self.route.on_last_leg() => {
+                let towards = (quarry.feet - self.feet).xz().normalize_or_zero();
+                let reach = quarry.reach(&self.settings) - self.settings.radius / 4.0;
+                let moved_on = (quarry.feet - self.plan.aimed_at)
+                    .xz()
+                    .dot(towards)
+                    .max(0.0);
+                (reach - moved_on, quarry.velocity.dot(towards))
+            }
+            Some(_) => (0.0, 0.0),
+            None => (self.settings.stopping_distance, 0.0),
+        };
+        let shortfall = match self.plan.fit {
+            Fit::Partial => self.route.end().distance(self.plan.aimed_at),
+            _ => 0.0,
+        };
+        let flees = end_speed > self.settings.speed * 0.05 && shortfall == 0.0;
+        (
+            (wanted - shortfall).max(0.0),
+            if flees { end_speed } else { 0.0 },
+        )
+    }
+
+    fn arrival(
+        &mut self,
+        company: &Company,
+        left: f32,
+        at_end: bool,
+        delta: f32,
+    ) -> Option<Outcome> {
+        let (goal, radius) = (self.goal()?, self.settings.radius);
+        if self.has_caught_target() {
+            return Some(Outcome::Arrived);
+        }
+        if self.plan.fit == Fit::Stale {
+            return None;
+        }
+        let Progress {
+            stalled,
+            fruitless,
+            beside_pack,
+            ..
+        } = self.order.as_ref()?.progress;
+        let own_outcome = match self.plan.fit == Fit::Partial
+            && self.route.end().distance(goal) > self.settings.stopping_distance
+        {
+            true => Outcome::Nearest,
+            false => Outcome::Arrived,
+        };
+        let wedged = stalled > HELD_UP && left < radius && !self.route.has_links_left();
+        if at_end || wedged {
+            // A door may have opened since the search, or the body may have fallen off a bridge.
+            let hopeful = own_outcome == Outcome::Nearest && self.plan.outdated;
+            let fell = self.searches_grid() && !self.is_level_with(self.route.end().y);
+            if (hopeful || fell) && self.plan.is_final() && self.plan.may_retry() {
+                self.replan();
+            }
+            if !self.plan.is_final() {
+                return None;
+            }
+            return Some(if fell { Outcome::Nearest } else { own_outcome });
+        }
+        let rests = self.state == State::AtTarget;
+        if self.bent != Bent::ByCrowd && stalled < HELD_UP && !rests {
+            return None;
+        }
+
+        // Others may have taken the place.
+        let end = self.route.end().xz();
+        let mut at_pack = false;
+        let outcome = company.within(radius * 0.75).find_map(|(other, manner)| {
+            let their_distance = other.centre().distance(end);
+            let is_ahead = || {
+                their_distance < left
+                    && self
+                        .footing
+                        .sees(self.feet, other.feet, self.settings.height)
+            };
+            if same_goal(manner.settled, Some(goal), radius) {
+                let has_place = left <= company.packs.radius(goal, radius);
+                // A pack grows a tail only where there is no way round it.
+                let hemmed_in = || {
+                    !self
+                        .footing
+                        .is_clear(self.feet.xz(), self.feet.xz(), 3.0 * radius)
+                };
+                let gives_in =
+                    fruitless > 6.0 * HELD_UP && (beside_pack > 6.0 * HELD_UP || hemmed_in());
+                let waited = gives_in || (has_place && fruitless > HELD_UP / 2.0);
+                at_pack = true;
+                ((waited || rests) && is_ahead()).then_some(own_outcome)
+            } else {
+                let stays = other.mask == 0 || other.priority.is_infinite();
+                let covers = their_distance < other.radius + radius && self.route.on_last_leg();
+                (covers && stays && fruitless > 6.0 * HELD_UP).then_some(Outcome::Nearest)
+            }
+        });
+        self.order.as_mut()?.progress.beside_pack += if at_pack { delta } else { 0.0 };
+        outcome
+    }
+
+    fn has_caught_target(&self) -> bool {
+        self.quarry().is_some_and(|quarry| {
+            self.feet.xz().distance(quarry.feet.xz()) <= quarry.reach(&self.settings)
+                && match self.footing.is_on_floor() {
+                    true => self
+                        .footing
+                        .sees(self.feet, quarry.feet, self.settings.height),
+                    false => self.route.on_last_leg() && self.is_level_with(quarry.feet.y),
+                }
+        })
+    }
+
+    fn is_level_with(&self, height: f32) -> bool {
+        (self.feet.y - height).abs() <= self.settings.height.max(self.footing.cell_length())
+    }
+
+    fn watch_progress(&mut self, company: &Company, pull: Pull, left: f32, delta: f32) -> Pull {
+        let radius = self.settings.radius;
+        let Some(order) = &mut self.order else {
+            return pull;
+        };
+        let progress = &mut order.progress;
+        let (mut touching, mut queue) = (false, Queue::None);
+        let mut flow = FLOW_MEMORY - progress.fruitless;
+        if progress.fruitless > 0.0 {
+            for (other, manner) in company.within(3.0 * radius) {
+                touching = true;
+                flow = flow.max(manner.flow - delta);
+                if other.mask != 0 {
+                    queue = if flow > 0.0 {
+                        Queue::Flowing
+                    } else {
+                        Queue::Jammed
+                    };
+                }
+            }
+        }
+        self.manner.flow = flow;
+        // Braking out of an earlier order is no lack of progress.
+        if self.momentum.dot(pull.wish) < 0.0
+            && self.bent == Bent::No
+            && progress.fruitless < HELD_UP
+        {
+            progress.rebase(None);
+            return pull;
+        }
+        let verdict = progress.update(self.feet.xz(), left, queue, &self.settings, delta);
+        if progress.stalled > HELD_UP && touching {
+            self.state = State::Blocked;
+        } else if progress.is_recovering() {
+            self.state = State::Recovering;
+        }
+        let sidestep = progress.sidestep(pull.wish);
+        match verdict {
+            Verdict::Stuck => {
+                self.finish(Outcome::Stuck);
+                return Pull::REST;
+            }
+            Verdict::Recover => self.replan(),
+            Verdict::CarryOn => {}
+        }
+        sidestep.map_or(pull, |way| Pull::along(way * self.settings.speed))
+    }
+}

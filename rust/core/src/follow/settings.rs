@@ -1,0 +1,118 @@
+use crate::search::Query;
+
+/// Who moves the body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Drive {
+    /// The physics engine, at the agent's velocity.
+    #[default]
+    Physics,
+    /// The agent itself, over the grid's floors.
+    Grid,
+    /// The game, which may follow the agent's velocity loosely.
+    Manual,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PathSource {
+    #[default]
+    Grid,
+    /// The caller answers [`Agent::wanted_path`](super::Agent::wanted_path).
+    Caller,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Avoidance {
+    pub enabled: bool,
+    pub layers: u64,
+    pub mask: u64,
+    /// The lower of two gives way.
+    pub priority: f32,
+    /// Seconds of looking ahead.
+    pub horizon: f32,
+    /// Stay put while resting, whoever wants to pass.
+    pub hold_ground: bool,
+}
+
+/// Lengths are in world units, times in seconds. Every number must be finite and not negative.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub speed: f32,
+    /// Zero changes speed at once.
+    pub acceleration: f32,
+    pub stopping_distance: f32,
+    /// Above zero.
+    pub radius: f32,
+    pub height: f32,
+    pub drive: Drive,
+    pub source: PathSource,
+    /// Its radius is raised to the agent's.
+    pub query: Query,
+    pub request_priority: i32,
+    /// Zero for never.
+    pub replan_interval: f32,
+    /// How far from its path the agent may be pushed before it replans.
+    pub off_path_distance: f32,
+    /// How far a chased target may move before the agent replans.
+    pub chase_threshold: f32,
+    /// The furthest ahead in time that a chase aims.
+    pub chase_lead: f32,
+    pub finish_chase: bool,
+    /// How long the agent tries to get free. Zero for ever.
+    pub stuck_time: f32,
+    /// The speed above which the gait is a run.
+    pub run_speed: f32,
+    pub avoidance: Avoidance,
+    /// Rest in a cell that has been blocked, as the pieces of a board game do.
+    pub stays_buried: bool,
+}
+
+impl Settings {
+    /// The defaults for a world in which one metre is `metre` units long.
+    pub fn at_scale(metre: f32) -> Self {
+        Self {
+            speed: 4.0 * metre,
+            acceleration: 30.0 * metre,
+            stopping_distance: 0.0,
+            radius: 0.25 * metre,
+            height: 1.8 * metre,
+            drive: Drive::default(),
+            source: PathSource::default(),
+            query: Query::default(),
+            request_priority: 0,
+            replan_interval: 0.0,
+            off_path_distance: 2.0 * metre,
+            chase_threshold: metre,
+            chase_lead: 0.0,
+            finish_chase: true,
+            stuck_time: 3.0,
+            run_speed: 3.0 * metre,
+            avoidance: Avoidance {
+                enabled: true,
+                layers: 1,
+                mask: 1,
+                priority: 0.5,
+                horizon: 0.6,
+                hold_ground: false,
+            },
+            stays_buried: false,
+        }
+    }
+
+    pub(super) fn acceleration(&self) -> f32 {
+        match self.acceleration > 0.0 {
+            true => self.acceleration,
+            false => self.speed.max(self.radius) * 1e5,
+        }
+    }
+
+    /// How far the body may swing wide of a corner.
+    pub(super) fn swing(&self) -> f32 {
+        self.radius * 0.5
+    }
+
+    pub(super) fn search_query(&self) -> Query {
+        let mut query = self.query.clone();
+        query.agent_radius = query.agent_radius.max(self.radius);
+        query
+    }
+}

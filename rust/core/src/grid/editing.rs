@@ -1,0 +1,168 @@
+//! The ways to change a grid's cells.
+
+use glam::{IVec2, Vec3};
+
+use super::{
+    Edits, Effect, Grid, Ground, Link, LinkId, MAX_FLOORS, Node, Rect, SOLID, Stamp, StampId,
+};
+use crate::Error;
+
+impl Grid {
+    /// Replaces the baked layer and keeps the others. Only the cells that differ count as changed,
+    /// and a clone of [`Grid::ground`] with a patch written to it is compared quickly.
+    pub fn set_ground(&mut self, ground: Ground) {
+        self.layers.set_baked(ground);
+        self.publish(false);
+    }
+
+    /// Starts again with one level floor of these terrains, row by row. Script edits are dropped.
+    pub fn load_cells(&mut self, region: Rect, terrains: &[u8]) -> Result<(), Error> {
+        let ground = Ground::flat(region, terrains)?;
+        self.layers.set_baked(Ground::default());
+        self.layers.set_edits(Edits::default());
+        self.set_ground(ground);
+        Ok(())
+    }
+
+    /// Whether the column has no floor to stand on, or `floor` is not one.
+    pub fn is_cell_solid(&self, cell: IVec2, floor: Option<u8>) -> bool {
+        self.cell_terrain(cell, floor) == SOLID
+    }
+
+    /// The terrain of `floor`, or of the column's lowest open floor.
+    pub fn cell_terrain(&self, cell: IVec2, floor: Option<u8>) -> u8 {
+        let floors = self
+            .cells()
+            .column(cell)
+            .filter(|node| floor.is_none_or(|floor| node.floor() == usize::from(floor)));
+        floors
+            .map(|node| self.cells().terrain(node))
+            .find(|&terrain| terrain != SOLID)
+            .unwrap_or(SOLID)
+    }
+
+    /// The middle of `floor`, or of the column's lowest open floor; at height zero if it has none.
+    pub fn cell_centre(&self, cell: IVec2, floor: Option<u8>) -> Vec3 {
+        let cells = self.cells();
+        let wanted = |node: &Node| {
+            floor.map_or(cells.terrain(*node) != SOLID, |floor| {
+                node.floor() == usize::from(floor)
+            })
+        };
+        let node = cells
+            .column(cell)
+            .find(wanted)
+            .or_else(|| cells.column(cell).next().filter(|_| floor.is_none()));
+        self.frame
+            .centre(cell, node.map_or(0.0, |node| cells.height(node)))
+    }
+
+    /// Blocks or opens one floor, or all of a column. It cannot add a floor where none was baked.
+    pub fn set_cell_solid(
+        &mut self,
+        cell: IVec2,
+        floor: Option<u8>,
+        solid: bool,
+    ) -> Result<(), Error> {
+        self.check_cell(cell, floor)?;
+        self.layers.set_solid(cell, floor, solid);
+        self.publish(false);
+        Ok(())
+    }
+
+    /// A solid cell stays solid, and has this terrain once opened.
+    pub fn set_cell_terrain(
+        &mut self,
+        cell: IVec2,
+        floor: Option<u8>,
+        terrain: u8,
+    ) -> Result<(), Error> {
+        self.check_cell(cell, floor)?;
+        Error::unless(terrain != SOLID, "terrain", "from 1 to 255")?;
+        self.layers.set_terrain(cell, floor, terrain);
+        self.publish(false);
+        Ok(())
+    }
+
+    pub fn clear_cell_edit(&mut self, cell: IVec2, floor: Option<u8>) -> Result<(), Error> {
+        self.check_cell(cell, floor)?;
+        self.layers.clear_edit(cell, floor);
+        self.publish(false);
+        Ok(())
+    }
+
+    /// Before there is ground, any cell may be edited.
+    fn check_cell(&self, cell: IVec2, floor: Option<u8>) -> Result<(), Error> {
+        if self.is_baked() && !self.region().contains(cell) {
+            return Err(Error::OutsideRegion(cell));
+        }
+        Error::unless(
+            floor.is_none_or(|floor| usize::from(floor) < MAX_FLOORS),
+            "floor",
+            "from 0 to 15",
+        )
+    }
+
+    pub fn edits(&self) -> &Edits {
+        self.layers.edits()
+    }
+
+    pub fn set_edits(&mut self, edits: Edits) {
+        self.layers.set_edits(edits);
+        self.publish(false);
+    }
+
+    pub fn add_stamp(&mut self, stamp: Stamp) -> Result<StampId, Error> {
+        stamp.check()?;
+        let id = self.layers.add_stamp(stamp);
+        self.publish(self.layers.is_obstacle(id));
+        Ok(id)
+    }
+
+    /// Does nothing when `id` has been removed.
+    pub fn replace_stamp(&mut self, id: StampId, stamp: Stamp) -> Result<(), Error> {
+        stamp.check()?;
+        let by_obstacle = self.layers.is_obstacle(id) && stamp.effect == Effect::Obstacle;
+        self.layers.replace_stamp(id, stamp);
+        self.publish(by_obstacle);
+        Ok(())
+    }
+
+    pub fn remove_stamp(&mut self, id: StampId) {
+        let by_obstacle = self.layers.is_obstacle(id);
+        self.layers.remove_stamp(id);
+        self.publish(by_obstacle);
+    }
+
+    /// The link's ends are in the world, and move with the grid from then on.
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
+        let link = self.link_in_cells(link)?;
+        let id = self.links.insert(link);
+        self.place_links();
+        Ok(id)
+    }
+
+    /// Does nothing when `id` has been removed.
+    pub fn replace_link(&mut self, id: LinkId, link: Link) -> Result<(), Error> {
+        let link = self.link_in_cells(link)?;
+        if let Some(known) = self.links.get_mut(id) {
+            *known = link;
+            self.place_links();
+        }
+        Ok(())
+    }
+
+    pub fn remove_link(&mut self, id: LinkId) {
+        self.links.remove(id);
+        self.place_links();
+    }
+
+    fn link_in_cells(&self, link: Link) -> Result<Link, Error> {
+        let link = Link {
+            from: self.frame.to_cells(link.from),
+            to: self.frame.to_cells(link.to),
+            ..link
+        };
+        link.check().map(|()| link)
+    }
+}

@@ -1,0 +1,105 @@
+use std::sync::Arc;
+
+use crate::cells::Rect;
+use crate::search::Hierarchy;
+use crate::view::{Corners, Costs, PlacedLink, Room};
+
+/// Further kinds of agent get the optimal search.
+const MOST_HIERARCHIES: usize = 4;
+
+/// What searches for one kind of agent have in common.
+#[derive(Clone)]
+pub(super) struct Kind {
+    pub room: Room,
+    pub corners: Corners,
+    pub costs: Arc<Costs>,
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        (self.room, self.corners) == (other.room, other.corners)
+            && (Arc::ptr_eq(&self.costs, &other.costs) || self.costs == other.costs)
+    }
+}
+
+enum State {
+    Wanted(Arc<Hierarchy>),
+    Ready(Arc<Hierarchy>),
+    TooLarge,
+}
+
+/// A hierarchy for each kind of agent that has asked for the hierarchical search.
+#[derive(Default)]
+pub(super) struct Hierarchies(Vec<(Kind, State)>);
+
+impl Hierarchies {
+    /// `None` until it has been built in the background, which this asks for.
+    pub fn get(&mut self, kind: &Kind, extent: Rect) -> Option<Arc<Hierarchy>> {
+        match self.0.iter().find(|(known, _)| known == kind) {
+            Some((_, State::Ready(hierarchy))) => return Some(hierarchy.clone()),
+            None if self.0.len() < MOST_HIERARCHIES => self.0.push((
+                kind.clone(),
+                State::Wanted(Arc::new(Hierarchy::new(extent))),
+            )),
+            _ => {}
+        }
+        None
+    }
+
+    pub fn wanted(&self) -> Option<(Kind, Arc<Hierarchy>)> {
+        self.0.iter().find_map(|(kind, state)| match state {
+            State::Wanted(hierarchy) => Some((kind.clone(), hierarchy.clone())),
+            _ => None,
+        })
+    }
+
+    pub fn built(&mut self, kind: &Kind, fits: bool) {
+        if let Some((_, state)) = self.0.iter_mut().find(|(known, _)| known == kind)
+            && let State::Wanted(hierarchy) = state
+        {
+            *state = if fits {
+                State::Ready(hierarchy.clone())
+            } else {
+                State::TooLarge
+            };
+        }
+    }
+
+    /// Forgets the clusters that `changed` may have altered.
+    pub fn note(&mut self, changed: &[Rect], links: &[PlacedLink]) {
+        for (kind, state) in &mut self.0 {
+            let (State::Wanted(hierarchy) | State::Ready(hierarchy)) = state else {
+                continue;
+            };
+            let (hierarchy, reach) = (Arc::make_mut(hierarchy), kind.room.reach() + 1);
+            changed
+                .iter()
+                .for_each(|rect| hierarchy.forget(rect.grown(reach)));
+            // A change near one end of a link can open or close it, and so both its entrances.
+            for ends in links.iter().map(|link| {
+                link.columns()
+                    .map(|end| Rect::of_cell(end).grown(3 * reach))
+            }) {
+                if changed
+                    .iter()
+                    .any(|rect| ends.iter().any(|end| end.intersects(*rect)))
+                {
+                    ends.into_iter().for_each(|end| hierarchy.forget(end));
+                }
+            }
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0
+            .iter()
+            .map(|(_, state)| {
+                if let State::Ready(hierarchy) = state {
+                    hierarchy.bytes()
+                } else {
+                    0
+                }
+            })
+            .sum()
+    }
+}

@@ -1,0 +1,316 @@
+//! The grid that a game owns and changes.
+
+mod basis;
+mod cache;
+mod editing;
+mod hierarchies;
+mod tables;
+mod views;
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use slotmap::SlotMap;
+
+use crate::Error;
+use crate::cells::Layers;
+pub use crate::cells::{
+    CellEdit, Dir, Edits, Effect, Floor, Frame, Ground, Layout, Link, LinkId, MAX_CELLS,
+    MAX_FLOORS, MAX_SIDE, NO_FLOOR, Node, Patch, Rect, SIDES, SOLID, Stamp, StampId, Stature,
+    TerrainSet,
+};
+use crate::search::{Algorithm, Query, Snapshot, Sources, Status};
+use crate::view::{Corners, Costs, PlacedLink, Room};
+pub use crate::view::{DiagonalMode, MAX_RADIUS};
+use hierarchies::Kind;
+use tables::Tables;
+use views::Views;
+
+/// Past this many untaken changes, they are reported as one.
+const MOST_CHANGES_LISTED: usize = 1024;
+
+/// Baked ground with areas, script edits, obstacles and links over it.
+///
+/// Every change shows in the very next [`Grid::snapshot`]. Changes made before the ground arrives
+/// are kept for it.
+#[derive(Default)]
+pub struct Grid {
+    layers: Layers,
+    frame: Frame,
+    stature: Stature,
+    diagonals: DiagonalMode,
+    costs: Arc<Costs>,
+    /// With their ends in cell space, so that they move with the grid.
+    links: SlotMap<LinkId, Link>,
+    views: Views,
+    tables: Tables,
+    cache: cache::PathCache,
+    changed: Vec<Rect>,
+    version: u64,
+}
+
+/// What a grid takes, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Memory {
+    /// Every layer of cells, and the tiles that searches of one agent size read.
+    pub cells: usize,
+    /// The tiles for other agent sizes and terrain rules.
+    pub other_agents: usize,
+    pub tables: usize,
+}
+
+impl Grid {
+    pub fn is_baked(&self) -> bool {
+        !self.region().is_empty()
+    }
+
+    /// Empty until there is ground.
+    pub fn region(&self) -> Rect {
+        self.layers.baked().region()
+    }
+
+    /// The baked layer alone.
+    pub fn ground(&self) -> &Ground {
+        self.layers.baked()
+    }
+
+    /// The cells with every layer applied.
+    pub fn cells(&self) -> &Ground {
+        self.layers.composed()
+    }
+
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    pub fn set_frame(&mut self, frame: Frame) {
+        if frame != self.frame {
+            self.frame = frame;
+            self.version += 1;
+            self.place_links();
+        }
+    }
+
+    pub fn stature(&self) -> Stature {
+        self.stature
+    }
+
+    pub fn set_stature(&mut self, stature: Stature) {
+        if stature != self.stature {
+            self.stature = stature;
+            self.version += 1;
+            self.place_links();
+        }
+    }
+
+    pub fn diagonal_mode(&self) -> DiagonalMode {
+        self.diagonals
+    }
+
+    pub fn set_diagonal_mode(&mut self, mode: DiagonalMode) {
+        if mode != self.diagonals {
+            self.diagonals = mode;
+            self.rules_changed();
+        }
+    }
+
+    pub fn terrain_cost(&self, terrain: u8) -> f32 {
+        self.costs.of(terrain) as f32
+    }
+
+    /// Any cost above zero is valid, and infinity forbids the terrain.
+    pub fn set_terrain_cost(&mut self, terrain: u8, cost: f32) -> Result<(), Error> {
+        Query::check_cost(terrain, cost)?;
+        if cost != self.terrain_cost(terrain) {
+            self.costs = Arc::new(self.costs.with(&[(terrain, cost)]));
+            self.views.forget_costs();
+            self.rules_changed();
+        }
+        Ok(())
+    }
+
+    /// Rises with every change that could alter an answer.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// The cells that have changed since the last call.
+    pub fn take_changes(&mut self) -> Vec<Rect> {
+        std::mem::take(&mut self.changed)
+    }
+
+    /// Why [`Grid::snapshot`] would refuse `query`.
+    pub fn check(&self, query: &Query) -> Result<(), Error> {
+        query.check()?;
+        Error::unless(
+            self.frame.radius_in_cells(query.agent_radius) <= MAX_RADIUS,
+            "agent_radius",
+            "at most 64 cells",
+        )
+    }
+
+    /// The grid as it is now, seen by `query`.
+    pub fn snapshot(&mut self, query: &Query) -> Snapshot {
+        if self.check(query).is_err() {
+            return Snapshot::new(
+                self.snapshot(&Query::default()).from,
+                &Query::default(),
+                Some(Status::Invalid),
+            );
+        }
+        let kind = Kind {
+            room: Room::for_radius(self.frame.radius_in_cells(query.agent_radius)),
+            corners: match self.diagonals {
+                // A body of any size would hit the corner.
+                DiagonalMode::Always if query.agent_radius == 0.0 => Corners::SqueezedBetween,
+                DiagonalMode::AtLeastOneWalkable if query.agent_radius == 0.0 => Corners::Grazed,
+                _ => Corners::Kept,
+            },
+            costs: self.views.costs(&self.costs, &query.terrain_costs),
+        };
+        let mut sources = self.sources(&kind);
+        if query.algorithm == Algorithm::Hierarchical && self.is_baked() {
+            sources.hierarchy = self
+                .tables
+                .hierarchies
+                .get(&kind, sources.ground.layout().extent());
+        }
+        Snapshot::new(
+            sources,
+            query,
+            (!self.is_baked()).then_some(Status::NotBaked),
+        )
+    }
+
+    fn sources(&mut self, kind: &Kind) -> Sources {
+        let ground = self.layers.composed().clone();
+        Sources {
+            view: self
+                .views
+                .get(&ground, kind.room, kind.corners, &kind.costs),
+            landmarks: self.tables.landmarks(&ground, &kind.costs),
+            hierarchy: None,
+            ground,
+            costs: kind.costs.clone(),
+            frame: self.frame,
+            stature: self.stature,
+            diagonals: self.diagonals,
+            version: self.version,
+        }
+    }
+
+    pub fn memory(&mut self) -> Memory {
+        let plain = self.snapshot(&Query::default()).from;
+        let own = plain.view.tile_bytes(&plain.ground);
+        let views: usize = self
+            .views
+            .all()
+            .map(|view| view.tile_bytes(&plain.ground))
+            .sum();
+        Memory {
+            cells: self.layers.bytes() + own,
+            other_agents: views - own,
+            tables: self.table_bytes(),
+        }
+    }
+
+    /// Passes what the layers have changed on to the views, the tables and the game.
+    fn publish(&mut self, by_obstacle: bool) {
+        if self.layers.changes.rects.is_empty() && !self.layers.changes.replaced {
+            return;
+        }
+        self.version += 1;
+        self.tables
+            .note(&self.layers.changes, &self.views.links, by_obstacle);
+        let origin = self.region().min;
+        if self.layers.changes.replaced {
+            self.views.clear();
+            self.changed = vec![self.region()];
+            self.layers.changes.clear();
+            self.place_links();
+        } else {
+            self.views.note(&self.layers.changes.rects);
+            self.views.catch_up_stragglers(self.layers.composed());
+            self.changed.extend(
+                self.layers
+                    .changes
+                    .rects
+                    .iter()
+                    .map(|rect| rect.moved(origin)),
+            );
+            self.layers.changes.clear();
+        }
+        if self.changed.len() > MOST_CHANGES_LISTED {
+            self.changed = vec![
+                self.changed
+                    .iter()
+                    .copied()
+                    .fold(Rect::default(), Rect::union),
+            ];
+        }
+        self.tables.reconsider(&self.views.links, self.diagonals);
+    }
+
+    fn rules_changed(&mut self) {
+        self.version += 1;
+        self.changed.clear();
+        self.changed.extend(self.is_baked().then(|| self.region()));
+        self.tables.note_rules();
+        self.tables.reconsider(&self.views.links, self.diagonals);
+    }
+
+    fn place_links(&mut self) {
+        let origin = self.region().min.as_vec2();
+        let place = |link: &Link| {
+            let length = self
+                .frame
+                .to_world(link.from)
+                .distance(self.frame.to_world(link.to));
+            let cost = (f64::from(length) * f64::from(link.cost) + f64::from(link.extra_cost))
+                / f64::from(self.frame.cell_length());
+            let ends = [link.from, link.to].map(|end| end - Vec3::new(origin.x, 0.0, origin.y));
+            PlacedLink {
+                ends,
+                two_way: link.two_way,
+                cost,
+                stature: self.stature,
+                tag: link.tag,
+            }
+        };
+        let mut placed: Vec<_> = self
+            .links
+            .values()
+            .map(place)
+            .filter(|link| link.cost.is_finite())
+            .collect();
+        // Moving the grid changes a link's cost only by rounding, which must not count as a change.
+        let known = &self.views.links;
+        let same = |a: &PlacedLink, b: &PlacedLink| {
+            PlacedLink { cost: b.cost, ..*a } == *b && (a.cost - b.cost).abs() <= 1e-4 * b.cost
+        };
+        placed
+            .iter_mut()
+            .zip(known.iter())
+            .filter(|(new, old)| same(new, old))
+            .for_each(|(new, old)| *new = *old);
+        if placed[..] == known[..] {
+            return;
+        }
+        let common = placed
+            .iter()
+            .zip(known.iter())
+            .take_while(|(new, old)| new == old)
+            .count();
+        let (new, old) = (&placed[common..], &known[common..]);
+        let differing = new
+            .iter()
+            .filter(|link| !old.contains(link))
+            .chain(old.iter().filter(|link| !new.contains(link)));
+        self.layers
+            .changes
+            .rects
+            .extend(differing.flat_map(PlacedLink::columns).map(Rect::of_cell));
+        self.views.links = placed.into();
+        self.publish(false);
+    }
+}

@@ -1,0 +1,288 @@
+//! Keeps the speed tables current, in the background. No answer waits for them.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::{Duration, Instant};
+
+use super::Grid;
+use super::basis::Basis;
+use super::hierarchies::{Hierarchies, Kind};
+use crate::cells::{Changes, Ground};
+use crate::pool::{Pool, Signal};
+use crate::search::{Hierarchy, Landmarks, Query, Snapshot};
+use crate::view::{Costs, DiagonalMode, PlacedLink, View};
+
+/// Tables wait until the grid has been left alone this long, or they would be built for nothing.
+const QUIET: Duration = Duration::from_millis(100);
+const DEFAULT_BYTES_PER_CELL: usize = 32;
+const DEFAULT_MOST_BYTES: usize = 256 << 20;
+/// How many of the views used last have their regions kept ready.
+const WARM_VIEWS: usize = 4;
+
+enum Purpose {
+    Regions,
+    Hierarchy(Kind),
+    Landmarks(Basis),
+}
+
+#[derive(Default)]
+struct Built {
+    landmarks: Option<Landmarks>,
+    hierarchy_fits: bool,
+}
+
+struct Job {
+    result: Receiver<Built>,
+    unwanted: Signal,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.unwanted.raise();
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tables {
+    /// In bytes. Zero chooses by the grid's size.
+    cap: usize,
+    /// With no landmarks when too few fit under the cap.
+    measured: Option<(Basis, Option<Arc<Landmarks>>)>,
+    /// Whether `measured` holds for the grid as it is.
+    usable: bool,
+    pub hierarchies: Hierarchies,
+    job: Option<(Purpose, Job)>,
+    last_change: Option<Instant>,
+    /// The last change that was not an obstacle's. Those never outdate the landmarks.
+    last_edit: Option<Instant>,
+    /// How many views were warmed since the last change.
+    warmed: usize,
+    /// The last upkeep had no worker, so no table is to come.
+    without_workers: bool,
+}
+
+impl Tables {
+    fn reset(&mut self, cap: usize) {
+        *self = Self {
+            cap,
+            ..Self::default()
+        };
+    }
+
+    pub fn note(&mut self, changes: &Changes, links: &[PlacedLink], by_obstacle: bool) {
+        if changes.replaced {
+            return self.reset(self.cap);
+        }
+        if let Some((basis, _)) = &mut self.measured {
+            basis.note(changes, by_obstacle);
+        }
+        if let Some((Purpose::Landmarks(basis), _)) = &mut self.job {
+            basis.note(changes, by_obstacle);
+            if basis.reshaped {
+                self.job = None;
+            }
+        }
+        self.hierarchies.note(&changes.rects, links);
+        (self.last_change, self.warmed) = (Some(Instant::now()), 0);
+        if !by_obstacle {
+            self.last_edit = self.last_change;
+        }
+    }
+
+    /// For when costs or the diagonal mode have changed.
+    pub fn note_rules(&mut self) {
+        self.hierarchies = Hierarchies::default();
+        self.job
+            .take_if(|(purpose, _)| matches!(purpose, Purpose::Hierarchy(_)));
+        self.note(&Changes::default(), &[], false);
+    }
+
+    pub fn reconsider(&mut self, links: &Arc<[PlacedLink]>, diagonals: DiagonalMode) {
+        self.usable = self
+            .measured
+            .as_ref()
+            .is_some_and(|(basis, _)| basis.holds(links, diagonals));
+    }
+
+    pub fn landmarks(&self, ground: &Ground, costs: &Arc<Costs>) -> Option<(Arc<Landmarks>, f64)> {
+        let (basis, landmarks) = self.measured.as_ref().filter(|_| self.usable)?;
+        Some((landmarks.clone()?, basis.scale(ground, costs))).filter(|(_, scale)| *scale > 0.0)
+    }
+
+    fn landmark_bytes(&self) -> usize {
+        let landmarks = self
+            .measured
+            .as_ref()
+            .and_then(|(_, landmarks)| landmarks.as_ref());
+        landmarks.map_or(0, |landmarks| landmarks.bytes())
+    }
+}
+
+impl Grid {
+    /// Caps the memory of the speed tables, in bytes. Zero allows 32 bytes a cell, up to 256 MB.
+    /// The regions of each kind of agent, at 2 bytes a cell, are kept whatever the cap.
+    pub fn set_table_memory(&mut self, bytes: usize) {
+        if bytes != self.tables.cap {
+            self.tables.reset(bytes);
+        }
+    }
+
+    fn table_budget(&self) -> usize {
+        let ground = self.cells();
+        let tiles = (0..ground.tile_count()).filter(|&tile| ground.has_tile(tile));
+        let cells: usize = tiles
+            .map(|tile| ground.layout().tile_extent(tile).0.area() as usize)
+            .sum();
+        if self.tables.cap > 0 {
+            self.tables.cap
+        } else {
+            (cells * DEFAULT_BYTES_PER_CELL).min(DEFAULT_MOST_BYTES)
+        }
+    }
+
+    pub(super) fn table_bytes(&self) -> usize {
+        self.tables.landmark_bytes()
+            + self.tables.hierarchies.bytes()
+            + self.views.all().map(View::region_bytes).sum::<usize>()
+    }
+
+    /// What the cap has left, were the landmarks dropped. They come last.
+    fn spare_table_bytes(&self) -> usize {
+        self.table_budget()
+            .saturating_sub(self.table_bytes() - self.tables.landmark_bytes())
+    }
+
+    /// Takes in finished tables and starts on stale ones. Call it each tick.
+    pub fn maintain(&mut self, pool: &Pool) {
+        match self
+            .tables
+            .job
+            .as_ref()
+            .map(|(_, job)| job.result.try_recv())
+        {
+            Some(Err(TryRecvError::Empty)) => return,
+            Some(built) => self.adopt(built.unwrap_or_default()),
+            None => {}
+        }
+        // Without a worker a build would stall the game, and searches manage without tables.
+        self.tables.without_workers = pool.workers() == 0;
+        if !self.is_baked() || self.tables.without_workers {
+            return;
+        }
+        let is_quiet = |since: Option<Instant>| since.is_none_or(|time| time.elapsed() >= QUIET);
+        if self.regions_are_stale() && is_quiet(self.tables.last_change) {
+            self.start_regions(pool);
+        } else if let Some((kind, hierarchy)) = self.tables.hierarchies.wanted() {
+            self.start_hierarchy(pool, kind, hierarchy);
+        } else if self.landmarks_are_stale() && is_quiet(self.tables.last_edit) {
+            self.start_landmarks(pool);
+        }
+    }
+
+    /// Whether the speed tables are current.
+    pub fn is_optimized(&self) -> bool {
+        let busy = self.tables.job.is_some() || self.tables.hierarchies.wanted().is_some();
+        self.is_baked()
+            && (self.tables.without_workers
+                || !(busy || self.regions_are_stale() || self.landmarks_are_stale()))
+    }
+
+    fn regions_are_stale(&self) -> bool {
+        self.tables.warmed < self.views.all().count().clamp(1, WARM_VIEWS)
+    }
+
+    fn landmarks_are_stale(&self) -> bool {
+        !self.tables.usable
+            || self
+                .tables
+                .measured
+                .as_ref()
+                .is_none_or(|(basis, _)| basis.is_weakened(&self.costs))
+    }
+
+    fn adopt(&mut self, built: Built) {
+        match self.tables.job.take() {
+            Some((Purpose::Landmarks(basis), _)) => {
+                self.tables.measured = Some((basis, built.landmarks.map(Arc::new)))
+            }
+            Some((Purpose::Hierarchy(kind), _)) => {
+                self.tables.hierarchies.built(&kind, built.hierarchy_fits)
+            }
+            _ => {}
+        }
+        if self.tables.landmark_bytes() > self.spare_table_bytes() {
+            self.tables.measured = None;
+        }
+        self.tables.reconsider(&self.views.links, self.diagonals);
+    }
+
+    fn start_regions(&mut self, pool: &Pool) {
+        let ground = self.layers.composed().clone();
+        if self.views.all().next().is_none() {
+            self.snapshot(&Query::default());
+        }
+        let views: Vec<_> = self.views.recent(&ground, WARM_VIEWS).cloned().collect();
+        self.tables.warmed = views.len();
+        self.start(pool, Purpose::Regions, move |stop| {
+            views.iter().for_each(|view| view.warm(&ground, stop));
+            Built::default()
+        });
+    }
+
+    fn start_hierarchy(&mut self, pool: &Pool, kind: Kind, hierarchy: Arc<Hierarchy>) {
+        let (snapshot, bytes) = (
+            Snapshot::new(self.sources(&kind), &Query::default(), None),
+            self.spare_table_bytes(),
+        );
+        self.start(pool, Purpose::Hierarchy(kind), move |stop| Built {
+            hierarchy_fits: hierarchy.warm(&snapshot, bytes, stop),
+            landmarks: None,
+        });
+    }
+
+    fn start_landmarks(&mut self, pool: &Pool) {
+        let mut from = self.snapshot(&Query::default()).from;
+        from.landmarks = None;
+        // Measured as if every obstacle were gone, they outlast any move of a door or a crate.
+        if let Some(open) = self.layers.without_obstacles() {
+            from.view = Arc::new(View::new(
+                from.view.rules.clone(),
+                &open,
+                from.view.links.clone(),
+            ));
+            from.ground = Arc::new(open);
+        }
+        // Some is left over, so that one more kind of agent does not mean measuring again.
+        let bytes = self
+            .spare_table_bytes()
+            .saturating_sub(self.table_budget() / 8);
+        let (basis, snapshot) = (
+            Basis::new(&from),
+            Snapshot::new(from, &Query::default(), None),
+        );
+        self.start(pool, Purpose::Landmarks(basis), move |stop| Built {
+            landmarks: Landmarks::build(&snapshot, bytes, stop),
+            hierarchy_fits: false,
+        });
+    }
+
+    fn start(
+        &mut self,
+        pool: &Pool,
+        purpose: Purpose,
+        build: impl FnOnce(&dyn Fn() -> bool) -> Built + Send + 'static,
+    ) {
+        let (sender, result) = channel();
+        let (unwanted, closing) = (Signal::default(), pool.closing());
+        self.tables.job = Some((
+            purpose,
+            Job {
+                result,
+                unwanted: unwanted.clone(),
+            },
+        ));
+        pool.spawn_table(move || {
+            drop(sender.send(build(&|| unwanted.is_raised() || closing.is_raised())))
+        });
+    }
+}

@@ -1,0 +1,152 @@
+use std::sync::Arc;
+
+use crate::cells::{Ground, Rect};
+use crate::view::{Corners, Costs, PlacedLink, Room, Rules, View};
+
+/// Views kept at once; the one unused for longest makes way.
+const MOST_VIEWS: usize = 24;
+/// A view that is this far behind catches up even if nobody is asking for it.
+const MOST_PENDING: usize = 256;
+const MOST_COST_TABLES: usize = 16;
+
+type Overrides = Vec<(u8, f32)>;
+
+struct Kept {
+    view: Arc<View>,
+    /// Changes that it has not caught up with, in the coordinates of nodes.
+    pending: Vec<Rect>,
+    last_used: u64,
+}
+
+/// A view for each kind of agent that has asked, each brought up to date when next asked for.
+#[derive(Default)]
+pub(super) struct Views {
+    kept: Vec<Kept>,
+    clock: u64,
+    pub links: Arc<[PlacedLink]>,
+    /// The grid's costs with each recent query's own laid over them.
+    cost_tables: Vec<(Overrides, Arc<Costs>)>,
+}
+
+impl Views {
+    pub fn clear(&mut self) {
+        self.kept.clear();
+    }
+
+    pub fn forget_costs(&mut self) {
+        self.cost_tables.clear();
+    }
+
+    pub fn costs(&mut self, own: &Arc<Costs>, overrides: &[(u8, f32)]) -> Arc<Costs> {
+        if overrides.is_empty() {
+            return own.clone();
+        }
+        if let Some((_, costs)) = self
+            .cost_tables
+            .iter()
+            .find(|(known, _)| known == overrides)
+        {
+            return costs.clone();
+        }
+        let costs = Arc::new(own.with(overrides));
+        self.cost_tables.truncate(MOST_COST_TABLES - 1);
+        self.cost_tables
+            .insert(0, (overrides.to_vec(), costs.clone()));
+        costs
+    }
+
+    pub fn note(&mut self, changed: &[Rect]) {
+        self.kept
+            .iter_mut()
+            .for_each(|kept| kept.pending.extend(changed));
+    }
+
+    /// Bounds the work that waits for a view's next use.
+    pub fn catch_up_stragglers(&mut self, ground: &Ground) {
+        for kept in self
+            .kept
+            .iter_mut()
+            .filter(|kept| kept.pending.len() > MOST_PENDING)
+        {
+            kept.catch_up(ground, &self.links);
+        }
+    }
+
+    pub fn get(
+        &mut self,
+        ground: &Ground,
+        room: Room,
+        corners: Corners,
+        costs: &Costs,
+    ) -> Arc<View> {
+        let matches = |kept: &Kept| {
+            kept.view.rules.room == room
+                && kept.view.rules.corners == corners
+                && kept.view.rules.classes == *costs.classes()
+        };
+        let index = self.kept.iter().position(matches).unwrap_or_else(|| {
+            self.kept
+                .sort_by_key(|kept| std::cmp::Reverse(kept.last_used));
+            self.kept.truncate(MOST_VIEWS - 1);
+            let view = View::new(
+                Rules {
+                    room,
+                    corners,
+                    classes: *costs.classes(),
+                },
+                ground,
+                self.links.clone(),
+            );
+            self.kept.push(Kept {
+                view: Arc::new(view),
+                pending: Vec::new(),
+                last_used: 0,
+            });
+            self.kept.len() - 1
+        });
+        self.clock += 1;
+        let kept = &mut self.kept[index];
+        kept.last_used = self.clock;
+        kept.catch_up(ground, &self.links);
+        kept.view.clone()
+    }
+
+    /// The few views used last, up to date.
+    pub fn recent(&mut self, ground: &Ground, count: usize) -> impl Iterator<Item = &Arc<View>> {
+        self.kept
+            .sort_by_key(|kept| std::cmp::Reverse(kept.last_used));
+        self.kept
+            .iter_mut()
+            .take(count)
+            .for_each(|kept| kept.catch_up(ground, &self.links));
+        self.kept.iter().take(count).map(|kept| &kept.view)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &View> {
+        self.kept.iter().map(|kept| &*kept.view)
+    }
+}
+
+impl Kept {
+    fn catch_up(&mut self, ground: &Ground, links: &Arc<[PlacedLink]>) {
+        if self.pending.is_empty() && Arc::ptr_eq(&self.view.links, links) {
+            return;
+        }
+        // Patching a small change costs as much as a dozen cells more, so many are done by the tile.
+        if self.pending.len() > MOST_PENDING {
+            let mut tiles: Vec<_> = self
+                .pending
+                .iter()
+                .flat_map(|rect| ground.layout().pieces(*rect))
+                .collect();
+            let tile = |rect: &Rect| (rect.min >> crate::cells::TILE_SHIFT).to_array();
+            tiles.sort_unstable_by_key(tile);
+            self.pending = tiles
+                .chunk_by(|a, b| tile(a) == tile(b))
+                .map(|same| same.iter().copied().fold(Rect::default(), Rect::union))
+                .collect();
+        }
+        Arc::make_mut(&mut self.view).update(ground, links, &self.pending);
+        self.pending.clear();
+    }
+}

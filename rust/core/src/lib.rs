@@ -1,0 +1,33 @@
+//! Grid navigation for games, with no engine dependency.
+//!
+//! Start at [`grid::Grid`]: give it ground, then search a [`search::Snapshot`] of it.
+//!
+//! ```
+//! use glam::{IVec2, Vec3};
+//! use gridwalk::grid::{Grid, Rect};
+//! use gridwalk::search::{Query, Status};
+//!
+//! let mut grid = Grid::default();
+//! grid.load_cells(Rect::new(IVec2::ZERO, IVec2::new(3, 2)), &[1, 0, 1, 1, 1, 1])?;
+//! let path = grid.snapshot(&Query::default()).find_path(Vec3::new(0.5, 0.0, 0.5), Vec3::new(2.5, 0.0, 0.5));
+//! assert_eq!((path.status, path.cost), (Status::Found, 4.0));
+//! # Ok::<(), gridwalk::Error>(())
+//! ```
+
+pub mod avoid;
+pub mod bake;
+mod cells;
+pub mod data;
+pub mod display;
+mod error;
+pub mod follow;
+pub mod grid;
+pub mod pool;
+pub mod requests;
+pub mod search;
+mod smooth;
+pub mod steer;
+pub mod stick;
+mod view;
+
+pub use error::Error;

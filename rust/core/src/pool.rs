@@ -1,0 +1,152 @@
+//! The worker threads.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// More threads than this gain a game nothing, and each keeps scratch memory.
+const MOST_THREADS: usize = 8;
+
+/// Private worker threads in three lanes, so that a frame never waits behind a search, nor a
+/// search behind a table. They sleep when idle. With no threads, jobs run on the caller.
+///
+/// Dropping the pool waits for its jobs, which should watch [`Pool::closing`].
+pub struct Pool {
+    frame: Option<ThreadPool>,
+    jobs: Option<ThreadPool>,
+    tables: Option<ThreadPool>,
+    threads: Vec<JoinHandle<()>>,
+    closing: Signal,
+}
+
+/// Tells a job that its result is no longer wanted.
+#[derive(Clone, Debug, Default)]
+pub struct Signal(Arc<AtomicBool>);
+
+impl Signal {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Pool {
+    /// A pool with `workers` threads for frame work and as many for jobs.
+    pub fn new(workers: usize) -> Self {
+        let workers = workers.min(MOST_THREADS);
+        let mut threads = Vec::new();
+        let mut lane = |name: &'static str, size: usize| {
+            let builder = ThreadPoolBuilder::new()
+                .num_threads(size)
+                .spawn_handler(|thread| {
+                    threads.push(
+                        std::thread::Builder::new()
+                            .name(format!("gridwalk {name}"))
+                            .spawn(|| thread.run())?,
+                    );
+                    Ok(())
+                });
+            // A platform that refuses threads gets none.
+            (size > 0).then(|| builder.build().ok()).flatten()
+        };
+        let (frame, jobs, tables) = (
+            lane("frame", workers),
+            lane("jobs", workers),
+            lane("tables", workers.min(1)),
+        );
+        Self {
+            frame,
+            jobs,
+            tables,
+            threads,
+            closing: Signal::default(),
+        }
+    }
+
+    /// One worker for each core but the game's own, and one even on a single core.
+    pub fn default_workers() -> usize {
+        std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1))
+    }
+
+    /// The threads that run jobs.
+    pub fn workers(&self) -> usize {
+        self.jobs
+            .as_ref()
+            .map_or(0, ThreadPool::current_num_threads)
+    }
+
+    /// Raised when the pool is dropped.
+    pub fn closing(&self) -> Signal {
+        self.closing.clone()
+    }
+
+    /// Calls `work(index, item)` for each item, `batch` at a time, on the workers and the caller.
+    pub fn for_each<T: Send>(
+        &self,
+        items: &mut [T],
+        batch: usize,
+        work: impl Fn(usize, &mut T) + Sync,
+    ) {
+        let batch = batch.max(1);
+        let spare_batches = items.len().div_ceil(batch).saturating_sub(1);
+        let batches = Mutex::new(items.chunks_mut(batch).enumerate());
+        let next = || {
+            batches
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .next()
+        };
+        let drain = || {
+            while let Some((number, items)) = next() {
+                items
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(offset, item)| work(number * batch + offset, item));
+            }
+        };
+        match &self.frame {
+            Some(lane) if spare_batches > 0 => lane.in_place_scope(|scope| {
+                (0..lane.current_num_threads().min(spare_batches))
+                    .for_each(|_| scope.spawn(|_| drain()));
+                drain();
+            }),
+            _ => drain(),
+        }
+    }
+
+    /// Runs `job` in the background, in the order given.
+    pub fn spawn(&self, job: impl FnOnce() + Send + 'static) {
+        Self::run(self.jobs.as_ref(), job);
+    }
+
+    pub(crate) fn spawn_table(&self, job: impl FnOnce() + Send + 'static) {
+        Self::run(self.tables.as_ref(), job);
+    }
+
+    fn run(lane: Option<&ThreadPool>, job: impl FnOnce() + Send + 'static) {
+        // Rayon would abort the game. The panic is printed, and the job's channel closes.
+        let guarded = || drop(catch_unwind(AssertUnwindSafe(job)));
+        match lane {
+            Some(lane) => lane.spawn_fifo(guarded),
+            None => guarded(),
+        }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.closing.raise();
+        (self.frame, self.jobs, self.tables) = (None, None, None);
+        let own = std::thread::current().id();
+        self.threads
+            .drain(..)
+            .filter(|thread| thread.thread().id() != own)
+            .for_each(|thread| drop(thread.join()));
+    }
+}

@@ -1,0 +1,334 @@
+//! One path, from points to points.
+
+use glam::Vec3;
+
+use super::estimate::Estimate;
+use super::run::{Frontier, Outcome, Run, Scratch};
+use super::{Hierarchy, Path, Snapshot, Status, Step};
+use crate::cells::Node;
+use crate::pool::Pool;
+use crate::smooth::End;
+use crate::view::Reach;
+
+/// A search this short is cheaper than asking whether it can succeed.
+const EXPANSIONS_BEFORE_DOUBT: u32 = 200;
+
+/// How a search for some goals ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ending {
+    Reached(Node),
+    Unreachable,
+    TooDear,
+    /// Out of expansions, with the expanded node nearest to the goals.
+    GaveUp(Node),
+}
+
+impl Snapshot {
+    pub fn find_path(&self, from: Vec3, to: Vec3) -> Path {
+        Scratch::with(|scratch| self.find_with(scratch, from, to))
+    }
+
+    /// The same answers as [`Snapshot::find_path`], found in parallel.
+    pub fn find_paths(&self, pool: &Pool, ends: &[(Vec3, Vec3)]) -> Vec<Path> {
+        self.each_path(pool, ends.len(), |index| {
+            self.find_path(ends[index].0, ends[index].1)
+        })
+    }
+
+    pub(super) fn each_path(
+        &self,
+        pool: &Pool,
+        count: usize,
+        find: impl Fn(usize) -> Path + Sync,
+    ) -> Vec<Path> {
+        let mut paths = vec![Path::default(); count];
+        pool.for_each(&mut paths, (count / 256).clamp(1, 16), |index, path| {
+            *path = find(index)
+        });
+        paths
+    }
+
+    /// A path, and all that the search did to find it.
+    pub fn trace_path(&self, from: Vec3, to: Vec3) -> (Path, Vec<Step>) {
+        Scratch::with(|scratch| {
+            scratch.frontier.steps = Some(Vec::new());
+            (
+                self.find_with(scratch, from, to),
+                scratch.frontier.steps.take().unwrap_or_default(),
+            )
+        })
+    }
+
+    /// The start for `from`, or why there is none.
+    pub(super) fn begin(&self, from: Vec3, spare: &mut Vec<Node>) -> Result<End, Status> {
+        let from = self.in_cells(from).filter(|&from| self.is_in_region(from));
+        self.start_at(from.ok_or(self.refusal.unwrap_or(Status::Invalid))?, spare)
+            .ok_or(Status::Unreachable)
+    }
+
+    fn find_with(&self, scratch: &mut Scratch, from: Vec3, to: Vec3) -> Path {
+        let Some(to) = self.in_cells(to) else {
+            return Path::none(self.refusal.unwrap_or(Status::Invalid));
+        };
+        let start = match self.begin(from, &mut scratch.goals) {
+            Ok(start) => start,
+            Err(status) => return Path::none(status),
+        };
+        let goal = self.goal_at(to);
+        if let Some(goal) = goal
+            && let Some(cost) = self.beeline(start.node, goal.node, &mut scratch.route)
+        {
+            return self.path_along(scratch, Status::Found, cost, start, goal);
+        }
+        if let Some(path) = goal.and_then(|goal| self.find_by_hierarchy(scratch, start, goal)) {
+            return path;
+        }
+        let mut expanded = 0;
+        let mut ending = goal.map_or(Ending::Unreachable, |goal| {
+            self.search(
+                &mut scratch.frontier,
+                start.node,
+                &[goal.node],
+                self.most_cost(),
+                &mut expanded,
+            )
+        });
+        let (status, end) = match (ending, goal) {
+            (Ending::Reached(_), Some(goal)) => (Status::Found, goal),
+            _ if !self.query.allow_partial || self.is_unwanted() => {
+                return Path {
+                    expanded,
+                    ..Path::none(Status::Unreachable)
+                };
+            }
+            _ => {
+                if ending == Ending::Unreachable {
+                    ending =
+                        self.search_nearby(scratch, start.node, to, goal.is_none(), &mut expanded);
+                }
+                let end = match ending {
+                    Ending::Reached(node) | Ending::GaveUp(node) => node,
+                    _ => self.nearest_within_cost(
+                        &mut scratch.frontier,
+                        start.node,
+                        to,
+                        &mut expanded,
+                    ),
+                };
+                (Status::Partial, End::centre_of(end))
+            }
+        };
+        let cost = scratch.frontier.route_to(end.node, &mut scratch.route);
+        Path {
+            expanded,
+            ..self.path_along(scratch, status, cost, start, end)
+        }
+    }
+
+    /// `None` when the optimal search should answer instead.
+    fn find_by_hierarchy(&self, scratch: &mut Scratch, start: End, goal: End) -> Option<Path> {
+        let suits = || {
+            self.is_unlimited()
+                && Hierarchy::suits(start.node, goal.node)
+                && self.is_within(&self.reach_from(start.node), goal.node)
+        };
+        let hierarchy = self.from.hierarchy.as_ref().filter(|_| suits())?;
+        let (cost, expanded) = hierarchy.route(
+            self,
+            &mut scratch.frontier,
+            [start.node, goal.node],
+            &mut scratch.route,
+        )?;
+        Some(Path {
+            expanded,
+            ..self.path_along(scratch, Status::Found, cost, start, goal)
+        })
+    }
+
+    pub(super) fn is_unlimited(&self) -> bool {
+        self.query.max_cost == 0.0 && self.query.max_expansions == 0
+    }
+
+    pub(super) fn most_cost(&self) -> f64 {
+        if self.query.max_cost > 0.0 {
+            f64::from(self.query.max_cost / self.frame().cell_length())
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    pub(super) fn expansions_left(&self, used: u32) -> u32 {
+        if self.query.max_expansions > 0 {
+            self.query.max_expansions.saturating_sub(used)
+        } else {
+            u32::MAX
+        }
+    }
+
+    /// Works out the regions. False when the answer became unwanted first.
+    fn finds_regions(&self) -> bool {
+        let view = &self.from.view;
+        if view.regions_if_ready().is_none() {
+            view.warm(self.ground(), || self.is_unwanted());
+        }
+        view.regions_if_ready().is_some()
+    }
+
+    /// The regions that can be reached from `start`, which has room. Works them out if it must.
+    pub(super) fn reach_from(&self, start: Node) -> Reach {
+        self.from
+            .view
+            .regions(self.ground())
+            .reach(self.region_of(start).unwrap_or(u32::MAX))
+    }
+
+    pub(super) fn is_within(&self, reach: &Reach, node: Node) -> bool {
+        self.region_of(node)
+            .is_some_and(|region| reach.includes(region))
+    }
+
+    /// Searches for the cheapest of the sorted `goals`. When the regions are stale, it works them
+    /// out only once the search has cost as much as that will: few searches need them.
+    pub(super) fn search(
+        &self,
+        frontier: &mut Frontier,
+        start: Node,
+        goals: &[Node],
+        most_cost: f64,
+        expanded: &mut u32,
+    ) -> Ending {
+        let hopeless = || {
+            if !self.finds_regions() {
+                return true;
+            }
+            let reach = self.reach_from(start);
+            !goals.iter().any(|&goal| self.is_within(&reach, goal))
+        };
+        let known = self.is_repeatable || self.from.view.regions_if_ready().is_some();
+        if goals.is_empty() || known && hopeless() {
+            return Ending::Unreachable;
+        }
+        let most = self.expansions_left(*expanded);
+        let mut run = Run::new(self, frontier, start, goals, most_cost);
+        let ending = if most < u32::MAX {
+            let distance = Estimate::new(self, goals);
+            let mut nearest = (f64::INFINITY, start);
+            let closed = |node| {
+                if distance.walk(node) < nearest.0 {
+                    nearest = (distance.walk(node), node);
+                }
+            };
+            match run.resume(most, closed) {
+                Outcome::Paused => Some(
+                    run.best()
+                        .map_or(Ending::GaveUp(nearest.1), Ending::Reached),
+                ),
+                Outcome::Reached(goal) => Some(Ending::Reached(goal)),
+                Outcome::Exhausted => None,
+            }
+        } else {
+            let mut outcome =
+                run.resume(if known { most } else { EXPANSIONS_BEFORE_DOUBT }, |_| {});
+            if outcome == Outcome::Paused {
+                outcome = run.resume(
+                    EXPANSIONS_BEFORE_DOUBT
+                        .saturating_add(self.from.view.regions_effort(self.ground())),
+                    |_| {},
+                );
+            }
+            if outcome == Outcome::Paused && !hopeless() {
+                outcome = run.resume(most, |_| {});
+            }
+            match outcome {
+                Outcome::Reached(goal) => Some(Ending::Reached(goal)),
+                Outcome::Paused => Some(Ending::Unreachable),
+                Outcome::Exhausted => None,
+            }
+        };
+        *expanded += run.expanded;
+        ending.unwrap_or(if most_cost.is_finite() {
+            Ending::TooDear
+        } else {
+            Ending::Unreachable
+        })
+    }
+
+    /// Searches for the reachable cells nearest to `to`, which is in cell space.
+    fn search_nearby(
+        &self,
+        scratch: &mut Scratch,
+        start: Node,
+        to: Vec3,
+        blocked: bool,
+        expanded: &mut u32,
+    ) -> Ending {
+        // The cells round a blocked goal can usually be reached, which spares finding the regions.
+        if blocked {
+            self.nearest_cells(
+                to,
+                0.0,
+                |_| true,
+                |node| self.is_open(node),
+                &mut scratch.goals,
+            );
+            let ending = self.search(
+                &mut scratch.frontier,
+                start,
+                &scratch.goals,
+                self.most_cost(),
+                expanded,
+            );
+            if ending != Ending::Unreachable {
+                return ending;
+            }
+        }
+        if !self.finds_regions() {
+            return Ending::Unreachable;
+        }
+        let (reach, regions) = (
+            self.reach_from(start),
+            self.from.view.regions(self.ground()),
+        );
+        let may_hold = |tile| {
+            regions
+                .in_tile(tile)
+                .iter()
+                .any(|&region| reach.includes(region))
+        };
+        self.nearest_cells(
+            to,
+            0.0,
+            may_hold,
+            |node| self.is_within(&reach, node),
+            &mut scratch.goals,
+        );
+        self.search(
+            &mut scratch.frontier,
+            start,
+            &scratch.goals,
+            self.most_cost(),
+            expanded,
+        )
+    }
+
+    /// Of the cells within the query's cost, the nearest to `to`, which is in cell space.
+    fn nearest_within_cost(
+        &self,
+        frontier: &mut Frontier,
+        start: Node,
+        to: Vec3,
+        expanded: &mut u32,
+    ) -> Node {
+        let to = self.frame().to_world(to);
+        let mut nearest = (f32::INFINITY, start);
+        let mut run = Run::new(self, frontier, start, &[], self.most_cost());
+        run.resume(self.expansions_left(*expanded), |node| {
+            let distance = self.centre(node).distance_squared(to);
+            if distance < nearest.0 {
+                nearest = (distance, node);
+            }
+        });
+        *expanded += run.expanded;
+        nearest.1
+    }
+}

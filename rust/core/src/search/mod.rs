@@ -1,0 +1,33 @@
+//! Answers questions about one [`Snapshot`] of a grid.
+
+mod beeline;
+mod ends;
+mod estimate;
+mod find;
+mod flow;
+mod hierarchy;
+mod jump;
+mod landmarks;
+mod nearest;
+mod path;
+mod places;
+mod points;
+mod query;
+mod queue;
+mod run;
+mod snapshot;
+mod step;
+mod visits;
+
+pub(crate) use flow::FlowField;
+pub(crate) use hierarchy::Hierarchy;
+pub(crate) use landmarks::Landmarks;
+pub use path::{Path, PathLink, Status};
+pub use query::{Algorithm, Heuristic, Query, Smoothing};
+pub use run::Step;
+pub use snapshot::Snapshot;
+pub(crate) use snapshot::Sources;
+
+/// A cost counts as lower than another only when it is below this share of it. Equal routes add
+/// their steps in different orders, and must not reopen each other.
+const NOT_ROUNDING: f64 = 1.0 - 1e-12;

@@ -1,0 +1,66 @@
+use glam::{IVec2, Vec3};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    Found,
+    /// It ends as near to the goal as the agent can get, or as a search limit allowed.
+    Partial,
+    Unreachable,
+    #[default]
+    NotBaked,
+    /// A point is not finite, the start is outside the grid, or the query is bad.
+    Invalid,
+}
+
+/// A link that a path takes, from `points[index]` to the next point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PathLink {
+    pub index: usize,
+    pub tag: u64,
+}
+
+/// One answer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    pub status: Status,
+    /// Turning points in the world, both ends included. Empty when there is no path.
+    pub points: Vec<Vec3>,
+    /// Of the cell route before smoothing, in world units, measured in the grid's plane.
+    pub cost: f32,
+    /// Of `points`.
+    pub length: f32,
+    pub links: Vec<PathLink>,
+    /// Which of several goals it reaches.
+    pub goal: Option<usize>,
+    /// How many cells the search expanded.
+    pub expanded: u32,
+    /// The cells where the route turns, and whether a link leads to each.
+    pub(crate) corners: Vec<(IVec2, bool)>,
+}
+
+impl Path {
+    pub fn none(status: Status) -> Self {
+        Self {
+            status,
+            ..Self::default()
+        }
+    }
+
+    /// Every cell of the route before smoothing.
+    pub fn cells(&self) -> Vec<IVec2> {
+        let mut cells: Vec<IVec2> = Vec::new();
+        for &(corner, by_link) in &self.corners {
+            match cells.last().copied().filter(|_| !by_link) {
+                Some(from) => {
+                    let offset = corner - from;
+                    cells.extend(
+                        (1..=offset.abs().max_element())
+                            .map(|steps| from + offset.signum() * steps),
+                    );
+                }
+                None => cells.push(corner),
+            }
+        }
+        cells
+    }
+}

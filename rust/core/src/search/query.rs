@@ -1,0 +1,88 @@
+use crate::Error;
+
+/// How a route over cells becomes points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Smoothing {
+    /// The centres of the cells where the route turns.
+    None,
+    /// Skips each turn that a straight line can.
+    #[default]
+    LineOfSight,
+    /// Pulls the line taut round corners.
+    Funnel,
+    /// A Catmull-Rom curve through the line-of-sight points.
+    Curve,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Algorithm {
+    /// The fastest optimal search that the grid allows.
+    #[default]
+    Auto,
+    /// A* from cell to cell, with no jumps or landmarks.
+    AStar,
+    /// HPA*: quick on very large or weighted grids, and a little dearer than optimal.
+    Hierarchical,
+}
+
+/// The estimate that [`Algorithm::AStar`] uses. Each is scaled so that paths stay optimal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Heuristic {
+    #[default]
+    Auto,
+    Manhattan,
+    Octile,
+    Euclidean,
+}
+
+/// Search options.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Query {
+    /// In world units.
+    pub agent_radius: f32,
+    /// Go as near as possible when the goal cannot be reached.
+    pub allow_partial: bool,
+    /// Replaces the grid's cost for these terrains. Infinity forbids one.
+    pub terrain_costs: Vec<(u8, f32)>,
+    pub smoothing: Smoothing,
+    pub algorithm: Algorithm,
+    pub heuristic: Heuristic,
+    /// No path costs more than this, in world units. Zero for no limit.
+    pub max_cost: f32,
+    /// The search gives up after expanding this many cells. Zero for no limit.
+    pub max_expansions: u32,
+}
+
+impl Default for Query {
+    fn default() -> Self {
+        Self {
+            agent_radius: 0.0,
+            allow_partial: true,
+            terrain_costs: Vec::new(),
+            smoothing: Smoothing::default(),
+            algorithm: Algorithm::default(),
+            heuristic: Heuristic::default(),
+            max_cost: 0.0,
+            max_expansions: 0,
+        }
+    }
+}
+
+impl Query {
+    pub fn check(&self) -> Result<(), Error> {
+        Error::unless(
+            (0.0..f32::INFINITY).contains(&self.agent_radius),
+            "agent_radius",
+            "finite and not negative",
+        )?;
+        Error::unless(self.max_cost >= 0.0, "max_cost", "zero or more")?;
+        self.terrain_costs
+            .iter()
+            .try_for_each(|&(terrain, cost)| Self::check_cost(terrain, cost))
+    }
+
+    pub fn check_cost(terrain: u8, cost: f32) -> Result<(), Error> {
+        Error::unless(terrain != 0, "terrain", "from 1 to 255")?;
+        Error::unless(cost > 0.0, "cost", "above zero (INF forbids the terrain)")
+    }
+}

@@ -1,0 +1,308 @@
+//! The search loop. Costs here are in cells, not world units.
+
+use std::cell::RefCell;
+
+use super::estimate::Estimate;
+use super::queue::Queue;
+use super::visits::{Arrival, Visits};
+use super::{Algorithm, NOT_ROUNDING, Snapshot};
+use crate::cells::{Dir, Node};
+use crate::smooth::{Corner, Smoother};
+use crate::view::Crossing;
+
+/// Buckets for each cheapest step. Wider ones expand more nodes out of order, and then again.
+const BUCKETS_PER_STEP: f64 = 6.0;
+/// The most nodes expanded from one bucket before their neighbours are queued.
+const BATCH: usize = 32;
+/// 64 MB: a thread keeps no more scratch than this between searches.
+const MOST_PAGES_KEPT: usize = 1024;
+
+/// Memory that each thread reuses, so that a query allocates only its result.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub frontier: Frontier,
+    pub goals: Vec<Node>,
+    pub route: Vec<Corner>,
+    pub smoother: Smoother,
+}
+
+#[derive(Default)]
+pub(super) struct Frontier {
+    pub visits: Visits,
+    pub queue: Queue,
+    /// Ways to nodes that have yet to be compared with the best known.
+    pub offers: Vec<Offer>,
+    /// Nodes to be queued, with their costs.
+    pub improved: Vec<(Node, f64)>,
+    /// When set, searches list what they do here.
+    pub steps: Option<Vec<Step>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Offer {
+    cost: f64,
+    node: Node,
+    parent: Node,
+    arrival: Arrival,
+}
+
+impl Scratch {
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+        SCRATCH.with_borrow_mut(|scratch| {
+            let result = work(scratch);
+            scratch.frontier.visits.trim(MOST_PAGES_KEPT);
+            result
+        })
+    }
+}
+
+/// One thing that a search did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Put the node in the open set.
+    Opened(Node),
+    /// Expanded it.
+    Closed(Node),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Reached(Node),
+    Exhausted,
+    /// It has expanded as many nodes as it was allowed, and can go on.
+    Paused,
+}
+
+/// A* from one node to the nearest of some goals, jumping where it may.
+pub(super) struct Run<'a> {
+    pub snapshot: &'a Snapshot,
+    pub frontier: &'a mut Frontier,
+    pub estimate: Estimate<'a>,
+    /// Sorted.
+    goals: &'a [Node],
+    pub jumps: bool,
+    /// Only nodes with a key below this matter.
+    limit: f64,
+    best: Option<Node>,
+    pub expanded: u32,
+}
+
+impl Snapshot {
+    /// The memory that this thread keeps for its searches, on any grid.
+    pub fn scratch_bytes() -> usize {
+        Scratch::with(|scratch| scratch.frontier.visits.bytes())
+    }
+
+    #[inline]
+    pub(super) fn crossings(&self) -> &[Crossing] {
+        if self.from.view.links.is_empty() {
+            &[]
+        } else {
+            self.from.view.crossings(self.ground()).all()
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    /// Finds nothing dearer than `most`. With no goals it visits all that is within that cost.
+    pub fn new(
+        snapshot: &'a Snapshot,
+        frontier: &'a mut Frontier,
+        start: Node,
+        goals: &'a [Node],
+        most: f64,
+    ) -> Self {
+        let estimate = Estimate::new(snapshot, goals);
+        frontier.visits.reset(snapshot.ground());
+        frontier.offers.clear();
+        frontier.improved.clear();
+        frontier.queue.reset(
+            estimate.of(start),
+            snapshot.cheapest
+                / if goals.is_empty() {
+                    1.0
+                } else {
+                    BUCKETS_PER_STEP
+                },
+        );
+        let jumps = snapshot.allows_jumps()
+            && snapshot.query.algorithm != Algorithm::AStar
+            && !goals.is_empty();
+        // The allowance lets a path cost exactly the limit, which came through an `f32`.
+        let limit = most * (1.0 + 1e-6) + f64::MIN_POSITIVE;
+        let mut run = Self {
+            snapshot,
+            frontier,
+            estimate,
+            goals,
+            jumps,
+            limit,
+            best: None,
+            expanded: 0,
+        };
+        run.offer(start, 0.0, start, Arrival::START);
+        run
+    }
+
+    /// Searches until `expanded` reaches `until`, calling `closed` with each node expanded.
+    #[inline]
+    pub fn resume(&mut self, until: u32, mut closed: impl FnMut(Node)) -> Outcome {
+        while self.expanded < until && !self.snapshot.is_unwanted() {
+            self.open_improved();
+            // Without jumps, taking the newest node first is what avoids trying every equal route.
+            let most = if self.jumps || self.goals.is_empty() {
+                BATCH.min((until - self.expanded) as usize)
+            } else {
+                1
+            };
+            let mut batch = [Node::default(); BATCH];
+            let Some(count) = self
+                .frontier
+                .queue
+                .pop_batch(self.limit, &mut batch[..most])
+            else {
+                return self.best.map_or(Outcome::Exhausted, Outcome::Reached);
+            };
+            for &node in &batch[..count] {
+                let visit = self.frontier.visits.reached(node);
+                if visit.begin_expansion() {
+                    let (cost, arrival) = (visit.cost, visit.arrival());
+                    self.expanded += 1;
+                    self.note(Step::Closed(node));
+                    closed(node);
+                    self.expand(node, cost, arrival);
+                }
+            }
+        }
+        self.open_improved();
+        Outcome::Paused
+    }
+
+    /// The cheapest way to a goal so far.
+    pub fn best(&self) -> Option<Node> {
+        self.best
+    }
+
+    #[inline]
+    fn note(&mut self, step: Step) {
+        if let Some(steps) = &mut self.frontier.steps {
+            steps.push(step);
+        }
+    }
+
+    #[inline(always)]
+    pub fn offer(&mut self, node: Node, cost: f64, parent: Node, arrival: Arrival) {
+        self.frontier.offers.push(Offer {
+            cost,
+            node,
+            parent,
+            arrival,
+        });
+    }
+
+    /// Keeps the offers that improve on what is known. Their nodes lie far apart in memory, so all
+    /// are fetched before any is judged, and the waits overlap.
+    #[inline(always)]
+    fn weigh_offers(&mut self) {
+        let Frontier {
+            visits,
+            offers,
+            improved,
+            ..
+        } = &mut *self.frontier;
+        let fetch = |offer: &Offer| visits.fetch(offer.node) ^ self.estimate.fetch(offer.node);
+        std::hint::black_box(offers.iter().map(fetch).fold(0, |all, one| all ^ one));
+        for offer in offers.drain(..) {
+            if visits.improve(offer.node, offer.cost, offer.parent, offer.arrival) {
+                improved.push((offer.node, offer.cost));
+            }
+        }
+    }
+
+    /// Queues the nodes that have been improved. Their estimates are worked out first, all together,
+    /// so that the waits for the landmarks' memory overlap.
+    #[inline(always)]
+    fn open_improved(&mut self) {
+        self.weigh_offers();
+        let Frontier {
+            improved,
+            queue,
+            steps,
+            ..
+        } = &mut *self.frontier;
+        for (node, key) in improved.iter_mut() {
+            let estimate = self.estimate.of(*node);
+            if estimate > 0.0 || self.goals.binary_search(node).is_err() {
+                *key += estimate;
+            } else if *key < self.limit {
+                (self.best, self.limit) = (Some(*node), *key * NOT_ROUNDING);
+            }
+        }
+        for (node, key) in improved.drain(..).filter(|&(_, key)| key < self.limit) {
+            queue.push(key, node);
+            if let Some(steps) = steps {
+                steps.push(Step::Opened(node));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, node: Node, cost: f64, arrival: Arrival) {
+        let snapshot = self.snapshot;
+        let tile = snapshot.tile(node);
+        let moves = tile.moves[node.slot()] & snapshot.allowed_moves;
+        let special = tile.is_special(node);
+        if self.jumps && !special {
+            self.jump_from(tile, node, cost, arrival, moves);
+        } else {
+            self.step_from(tile, node, cost, arrival, moves);
+        }
+        if special && !snapshot.from.view.links.is_empty() {
+            for crossing in snapshot
+                .from
+                .view
+                .crossings(snapshot.ground())
+                .leaving(node)
+            {
+                self.offer(
+                    crossing.to,
+                    cost + crossing.cost(&snapshot.from.costs),
+                    node,
+                    Arrival::LINK,
+                );
+            }
+        }
+    }
+}
+
+impl Frontier {
+    /// Writes the turns of the way to `end`, and returns its cost.
+    pub fn route_to(&mut self, end: Node, route: &mut Vec<Corner>) -> f64 {
+        route.clear();
+        let mut node = end;
+        loop {
+            let visit = *self.visits.reached(node);
+            route.push(Corner {
+                node,
+                by_link: visit.arrival() == Arrival::LINK,
+            });
+            if visit.arrival() == Arrival::START {
+                break;
+            }
+            // A jump runs diagonally first, then straight.
+            let offset = node.at() - visit.parent.at();
+            let diagonal = offset.abs().min_element();
+            if visit.arrival() != Arrival::LINK && diagonal != 0 && offset.x.abs() != offset.y.abs()
+            {
+                route.push(Corner {
+                    node: visit.parent.ahead(Dir::towards(offset), diagonal),
+                    by_link: false,
+                });
+            }
+            node = visit.parent;
+        }
+        route.reverse();
+        self.visits.reached(end).cost
+    }
+}

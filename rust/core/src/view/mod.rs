@@ -1,0 +1,255 @@
+//! The grid as one kind of agent sees it, in the form that searches read fastest.
+//!
+//! Tiles are derived from the cells when first read, and patched where cells change.
+
+mod costs;
+mod links;
+mod regions;
+mod terrain;
+mod tile;
+mod window;
+
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use costs::Costs;
+pub(crate) use links::{Crossing, Crossings, PlacedLink};
+pub(crate) use regions::{Reach, Regions};
+pub(crate) use terrain::Terrain;
+pub(crate) use tile::{Tile, onward_moves};
+
+use crate::cells::{Ground, Node, Rect, TILE_AREA};
+use regions::Parts;
+use window::Window;
+
+/// The largest agent radius, in cells.
+pub const MAX_RADIUS: f32 = 64.0;
+
+/// When a path may move diagonally. The values are those of Godot's `AStarGrid2D`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DiagonalMode {
+    Always,
+    Never,
+    AtLeastOneWalkable,
+    #[default]
+    OnlyIfNoObstacles,
+}
+
+/// Whether diagonal moves may touch a wall's corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Corners {
+    Kept,
+    Grazed,
+    SqueezedBetween,
+}
+
+/// The room that an agent needs round a cell's centre: its squared radius in half cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Room(u32);
+
+impl Room {
+    /// What every open cell has.
+    pub const ANY: Self = Self(1);
+
+    /// Rounds up to a distance that a wall can be from a centre, so that similar radii share a view.
+    pub fn for_radius(cells: f32) -> Self {
+        // The allowance keeps 0.75 m on 0.5 m cells at 1.5 cells despite rounding.
+        let needed = (2.0 * cells - 1e-4).max(1.0).powi(2).ceil() as u32;
+        let odd_root = |square: u32| {
+            if square == 0 {
+                0
+            } else {
+                ((square - 1).isqrt() + 1) | 1
+            }
+        };
+        let across = std::iter::once(0).chain((1..=odd_root(needed)).step_by(2));
+        Self(
+            across
+                .map(|a| a * a + odd_root(needed.saturating_sub(a * a)).pow(2))
+                .min()
+                .unwrap_or(1),
+        )
+    }
+
+    /// How many cells away a wall still matters.
+    pub fn reach(self) -> i32 {
+        ((self.0 - 1).isqrt() as i32 + 1) / 2
+    }
+}
+
+/// What tells one view from another.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rules {
+    pub room: Room,
+    pub corners: Corners,
+    /// See [`Costs::classes`].
+    pub classes: [u8; 256],
+}
+
+#[derive(Clone, Default)]
+struct Slot {
+    tile: OnceLock<Tile>,
+    parts: OnceLock<Arc<Parts>>,
+}
+
+/// Every method takes the [`Ground`] that the view was last updated for. Holding it here would
+/// make each edit copy it.
+#[derive(Clone)]
+pub(crate) struct View {
+    pub rules: Rules,
+    pub links: Arc<[PlacedLink]>,
+    slots: Vec<Arc<Slot>>,
+    crossings: OnceLock<Arc<Crossings>>,
+    regions: OnceLock<Arc<Regions>>,
+}
+
+impl View {
+    pub fn new(rules: Rules, ground: &Ground, links: Arc<[PlacedLink]>) -> Self {
+        let absent = Arc::<Slot>::default();
+        let slots = (0..ground.tile_count()).map(|index| {
+            if ground.has_tile(index) {
+                Arc::default()
+            } else {
+                absent.clone()
+            }
+        });
+        Self {
+            rules,
+            links,
+            slots: slots.collect(),
+            crossings: OnceLock::new(),
+            regions: OnceLock::new(),
+        }
+    }
+
+    /// Catches up with changes to the cells in `changed`, and to the links that end there.
+    pub fn update(&mut self, ground: &Ground, links: &Arc<[PlacedLink]>, changed: &[Rect]) {
+        let reach = if Arc::ptr_eq(&self.links, links) {
+            self.rules.room.reach() + 1
+        } else {
+            self.link_reach()
+        };
+        self.links = links.clone();
+        self.crossings.take();
+        self.regions.take();
+        self.slots.resize_with(ground.tile_count(), Arc::default);
+        let layout = ground.layout();
+        for piece in changed
+            .iter()
+            .flat_map(|rect| layout.pieces(rect.grown(reach)))
+        {
+            let mut window = None;
+            for floor in 0..ground.floor_count() {
+                let index = layout.tile_of(Node::new(piece.min, floor));
+                if self.slots[index].tile.get().is_none() || piece.area() as usize > TILE_AREA / 2 {
+                    // An older snapshot may yet fill a slot that it shares, from its own cells.
+                    let slot = &mut self.slots[index];
+                    if slot.tile.get().is_some() || Arc::get_mut(slot).is_none() {
+                        *slot = Arc::default();
+                    }
+                    continue;
+                }
+                let window = window.get_or_insert_with(|| Window::new(ground, self, piece));
+                let slot = Arc::make_mut(&mut self.slots[index]);
+                slot.parts.take();
+                if let Some(tile) = slot.tile.get_mut() {
+                    tile.fill(window, piece, floor);
+                }
+            }
+        }
+    }
+
+    /// How far from a link's end an agent may have to start it, to have room.
+    fn link_reach(&self) -> i32 {
+        2 * self.rules.room.reach() + 1
+    }
+
+    /// `node` must be a floor of `ground`.
+    #[inline]
+    pub fn tile(&self, ground: &Ground, node: Node) -> &Tile {
+        self.tile_at(ground, ground.layout().tile_of(node))
+    }
+
+    #[inline]
+    pub fn tile_at(&self, ground: &Ground, index: usize) -> &Tile {
+        match self.slots[index].tile.get() {
+            Some(tile) => tile,
+            None => self.derive_tile(ground, index),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn derive_tile(&self, ground: &Ground, index: usize) -> &Tile {
+        self.slots[index].tile.get_or_init(|| {
+            let (extent, floor) = ground.layout().tile_extent(index);
+            let mut tile = Tile::closed();
+            tile.fill(&Window::new(ground, self, extent), extent, floor);
+            tile
+        })
+    }
+
+    fn parts(&self, ground: &Ground, index: usize) -> &Parts {
+        self.slots[index].parts.get_or_init(|| {
+            Arc::new(Parts::new(
+                self.tile_at(ground, index),
+                ground.layout().tile_extent(index),
+                self.rules.corners,
+            ))
+        })
+    }
+
+    pub fn crossings(&self, ground: &Ground) -> &Crossings {
+        self.crossings
+            .get_or_init(|| Arc::new(Crossings::new(ground, self)))
+    }
+
+    pub fn regions(&self, ground: &Ground) -> &Regions {
+        self.regions
+            .get_or_init(|| Arc::new(Regions::new(ground, self)))
+    }
+
+    pub fn regions_if_ready(&self) -> Option<&Regions> {
+        self.regions.get().map(Arc::as_ref)
+    }
+
+    /// About as many search steps as finding the regions would take now.
+    pub fn regions_effort(&self, ground: &Ground) -> u32 {
+        let effort = |(index, slot): (usize, &Arc<Slot>)| match (slot.tile.get(), slot.parts.get())
+        {
+            _ if !ground.has_tile(index) => 0,
+            (None, _) => 1200,
+            (_, None) => 300,
+            _ => 4,
+        };
+        self.slots.iter().enumerate().map(effort).sum()
+    }
+
+    /// Derives everything, unless `stop` says so first.
+    pub fn warm(&self, ground: &Ground, stop: impl Fn() -> bool) {
+        for index in (0..ground.tile_count()).filter(|&index| ground.has_tile(index)) {
+            if stop() {
+                return;
+            }
+            self.parts(ground, index);
+        }
+        self.regions(ground);
+    }
+
+    /// The bytes of all its tiles, derived yet or not.
+    pub fn tile_bytes(&self, ground: &Ground) -> usize {
+        let own = self
+            .slots
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| ground.has_tile(*index));
+        own.map(|(_, slot)| size_of::<Slot>() + slot.tile.get().map_or(0, Tile::extra_bytes))
+            .sum::<usize>()
+            + size_of_val(self.slots.as_slice())
+    }
+
+    pub fn region_bytes(&self) -> usize {
+        let parts = self.slots.iter().filter_map(|slot| slot.parts.get());
+        parts.map(|parts| parts.bytes()).sum::<usize>()
+            + self.regions.get().map_or(0, |regions| regions.bytes())
+    }
+}

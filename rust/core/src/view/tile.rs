@@ -1,0 +1,177 @@
+use super::window::Window;
+use crate::cells::{Dir, Node, Rect, SOLID, TILE, TILE_AREA};
+
+/// Where a straight jump along one row or column ends, a bit for each cell in the order of travel.
+#[derive(Clone, Copy)]
+pub(crate) struct Lane {
+    pub stops: u64,
+    /// The stops that lead on somewhere. The others are dead ends.
+    pub junctions: u64,
+}
+
+/// One floor of a square of columns.
+#[derive(Clone)]
+pub(crate) struct Tile {
+    /// A bit for each [`Dir`] that can be taken.
+    pub moves: [u8; TILE_AREA],
+    /// [`SOLID`] where the agent cannot be.
+    pub class: [u8; TILE_AREA],
+    pub lanes: [[Lane; TILE]; 4],
+    /// By row: cells beside another cost, another floor number or a link. Jumps stop at them.
+    special: [u64; TILE],
+    /// The floor that each move leads to, four bits each. Absent while all stay on this one.
+    floors: Option<Box<[u32; TILE_AREA]>>,
+}
+
+/// For each move into a cell and each mask of the cell, the moves on that no other order of
+/// steps makes as cheaply, where all costs are equal and corners are not cut.
+static ONWARD: [[u8; 256]; 8] = {
+    let mut table = [[0; 256]; 8];
+    let mut entry = 0;
+    while entry < 8 * 256 {
+        let (dir, moves) = (Dir::from_index(entry / 256), entry as u8);
+        let [left, right] = dir.flanks();
+        let mut onward = dir.bit();
+        if dir.is_diagonal() {
+            onward |= left.bit() | right.bit();
+        } else {
+            // A side that the cell behind could not reach diagonally is only reached through here.
+            if moves & left.turned(3).bit() == 0 {
+                onward |= left.bit() | dir.turned(3).bit();
+            }
+            if moves & right.turned(1).bit() == 0 {
+                onward |= right.bit() | dir.turned(1).bit();
+            }
+        }
+        table[entry / 256][entry % 256] = onward & moves;
+        entry += 1;
+    }
+    table
+};
+
+#[inline]
+pub(crate) fn onward_moves(arrival: Dir, moves: u8) -> u8 {
+    ONWARD[arrival.index()][usize::from(moves)]
+}
+
+/// The lane that `node` is in when travelling along `side`, and its bit there.
+#[inline]
+fn lane_of(node: Node, side: usize) -> (usize, u32) {
+    let (x, y) = (node.x() as usize % TILE, node.y() as usize % TILE);
+    let (lane, along) = if side.is_multiple_of(2) {
+        (y, x)
+    } else {
+        (x, y)
+    };
+    (lane, if side < 2 { along } else { TILE - 1 - along } as u32)
+}
+
+fn same_floor(floor: usize) -> u32 {
+    floor as u32 * 0x1111_1111
+}
+
+impl Tile {
+    pub(super) fn closed() -> Self {
+        let lanes = [[Lane {
+            stops: u64::MAX,
+            junctions: 0,
+        }; TILE]; 4];
+        Self {
+            moves: [0; TILE_AREA],
+            class: [SOLID; TILE_AREA],
+            lanes,
+            special: [0; TILE],
+            floors: None,
+        }
+    }
+
+    pub(super) fn fill(&mut self, window: &Window, piece: Rect, floor: usize) {
+        for at in piece.cells() {
+            let node = Node::new(at, floor);
+            let cell = window.cell(node);
+            let slot = node.slot();
+            (self.moves[slot], self.class[slot]) = (cell.moves, cell.class);
+            let changes_floor = cell.floors != same_floor(floor);
+            if changes_floor || self.floors.is_some() {
+                self.floors
+                    .get_or_insert_with(|| Box::new([same_floor(floor); TILE_AREA]))[slot] =
+                    cell.floors;
+            }
+            let special = cell.special || changes_floor;
+            let put = |word: &mut u64, bit: u32, on: bool| {
+                *word = *word & !(1 << bit) | u64::from(on) << bit
+            };
+            put(
+                &mut self.special[slot / TILE],
+                (slot % TILE) as u32,
+                special,
+            );
+            for side in Dir::STRAIGHT {
+                let onward = onward_moves(side, cell.moves);
+                let junction = special || onward & !side.bit() != 0;
+                let (lane, bit) = lane_of(node, side.index());
+                let lane = &mut self.lanes[side.index()][lane];
+                put(&mut lane.junctions, bit, junction);
+                put(&mut lane.stops, bit, junction || onward == 0);
+            }
+        }
+    }
+
+    /// The lane from `node` on along `SIDE`, with `node` as its lowest bit, and its length.
+    #[inline]
+    pub fn lane_from<const SIDE: usize>(&self, node: Node) -> (Lane, u32) {
+        let (lane, bit) = lane_of(node, SIDE);
+        let Lane { stops, junctions } = self.lanes[SIDE][lane];
+        (
+            Lane {
+                stops: stops >> bit,
+                junctions: junctions >> bit,
+            },
+            TILE as u32 - bit,
+        )
+    }
+
+    #[inline]
+    pub fn is_special(&self, node: Node) -> bool {
+        let slot = node.slot();
+        self.special[slot / TILE] >> (slot % TILE) & 1 != 0
+    }
+
+    /// Whether the cells in the tile on all sides are special too, so that no jump starts nearby.
+    #[inline]
+    pub fn is_amid_special(&self, node: Node) -> bool {
+        let (x, y) = (node.slot() % TILE, node.slot() / TILE);
+        let rows =
+            self.special[(y + TILE - 1) % TILE] & self.special[y] & self.special[(y + 1) % TILE];
+        rows.rotate_left(1).rotate_right(x as u32) & 0b111 == 0b111
+    }
+
+    /// Whether any move in the tile leads to another floor number.
+    #[inline]
+    pub fn changes_floor(&self) -> bool {
+        self.floors.is_some()
+    }
+
+    /// Whether all the node's moves surely end in this tile.
+    #[inline]
+    pub fn holds_neighbours(&self, node: Node) -> bool {
+        let inside = |along: i32| (along as usize + 1) % TILE > 1;
+        inside(node.x()) & inside(node.y()) & !self.changes_floor()
+    }
+
+    /// Where a move leads. It must be one of the node's moves.
+    #[inline]
+    pub fn step(&self, node: Node, dir: Dir) -> Node {
+        let next = node.ahead(dir, 1);
+        match &self.floors {
+            None => next,
+            Some(floors) => next.on_floor((floors[node.slot()] >> (4 * dir.index()) & 15) as usize),
+        }
+    }
+
+    pub(super) fn extra_bytes(&self) -> usize {
+        self.floors
+            .as_ref()
+            .map_or(0, |floors| size_of_val(floors.as_slice()))
+    }
+}

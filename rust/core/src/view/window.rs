@@ -1,0 +1,238 @@
+use glam::IVec2;
+
+use super::{Corners, Room, View};
+use crate::cells::{Dir, Ground, NO_FLOOR, Node, Rect, SOLID, rows};
+
+/// Floors within this height of each other are level enough to squeeze between two walls.
+const LEVEL: f32 = 0.01;
+
+#[derive(Clone, Copy)]
+struct Place {
+    class: u8,
+    /// The floor reached on each side; only between two cells that the agent can be in.
+    sides: [u8; 4],
+}
+
+/// What a view's tile stores for one cell.
+pub(super) struct Cell {
+    pub moves: u8,
+    pub class: u8,
+    pub floors: u32,
+    pub special: bool,
+}
+
+/// A dense copy of every floor round some cells, with those too tight for the agent closed.
+pub(super) struct Window<'a> {
+    ground: &'a Ground,
+    corners: Corners,
+    rect: Rect,
+    floors: usize,
+    /// From a place to the same floor of the next column on each side.
+    strides: [isize; 4],
+    /// Floor by floor within a column, then row by row.
+    places: Vec<Place>,
+    near_links: Vec<Rect>,
+}
+
+impl<'a> Window<'a> {
+    pub fn new(ground: &'a Ground, view: &View, cells: Rect) -> Self {
+        let room = view.rules.room;
+        let read = cells.grown(room.reach() + 1);
+        // A closed rim spares every neighbour look-up a bounds test.
+        let rect = read.grown(1);
+        let pieces = || ground.layout().pieces(read);
+        let in_use = |floor: &usize| {
+            pieces().any(|piece| ground.tile(Node::new(piece.min, *floor)).is_some())
+        };
+        let floors = (0..ground.floor_count())
+            .rfind(in_use)
+            .map_or(1, |top| top + 1);
+        let (column, row) = (floors as isize, floors as isize * rect.size().x as isize);
+        let ends = view.links.iter().flat_map(|link| link.columns());
+        let mut window = Self {
+            ground,
+            corners: view.rules.corners,
+            rect,
+            floors,
+            strides: [column, row, -column, -row],
+            places: vec![
+                Place {
+                    class: SOLID,
+                    sides: [NO_FLOOR; 4]
+                };
+                rect.area() as usize * floors
+            ],
+            near_links: ends
+                .map(|end| Rect::of_cell(end).grown(view.link_reach()))
+                .filter(|near| near.intersects(cells))
+                .collect(),
+        };
+        for (piece, floor) in
+            pieces().flat_map(|piece| (0..floors).map(move |floor| (piece, floor)))
+        {
+            let Some(tile) = ground.tile(Node::new(piece.min, floor)) else {
+                continue;
+            };
+            for (first, slots) in rows(piece) {
+                let start = window.index(first, floor);
+                let places = window.places[start..].iter_mut().step_by(floors);
+                for (x, (place, &terrain)) in (first.x..).zip(places.zip(&tile.terrain[slots])) {
+                    let sides = tile.sides(Node::new(IVec2::new(x, first.y), floor));
+                    *place = Place {
+                        class: view.rules.classes[usize::from(terrain)],
+                        sides,
+                    };
+                }
+            }
+        }
+        window.connect();
+        if room != Room::ANY {
+            window.erode(room);
+            window.connect();
+        }
+        window
+    }
+
+    fn index(&self, at: IVec2, floor: usize) -> usize {
+        self.rect.index_of(at) * self.floors + floor
+    }
+
+    /// The index and floor of the place joined to the one at `index`, which is on `floor`.
+    #[inline]
+    fn beside(&self, (index, floor): (usize, usize), side: usize) -> Option<(usize, usize)> {
+        let to = usize::from(self.places[index].sides[side & 3]);
+        (to < self.floors).then(|| {
+            (
+                (index - floor + to).wrapping_add_signed(self.strides[side & 3]),
+                to,
+            )
+        })
+    }
+
+    fn each_place(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> + use<> {
+        let floors = self.floors;
+        (0..self.places.len() / floors)
+            .flat_map(move |column| (0..floors).map(move |floor| (column * floors + floor, floor)))
+    }
+
+    /// Cuts each connection that touches a closed cell or is not mutual.
+    fn connect(&mut self) {
+        self.each_place().for_each(|(index, floor)| {
+            if self.places[index].class == SOLID {
+                self.places[index].sides = [NO_FLOOR; 4];
+                return;
+            }
+            for side in 0..4 {
+                let other = self
+                    .beside((index, floor), side)
+                    .map(|(other, _)| self.places[other]);
+                if !other.is_some_and(|other| {
+                    other.class != SOLID && usize::from(other.sides[side ^ 2]) == floor
+                }) {
+                    self.places[index].sides[side] = NO_FLOOR;
+                }
+            }
+        });
+    }
+
+    /// Closes the cells whose centre lacks `room`. Distance is measured along connections, a row
+    /// then a column and the other way round, so that other storeys do not count.
+    fn erode(&mut self, room: Room) {
+        let reach = room.reach() as u8;
+        let mut runs = vec![[0_u8; 4]; self.places.len()];
+        let mut extend = |place: (usize, usize), sides: [usize; 2]| {
+            for side in sides {
+                runs[place.0][side] = self
+                    .beside(place, side)
+                    .map_or(0, |(next, _)| (runs[next][side] + 1).min(reach));
+            }
+        };
+        self.each_place().for_each(|place| extend(place, [2, 3]));
+        self.each_place()
+            .rev()
+            .for_each(|place| extend(place, [0, 1]));
+        let across = |index: usize, side: usize| {
+            (2 * u32::from(runs[index][side ^ 1].min(runs[index][side ^ 3])) + 1).pow(2)
+        };
+        self.each_place().for_each(|place| {
+            let fits_along = |side: usize| {
+                let mut walked = place;
+                (0..u32::from(reach)).all(|steps| {
+                    self.beside(walked, side).is_some_and(|next| {
+                        walked = next;
+                        across(next.0, side) + (2 * steps + 1).pow(2) >= room.0
+                    })
+                })
+            };
+            if !(0..4).all(fits_along) {
+                self.places[place.0].class = SOLID;
+            }
+        });
+    }
+
+    #[inline]
+    pub fn cell(&self, node: Node) -> Cell {
+        let floor = node.floor();
+        let mut cell = Cell {
+            moves: 0,
+            class: SOLID,
+            floors: floor as u32 * 0x1111_1111,
+            special: false,
+        };
+        let here = (self.index(node.at(), floor), floor);
+        if floor >= self.floors || self.places[here.0].class == SOLID {
+            return cell;
+        }
+        cell.class = self.places[here.0].class;
+        cell.special = self.near_links.iter().any(|near| near.contains(node.at()));
+        let mut add = |dir: Dir, to: Option<(usize, usize)>| {
+            if let Some((index, to)) = to {
+                cell.moves |= dir.bit();
+                cell.floors ^= ((floor ^ to) as u32) << (4 * dir.index());
+                cell.special |= self.places[index].class != cell.class;
+            }
+        };
+        for side in 0..4 {
+            add(Dir::STRAIGHT[side], self.beside(here, side));
+            let diagonal = match self.routes(here, side) {
+                [Some(a), Some(b)] if a == b => Some(a),
+                _ if self.corners == Corners::Kept => None,
+                routes => self.cut_corner(node, here, side, routes),
+            };
+            add(Dir::DIAGONAL[side], diagonal);
+        }
+        cell
+    }
+
+    /// Where the two ways round to the diagonal between `side` and the next side end.
+    #[inline]
+    fn routes(&self, from: (usize, usize), side: usize) -> [Option<(usize, usize)>; 2] {
+        [(side, side + 1), (side + 1, side)]
+            .map(|(first, second)| self.beside(self.beside(from, first)?, second))
+    }
+
+    fn cut_corner(
+        &self,
+        node: Node,
+        here: (usize, usize),
+        side: usize,
+        routes: [Option<(usize, usize)>; 2],
+    ) -> Option<(usize, usize)> {
+        let there = (
+            here.0
+                .wrapping_add_signed(self.strides[side] + self.strides[(side + 1) & 3]),
+            here.1,
+        );
+        let squeezes = || {
+            let rise =
+                self.ground.height(node.ahead(Dir::DIAGONAL[side], 1)) - self.ground.height(node);
+            // Moves must be mutual, and that cell's own diagonal may lead to another floor.
+            let taken = matches!(self.routes(there, side + 2), [Some(a), Some(b)] if a == b);
+            rise.abs() < LEVEL && !taken
+        };
+        let open = self.places[there.0].class != SOLID;
+        (routes.contains(&Some(there))
+            || self.corners == Corners::SqueezedBetween && open && squeezes())
+        .then_some(there)
+    }
+}
