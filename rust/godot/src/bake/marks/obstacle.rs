@@ -1,0 +1,105 @@
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use gridwalk::grid::Effect;
+
+use super::registry::{self, Look};
+use crate::bake::physics::{Physics, Physics2D, Physics3D};
+
+/// Keeps its parent's collision shapes blocked on every grid.
+///
+/// Add it as a child of a door, a crate or any other body, area or CSG shape, in 2D or 3D. The
+/// blocked cells follow the parent on each physics tick, and open again when its shapes are
+/// disabled, its `collision_layer` is 0 or it is freed. The parent is left out of bakes.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct GridObstacle {
+    base: Base<Node>,
+    parent: Option<Gd<Node>>,
+
+    /// While off, the parent blocks nothing, and is still left out of bakes.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    enabled: bool,
+}
+
+#[godot_api]
+impl GridObstacle {
+    /// Sets `enabled`.
+    #[func]
+    fn set_enabled(&mut self, enabled: bool) {
+        self.enabled = enabled;
+        registry::touch();
+    }
+}
+
+impl GridObstacle {
+    fn enter<P: Physics>(&mut self, parent: &Gd<Node>) {
+        if !P::is_collider(parent) {
+            return;
+        }
+        registry::count_obstacle(parent.instance_id(), true);
+        if parent.is_node_ready() && P::could_be_baked(parent) {
+            registry::hand_over::<P>(parent);
+        }
+        self.parent = Some(parent.clone());
+        let (this, parent) = (self.to_gd(), parent.clone());
+        registry::enter::<P>(&this.clone().upcast(), move || match this.bind().enabled {
+            false => Look::Nothing,
+            true => Look::Shapes {
+                placements: P::placements_of(&parent),
+                effect: Effect::Obstacle,
+                terrain_name: StringName::default(),
+            },
+        });
+    }
+
+    fn collider(&self) -> Option<Gd<Node>> {
+        let is_collider =
+            |node: &Gd<Node>| Physics3D::is_collider(node) || Physics2D::is_collider(node);
+        self.base().get_parent().filter(is_collider)
+    }
+}
+
+/// A body that stays in the level without its obstacle must be baked in.
+fn release<P: Physics>(parent: &Gd<Node>) {
+    if P::could_be_baked(parent) && !registry::is_obstacle(parent.instance_id()) {
+        registry::hand_over::<P>(parent);
+    }
+}
+
+#[godot_api]
+impl INode for GridObstacle {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => match self.collider() {
+                Some(parent) => {
+                    self.enter::<Physics3D>(&parent);
+                    self.enter::<Physics2D>(&parent);
+                }
+                None if godot::classes::Engine::singleton().is_editor_hint() => {}
+                None => godot_warn!("Gridwalk: {NEEDS_COLLIDER}"),
+            },
+            NodeNotification::EXIT_TREE => {
+                registry::exit(self.base().instance_id());
+                if let Some(parent) = &self.parent {
+                    registry::count_obstacle(parent.instance_id(), false);
+                }
+            }
+            NodeNotification::UNPARENTED => {
+                if let Some(parent) = self.parent.take().filter(Gd::is_instance_valid) {
+                    release::<Physics3D>(&parent);
+                    release::<Physics2D>(&parent);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let warning = self.collider().is_none().then_some(NEEDS_COLLIDER);
+        warning.map(GString::from).into_iter().collect()
+    }
+}
+
+const NEEDS_COLLIDER: &str = "GridObstacle has nothing to block with. Make it a child of a physics body, an area or a CSG shape.";

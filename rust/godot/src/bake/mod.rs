@@ -1,0 +1,16 @@
+//! What a grid reads from the scene: colliders, tiles, obstacles, areas, links and saved data.
+
+mod baker;
+mod data;
+mod marks;
+mod physics;
+mod run;
+mod terrain_names;
+mod tiles;
+
+pub use baker::{Baker, Done, Site, Task};
+pub use data::GridData;
+pub use marks::MarkLayer;
+pub use physics::{Physics, Physics2D, Physics3D};
+pub use terrain_names::TerrainNames;
+pub use tiles::{TileSource, UNSUPPORTED_TILES};

@@ -1,0 +1,8 @@
+//! Reads colliders from the physics servers.
+
+mod server;
+mod shapes;
+mod survey;
+
+pub use server::{Physics, Physics2D, Physics3D, Placement};
+pub use survey::{Survey, survey};

@@ -1,0 +1,115 @@
+//! One grid's cells, links and followers.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use glam::Affine3A;
+use godot::prelude::*;
+use gridwalk::display::{Chunks, Colouring, Scheme, Sketch, cells_mesh};
+use gridwalk::grid::{Grid, Rect};
+use gridwalk::search::Query;
+
+use super::{Layer, Sheet, Stage};
+use crate::follow::Team;
+
+/// For each tick. A large grid appears over several.
+const BUDGET: Duration = Duration::from_millis(4);
+
+pub struct Picture {
+    stage: Stage,
+    chunks: Chunks,
+    sheets: HashMap<usize, Sheet>,
+    cells_to_world: Affine3A,
+    redrawn: u64,
+    spent: Duration,
+    links: Sheet,
+    /// The grid's version and the query that the links were drawn for.
+    linked_for: Option<(u64, Query)>,
+    followers: Sheet,
+}
+
+impl Picture {
+    pub fn new(stage: Stage) -> Self {
+        Self {
+            stage,
+            chunks: Chunks::default(),
+            sheets: HashMap::new(),
+            cells_to_world: Affine3A::IDENTITY,
+            redrawn: 0,
+            spent: Duration::ZERO,
+            links: Sheet::new(stage, Layer::Lines),
+            linked_for: None,
+            followers: Sheet::new(stage, Layer::Lines),
+        }
+    }
+
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    pub fn describe(&self) -> VarDictionary {
+        vdict! {
+            "chunks" => self.chunks.count() as i64,
+            "stale" => self.chunks.stale_count() as i64,
+            "redrawn" => self.redrawn as i64,
+            "usec" => self.spent.as_micros() as i64,
+        }
+    }
+
+    /// Touches the server only when something has changed, or the editor would never rest.
+    pub fn update_cells(
+        &mut self,
+        grid: &mut Grid,
+        changed: &[Rect],
+        colouring: Option<Colouring>,
+        query: &Query,
+    ) {
+        let Some(colouring) = colouring else {
+            self.chunks = Chunks::default();
+            return self.sheets.clear();
+        };
+        let started = Instant::now();
+        if self
+            .chunks
+            .note(Scheme::new(grid, colouring, query), changed)
+        {
+            self.sheets.clear();
+        }
+        let to_world = grid.frame().cells_to_world();
+        if std::mem::replace(&mut self.cells_to_world, to_world) != to_world {
+            self.sheets.values().for_each(|sheet| sheet.place(to_world));
+        }
+        if self.chunks.stale_count() == 0 {
+            return;
+        }
+        let snapshot = grid.snapshot(query);
+        while let Some((index, cells)) = self.chunks.take_stale() {
+            let sheet = self.sheets.entry(index).or_insert_with(|| {
+                let sheet = Sheet::new(self.stage, Layer::Cells);
+                sheet.place(to_world);
+                sheet
+            });
+            sheet.draw(&cells_mesh(&snapshot, cells, colouring));
+            self.redrawn += 1;
+            if started.elapsed() >= BUDGET {
+                break;
+            }
+        }
+        self.spent += started.elapsed();
+    }
+
+    pub fn update_lines(&mut self, grid: &mut Grid, query: &Query, team: Option<&Team>) {
+        let now = Some((grid.version(), query.clone()));
+        if self.linked_for != now {
+            self.linked_for = now;
+            let mut sketch = Sketch::new(grid.frame());
+            sketch.links(&grid.snapshot(query));
+            self.links.draw(&sketch.mesh);
+        }
+        if let Some(team) = team {
+            let mut sketch = Sketch::new(grid.frame());
+            team.for_each_errand(|errand| sketch.errand(errand));
+            self.followers.draw(&sketch.mesh);
+        }
+    }
+}

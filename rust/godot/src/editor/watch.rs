@@ -1,0 +1,228 @@
+//! Keeps a grid's preview and warnings in step with the level, and runs the toolbar's slow jobs.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use glam::{IVec2, Vec3};
+use godot::classes::editor_toaster::Severity;
+use godot::classes::undo_redo::MergeMode;
+use godot::classes::{EditorInterface, TileMapLayer};
+use godot::prelude::*;
+use gridwalk::grid::{Layout, Rect};
+
+use super::history::{self, Cells, History};
+use super::outlines::region_of;
+use crate::bake::GridData;
+use crate::debug::{AnyGrid, with_grid};
+use crate::grid::GridNode;
+use crate::listener::Listener;
+use crate::space::{Dim2, Space, rect_to_core, rect_to_godot};
+
+/// Scripts and imports change a level without the editor's knowing, so it is read this often anyway.
+const POLL: Duration = Duration::from_secs(2);
+/// Polling takes at most one part in this many of the time.
+const POLL_SHARE: u32 = 20;
+
+/// What `inspect_level` finds.
+#[derive(Clone, Copy)]
+pub struct Level {
+    pub region: Rect,
+    pub fingerprint: u64,
+    top: f32,
+    bottom: f32,
+}
+
+pub fn fingerprint_in(info: &VarDictionary) -> Option<u64> {
+    Some(info.get("fingerprint")?.try_to::<i64>().ok()? as u64)
+}
+
+impl Level {
+    fn read(findings: &Variant) -> Option<Self> {
+        let findings: VarDictionary = findings.try_to().ok()?;
+        Some(Self {
+            region: rect_to_core(findings.get("region")?.try_to().ok()?),
+            fingerprint: fingerprint_in(&findings)?,
+            top: findings.get("top")?.try_to().ok()?,
+            bottom: findings.get("bottom")?.try_to().ok()?,
+        })
+    }
+}
+
+pub struct Watch {
+    grid: AnyGrid,
+    found: Rc<Cell<Option<Level>>>,
+    _listener: Listener,
+    /// When the inspection under way was asked for, and whether it is for Fit to Level.
+    asked: Option<(Instant, bool)>,
+    /// When the last one ended, and how long it took.
+    answered: (Instant, Duration),
+    is_stirred: bool,
+    wants_fit: bool,
+    wants_saving: bool,
+    data: Option<InstanceId>,
+    baked: VarDictionary,
+    pub has_saved_cells: bool,
+    pub warnings: PackedStringArray,
+}
+
+impl Watch {
+    pub fn new(grid: AnyGrid) -> Self {
+        let (found, node) = (Rc::new(Cell::new(None)), grid.node());
+        let inbox = found.clone();
+        let hear = move |arguments: &[&Variant]| {
+            inbox.set(arguments.first().and_then(|findings| Level::read(findings)))
+        };
+        Self {
+            _listener: Listener::with_arguments(node.upcast(), "level_inspected", hear),
+            data: history::data_of(&grid).map(|data| data.instance_id()),
+            grid,
+            found,
+            asked: None,
+            answered: (Instant::now(), Duration::ZERO),
+            is_stirred: true,
+            wants_fit: false,
+            wants_saving: false,
+            baked: VarDictionary::new(),
+            has_saved_cells: false,
+            warnings: PackedStringArray::new(),
+        }
+    }
+
+    /// The level may have changed.
+    pub fn stir(&mut self) {
+        self.is_stirred = true;
+    }
+
+    pub fn bake_and_save(&mut self) {
+        self.grid.node().call("bake", &[]);
+        self.wants_saving = true;
+    }
+
+    pub fn clear(&mut self, history: &mut History) {
+        self.wants_saving = false;
+        history.save("Clear Grid", &self.grid, Cells::Drop);
+    }
+
+    pub fn fit_to_level(&mut self) {
+        self.wants_fit = true;
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.wants_saving
+    }
+
+    /// The grid must be in the tree.
+    pub fn advance(&mut self, history: &mut History) {
+        let mut node = self.grid.node();
+        let is_baking = node.call("is_baking", &[]).booleanize();
+        let baked: VarDictionary = node.call("get_bake_info", &[]).to();
+        let mut has_news = self.follow_data() || baked != self.baked;
+        if has_news
+            && let Some(fingerprint) = fingerprint_in(&baked).filter(|_| baked != self.baked)
+        {
+            with_grid!(self.grid, |node| {
+                let level = node.placed().drawing.level.as_mut();
+                level
+                    .into_iter()
+                    .for_each(|level| level.fingerprint = fingerprint);
+            });
+        }
+        self.baked = baked;
+
+        if let Some(level) = self.found.take() {
+            has_news = true;
+            with_grid!(self.grid, |node| node.placed().drawing.level = Some(level));
+            let (asked, is_for_fit) = self.asked.take().unwrap_or((Instant::now(), false));
+            self.answered = (Instant::now(), asked.elapsed());
+            if is_for_fit {
+                self.fit(level, history);
+            }
+            if !is_baking
+                && fingerprint_in(&self.baked).is_some_and(|baked| baked != level.fingerprint)
+            {
+                node.call("bake", &[]);
+            }
+        } else if !is_baking && std::mem::take(&mut self.wants_saving) {
+            history.save("Bake Grid", &self.grid, Cells::Save);
+        } else if !is_baking && self.is_inspection_due() {
+            self.asked = Some((Instant::now(), std::mem::take(&mut self.wants_fit)));
+            self.is_stirred = false;
+            node.call("inspect_level", &[]);
+        }
+
+        if has_news {
+            let parts = history::data_of(&self.grid).map_or(0, |data| data.bind().get_parts());
+            self.has_saved_cells = parts & GridData::PART_CELLS != 0;
+            let warnings = node.call("get_setup_warnings", &[]).to();
+            if std::mem::replace(&mut self.warnings, warnings) != self.warnings {
+                node.update_configuration_warnings();
+            }
+        }
+    }
+
+    fn is_inspection_due(&self) -> bool {
+        let (ended, took) = self.answered;
+        let rest = if self.is_stirred {
+            took
+        } else {
+            POLL.max(took * POLL_SHARE)
+        };
+        self.asked.is_none() && (self.wants_fit || ended.elapsed() >= rest)
+    }
+
+    /// Paint lives in the data, so it goes when the data is cleared or replaced in the inspector.
+    fn follow_data(&mut self) -> bool {
+        let data = history::data_of(&self.grid);
+        let id = data.as_ref().map(Gd::instance_id);
+        let is_new = std::mem::replace(&mut self.data, id) != id;
+        if is_new {
+            history::adopt_data(&self.grid, data);
+        }
+        is_new
+    }
+
+    fn fit(&self, level: Level, history: &mut History) {
+        let node = self.grid.node();
+        let region = level.region.union(self.tiled_cells().unwrap_or_default());
+        if region.is_empty() {
+            return toast("There is nothing to fit to: Collision Mask matches no static collider.");
+        } else if Layout::new(region).is_err() {
+            let IVec2 { x, y } = region.size();
+            return toast(&format!(
+                "The level is {x} x {y} cells, which is too many for one grid. Raise Cell Size."
+            ));
+        }
+        let mut changes = vec![(
+            "region",
+            rect_to_godot(region_of(&node)).to_variant(),
+            rect_to_godot(region).to_variant(),
+        )];
+        for (property, needed) in [("bake_height", level.top), ("bake_depth", -level.bottom)] {
+            let before = node.get(property);
+            if before.try_to::<f32>().is_ok_and(|before| before < needed) {
+                changes.push((property, before, needed.ceil().to_variant()));
+            }
+        }
+        history.change("Fit Grid to Level", &node, &changes, MergeMode::DISABLE);
+    }
+
+    /// Floor tiles have no colliders.
+    fn tiled_cells(&self) -> Option<Rect> {
+        let layer: Gd<TileMapLayer> = self.grid.node().get("tile_map").try_to().ok()?;
+        layer.get_tile_set()?;
+        let centre = |tile| -> Vec3 { Dim2::to_core(layer.to_global(layer.map_to_local(tile))) };
+        let tiles = layer.get_used_cells();
+        let frame = self.grid.cells(|grid| *grid.frame());
+        Some(frame.cells_under(tiles.iter_shared().map(centre)))
+    }
+}
+
+fn toast(message: &str) {
+    if let Some(mut toaster) = EditorInterface::singleton().get_editor_toaster() {
+        toaster
+            .push_toast_ex(message)
+            .severity(Severity::WARNING)
+            .done();
+    }
+}

@@ -1,0 +1,184 @@
+//! Drives an `AnimationTree` from a follower's gait and blend vector.
+
+use godot::classes::{AnimationNodeStateMachine, AnimationNodeStateMachinePlayback, AnimationTree};
+use godot::prelude::*;
+use gridwalk::follow::Gait;
+
+use super::options::Options;
+
+/// The parameters of one tree that a follower sets.
+pub struct Animator {
+    tree: InstanceId,
+    root: Option<InstanceId>,
+    blends: Vec<Blend>,
+    /// For each gait, by its number.
+    cues: [Vec<Cue>; 3],
+    shown: Option<(Gait, Vector2)>,
+    facing: Vector2,
+}
+
+enum Blend {
+    Speed(StringName),
+    Motion(StringName),
+    /// An idle pose keeps the last direction.
+    Facing(StringName),
+}
+
+#[derive(Clone)]
+enum Cue {
+    Set(StringName, Variant),
+    Travel(StringName, StringName),
+}
+
+impl Animator {
+    pub fn new(tree: &Gd<AnimationTree>, options: &Options) -> Self {
+        let names = [
+            &options.animation_idle_state,
+            &options.animation_walk_state,
+            &options.animation_run_state,
+        ];
+        let names = names.map(|name| name.to_string().to_lowercase());
+        let mut animator = Self {
+            tree: tree.instance_id(),
+            root: root_of(tree),
+            blends: Vec::new(),
+            cues: Default::default(),
+            shown: None,
+            facing: Vector2::ZERO,
+        };
+        let only_blend = options.animation_blend_parameter.to_string();
+        let mut conditions: [Option<StringName>; 3] = Default::default();
+        for property in tree.get_property_list().iter_shared() {
+            let text = |key: &str| {
+                property
+                    .get(key)
+                    .map(|value| value.to_string())
+                    .unwrap_or_default()
+            };
+            let path = text("name");
+            let Some((owner, leaf)) = path
+                .rsplit_once('/')
+                .filter(|_| path.starts_with("parameters/"))
+            else {
+                continue;
+            };
+            let parameter = StringName::from(&path);
+            if path == only_blend || (only_blend.is_empty() && leaf == "blend_position") {
+                let is_idle = owner.to_lowercase().split('/').any(|part| part == names[0]);
+                animator.blends.push(match tree.get(&parameter).get_type() {
+                    VariantType::VECTOR2 if is_idle => Blend::Facing(parameter),
+                    VariantType::VECTOR2 => Blend::Motion(parameter),
+                    _ => Blend::Speed(parameter),
+                });
+            } else if leaf == "playback" {
+                let states = states_of(tree, owner);
+                animator.add_cues(&names, &states, |state| {
+                    Cue::Travel(parameter.clone(), state.into())
+                });
+            } else if leaf == "transition_request" {
+                let inputs: Vec<_> = text("hint_string").split(',').map(String::from).collect();
+                animator.add_cues(&names, &inputs, |input| {
+                    Cue::Set(parameter.clone(), input.to_variant())
+                });
+            } else if let Some(gait) = names.iter().position(|name| *name == leaf.to_lowercase())
+                && owner.ends_with("/conditions")
+            {
+                conditions[gait] = Some(parameter);
+            }
+        }
+        animator.add_conditions(&conditions);
+        animator
+    }
+
+    /// False once the tree has another root, and so other parameters.
+    pub fn fits(&self, tree: &Gd<AnimationTree>) -> bool {
+        self.tree == tree.instance_id() && self.root == root_of(tree)
+    }
+
+    pub fn show(&mut self, tree: &mut Gd<AnimationTree>, gait: Gait, blend: Vector2) {
+        let before = self.shown.replace((gait, blend));
+        if before == self.shown {
+            return;
+        }
+        if gait != Gait::Idle {
+            self.facing = blend.try_normalized().unwrap_or(self.facing);
+        }
+        for target in &self.blends {
+            match target {
+                Blend::Speed(name) => tree.set(name, &blend.length().to_variant()),
+                Blend::Motion(name) => tree.set(name, &blend.to_variant()),
+                Blend::Facing(name) if gait != Gait::Idle => {
+                    tree.set(name, &self.facing.to_variant())
+                }
+                Blend::Facing(_) => {}
+            }
+        }
+        if before.is_some_and(|(shown, _)| shown == gait) {
+            return;
+        }
+        for cue in &self.cues[gait as usize] {
+            match cue {
+                Cue::Set(name, value) => tree.set(name, value),
+                Cue::Travel(name, state) => {
+                    if let Ok(mut playback) = tree
+                        .get(name)
+                        .try_to::<Gd<AnimationNodeStateMachinePlayback>>()
+                    {
+                        playback.travel(state);
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_cues(&mut self, names: &[String; 3], offered: &[String], cue: impl Fn(&str) -> Cue) {
+        let found = names
+            .each_ref()
+            .map(|name| offered.iter().find(|it| it.to_lowercase() == *name));
+        for (cues, state) in self.cues.iter_mut().zip(with_stand_ins(found)) {
+            cues.extend(state.map(|state| cue(state)));
+        }
+    }
+
+    fn add_conditions(&mut self, conditions: &[Option<StringName>; 3]) {
+        let raised = with_stand_ins(conditions.each_ref().map(Option::as_ref));
+        for (cues, raised) in self.cues.iter_mut().zip(raised) {
+            let set =
+                |name: &StringName| Cue::Set(name.clone(), (Some(name) == raised).to_variant());
+            cues.extend(conditions.iter().flatten().map(set));
+        }
+    }
+}
+
+/// A tree with only one of walking and running uses it for both.
+fn with_stand_ins<T: Copy>([idle, walk, run]: [Option<T>; 3]) -> [Option<T>; 3] {
+    [idle, walk.or(run), run.or(walk)]
+}
+
+fn root_of(tree: &Gd<AnimationTree>) -> Option<InstanceId> {
+    tree.get_tree_root().map(|root| root.instance_id())
+}
+
+/// The states of the machine whose parameters lie under `owner`.
+fn states_of(tree: &Gd<AnimationTree>, owner: &str) -> Vec<String> {
+    let root = tree.get_tree_root().map(Gd::upcast::<Object>);
+    let machine = owner.split('/').skip(1).fold(root, |node, name| {
+        let mut node = node.filter(|node| node.has_method("get_node"))?;
+        node.call("get_node", &[name.to_variant()]).try_to().ok()
+    });
+    let Some(machine) = machine.and_then(|node| node.try_cast::<AnimationNodeStateMachine>().ok())
+    else {
+        return Vec::new();
+    };
+    // Godot 4.4 has no call that lists them.
+    let properties = machine.get_property_list();
+    let names = properties.iter_shared().filter_map(|property| {
+        let path = property.get("name")?.to_string();
+        Some(
+            path.strip_prefix("states/")?
+                .strip_suffix("/node")?
+                .to_owned(),
+        )
+    });
+    names.collect()
+}

@@ -1,0 +1,189 @@
+//! Reads a follower's body before the crowd steps, and moves it afterwards.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use godot::classes::AnimationTree;
+use godot::prelude::*;
+use gridwalk::follow::{Agent, Drive, Gait, turn};
+use gridwalk::grid::Grid;
+
+use super::Follower;
+use super::animation::Animator;
+use super::body::{Body, Pose, is_in_world, to_2d, to_3d};
+use super::climb::{self, Legs};
+use super::steering::Steered;
+
+/// A copy of what an agent decided, so that the crowd need not be borrowed while a body moves.
+pub struct Move {
+    /// `None` leaves the body alone.
+    way: Option<Way>,
+    velocity: Vec3,
+    /// Its speed as a share of the full speed.
+    effort: f32,
+    pace: Vec2,
+    gait: Gait,
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    Slide,
+    PlaceAt(Vec3),
+}
+
+impl Move {
+    pub fn of(agent: &Agent) -> Self {
+        let drives = agent.is_driving() && agent.settings().drive != Drive::Manual;
+        Self {
+            way: drives.then(|| agent.placed().map_or(Way::Slide, Way::PlaceAt)),
+            velocity: agent.velocity(),
+            effort: agent.velocity().xz().length() / agent.settings().speed,
+            pace: agent.pace(),
+            gait: agent.gait(),
+        }
+    }
+}
+
+impl Follower {
+    /// Tells `agent` where the body and any chased node are.
+    pub(super) fn show_to(&self, agent: &mut Agent, delta: f32) {
+        let pose = self.body.borrow().as_ref().map(Body::pose);
+        let pose = pose.filter(|pose| self.is_processing.get() && is_in_world(pose.origin()));
+        self.pose.set(pose);
+        agent.set_paused(pose.is_none());
+        let Some(pose) = pose else {
+            return;
+        };
+        agent.observe(pose.origin() + self.figure.get().to_feet, delta);
+        if agent.is_chasing() {
+            let target = self.target.borrow();
+            let feet = target
+                .as_ref()
+                .and_then(|(node, to_feet)| Some(node.origin()? + *to_feet));
+            agent.observe_target(feet, delta);
+        }
+    }
+
+    /// Turns the stick into the agent's wish for this tick.
+    pub(super) fn obey_stick(&self, joystick: Vec2, grid: Option<&mut Grid>, delta: f32) {
+        let Some(body) = self.body() else {
+            return;
+        };
+        self.agent(|agent| {
+            if agent.is_driving() {
+                let steered = Steered {
+                    body: &body,
+                    feet: agent.feet(),
+                    settings: agent.settings(),
+                    has_order: agent.goal().is_some(),
+                    grid,
+                    delta,
+                };
+                let wish = self.steering.borrow_mut().wish(joystick, steered);
+                agent.steer(wish);
+            }
+        });
+    }
+
+    /// A script that hears of the move may free anything, so the body is looked up afresh.
+    pub(super) fn drive(&self, step: &Move, max_step: f32, delta: f32) {
+        let Some(pose) = self.pose.get() else {
+            return;
+        };
+        let options = self.options.borrow();
+        let (model_front, gravity_scale) = (options.use_model_front, options.gravity_scale);
+        // A body that only shuffles in a crowd should not spin.
+        let turn_speed = options.turn_speed * (step.effort * 3.0).min(1.0);
+        let tree = options.animation_tree.get::<AnimationTree>();
+        drop(options);
+        if let Some(tree) = tree {
+            self.animate(tree, step.gait, pose.to_local(step.pace, model_front));
+        }
+        let Some(way) = step.way else {
+            self.placed_velocity.take();
+            return;
+        };
+        let angle = match turn_speed > 0.0 && step.effort > 0.0 {
+            true => turn(
+                pose.front(model_front),
+                step.velocity.xz(),
+                turn_speed,
+                delta,
+            ),
+            false => 0.0,
+        };
+        let turned = (angle != 0.0).then(|| pose.turned(angle));
+        // Taken and put back, because each copy of a handle asks the engine whether it is alive.
+        let Some(mut body) = self
+            .driven_body
+            .take()
+            .filter(|body| self.drives(body))
+            .or_else(|| self.body())
+        else {
+            return;
+        };
+        match way {
+            Way::PlaceAt(feet) => {
+                self.place(&mut body, turned.unwrap_or(pose), feet, step.velocity)
+            }
+            Way::Slide if self.awaits_physics.take() => {}
+            Way::Slide => {
+                turned.into_iter().for_each(|pose| body.set_pose(pose));
+                if self.drives(&body) {
+                    let legs = Legs {
+                        figure: self.figure.get(),
+                        max_step,
+                        gravity_scale,
+                    };
+                    self.slide(&mut body, step.velocity, &legs, delta);
+                }
+            }
+        }
+        self.driven_body.set(Some(body));
+    }
+
+    fn drives(&self, body: &Body) -> bool {
+        self.body
+            .borrow()
+            .as_ref()
+            .is_some_and(|own| own.id() == body.id())
+    }
+
+    fn place(&self, body: &mut Body, pose: Pose, feet: Vec3, velocity: Vec3) {
+        let is_current =
+            |shown: &Vec3| shown.distance_squared(velocity) <= 1e-5 * velocity.length_squared();
+        if self.placed_velocity.get().filter(is_current).is_none() {
+            self.placed_velocity.set(Some(velocity));
+            body.set_velocity(velocity);
+        }
+        if velocity != Vec3::ZERO {
+            body.set_pose(pose.at(feet - self.figure.get().to_feet));
+        }
+    }
+
+    fn slide(&self, body: &mut Body, velocity: Vec3, legs: &Legs, delta: f32) {
+        // The speed of a climb up a ladder is no jump.
+        if self.placed_velocity.take().is_some() {
+            body.set_velocity(Vec3::ZERO);
+        }
+        match body {
+            Body::Flat(body) => {
+                body.set_velocity(to_2d(velocity));
+                body.move_and_slide();
+            }
+            Body::Solid(body) => self.climb.set(climb::slide(
+                body,
+                to_3d(velocity),
+                legs,
+                self.climb.take(),
+                delta,
+            )),
+        }
+    }
+
+    fn animate(&self, mut tree: Gd<AnimationTree>, gait: Gait, blend: Vector2) {
+        let kept = self.animator.take().filter(|animator| animator.fits(&tree));
+        let mut animator =
+            kept.unwrap_or_else(|| Box::new(Animator::new(&tree, &self.options.borrow())));
+        animator.show(&mut tree, gait, blend);
+        self.animator.set(Some(animator));
+    }
+}

@@ -1,0 +1,143 @@
+//! Measures a body from its colliders.
+
+use glam::{Vec3, Vec3Swizzles};
+use godot::classes::{BoxShape3D, SeparationRayShape3D};
+use godot::classes::{
+    CapsuleShape2D, CapsuleShape3D, CircleShape2D, CollisionObject2D, CollisionObject3D,
+    ConvexPolygonShape2D, ConvexPolygonShape3D, CylinderShape3D, Shape2D, Shape3D, SphereShape3D,
+};
+use godot::prelude::*;
+
+use super::body::{Spatial, from_2d, from_3d};
+
+/// The upright cylinder that holds a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Figure {
+    /// From the body's origin to the middle of its underside.
+    pub to_feet: Vec3,
+    pub radius: f32,
+    pub height: f32,
+}
+
+/// A point of a shape, and how far the shape reaches past it.
+struct Bulge {
+    at: Vec3,
+    sideways: f32,
+    vertically: f32,
+}
+
+impl Figure {
+    /// `None` for a node with no collider. One that `turns` sweeps a circle round its origin.
+    pub fn measure(node: &Spatial, turns: bool) -> Option<Self> {
+        let bulges = match node.clone() {
+            Spatial::Flat(node) => bulges_2d(&node.try_cast().ok()?),
+            Spatial::Solid(node) => bulges_3d(&node.try_cast().ok()?),
+        };
+        let extent = |bulge: &Bulge| Vec3::new(bulge.sideways, bulge.vertically, bulge.sideways);
+        let low = bulges.iter().map(|b| b.at - extent(b)).reduce(Vec3::min)?;
+        let high = bulges.iter().map(|b| b.at + extent(b)).reduce(Vec3::max)?;
+        let to_feet = if turns {
+            Vec3::ZERO
+        } else {
+            low.midpoint(high)
+        }
+        .with_y(low.y);
+        let reach = |bulge: &Bulge| bulge.at.xz().distance(to_feet.xz()) + bulge.sideways;
+        let radius = bulges.iter().map(reach).fold(0.0, f32::max);
+        (radius.is_normal() && (high - low).is_finite()).then_some(Self {
+            to_feet,
+            radius,
+            height: (high.y - low.y).max(radius),
+        })
+    }
+}
+
+fn bulges_2d(body: &Gd<CollisionObject2D>) -> Vec<Bulge> {
+    let pose = if body.is_inside_tree() {
+        body.get_global_transform()
+    } else {
+        body.get_transform()
+    };
+    let mut bulges = Vec::new();
+    let owners = body.clone().get_shape_owners();
+    for owner in owners.as_slice().iter().map(|&owner| owner as u32) {
+        if body.is_shape_owner_disabled(owner) {
+            continue;
+        }
+        let place = pose * body.shape_owner_get_transform(owner);
+        let scale = place.a.length().max(place.b.length());
+        let shapes = 0..body.shape_owner_get_shape_count(owner);
+        for shape in shapes.filter_map(|index| body.shape_owner_get_shape(owner, index)) {
+            let (points, rounding) = outline_2d(shape);
+            bulges.extend(points.into_iter().map(|point| Bulge {
+                at: from_2d(place * point - pose.origin),
+                sideways: rounding * scale,
+                vertically: 0.0,
+            }));
+        }
+    }
+    bulges
+}
+
+fn outline_2d(shape: Gd<Shape2D>) -> (Vec<Vector2>, f32) {
+    match_class! { shape,
+        circle @ CircleShape2D => (vec![Vector2::ZERO], circle.get_radius()),
+        capsule @ CapsuleShape2D => {
+            let end = Vector2::DOWN * (capsule.get_height() / 2.0 - capsule.get_radius());
+            (vec![end, -end], capsule.get_radius())
+        },
+        polygon @ ConvexPolygonShape2D => (polygon.get_points().to_vec(), 0.0),
+        other => {
+            let rect = other.get_rect();
+            let corner = |x, y| rect.position + rect.size * Vector2::new(x, y);
+            (vec![corner(0.0, 0.0), corner(0.0, 1.0), corner(1.0, 0.0), corner(1.0, 1.0)], 0.0)
+        },
+    }
+}
+
+fn bulges_3d(body: &Gd<CollisionObject3D>) -> Vec<Bulge> {
+    let pose = if body.is_inside_tree() {
+        body.get_global_transform()
+    } else {
+        body.get_transform()
+    };
+    let mut bulges = Vec::new();
+    let owners = body.clone().get_shape_owners();
+    for owner in owners.as_slice().iter().map(|&owner| owner as u32) {
+        if body.is_shape_owner_disabled(owner) {
+            continue;
+        }
+        let place = pose * body.shape_owner_get_transform(owner);
+        let (across, up) = (place.basis.col_a().length(), place.basis.col_b().length());
+        let shapes = 0..body.shape_owner_get_shape_count(owner);
+        for shape in shapes.filter_map(|index| body.shape_owner_get_shape(owner, index)) {
+            let (points, sideways, vertically) = outline_3d(shape);
+            bulges.extend(points.into_iter().map(|point| Bulge {
+                at: from_3d(place * point - pose.origin),
+                sideways: sideways * across,
+                vertically: vertically * up,
+            }));
+        }
+    }
+    bulges
+}
+
+/// Level geometry, such as a height map, has no place on a character and no outline.
+fn outline_3d(shape: Gd<Shape3D>) -> (Vec<Vector3>, f32, f32) {
+    let ends = |half: f32| vec![Vector3::UP * half, Vector3::DOWN * half];
+    match_class! { shape,
+        capsule @ CapsuleShape3D => {
+            let radius = capsule.get_radius();
+            (ends(capsule.get_height() / 2.0 - radius), radius, radius)
+        },
+        sphere @ SphereShape3D => (vec![Vector3::ZERO], sphere.get_radius(), sphere.get_radius()),
+        cylinder @ CylinderShape3D => (ends(cylinder.get_height() / 2.0), cylinder.get_radius(), 0.0),
+        cuboid @ BoxShape3D => {
+            let bounds = Aabb::new(-cuboid.get_size() / 2.0, cuboid.get_size());
+            ((0..8).map(|corner| bounds.get_corner(corner)).collect(), 0.0, 0.0)
+        },
+        hull @ ConvexPolygonShape3D => (hull.get_points().to_vec(), 0.0, 0.0),
+        ray @ SeparationRayShape3D => (vec![Vector3::BACK * ray.get_length()], 0.0, 0.0),
+        _ => (Vec::new(), 0.0, 0.0),
+    }
+}

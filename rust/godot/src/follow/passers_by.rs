@@ -1,0 +1,81 @@
+//! The moving bodies that have no follower, such as the player, which followers avoid too.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use godot::classes::{CharacterBody2D, CharacterBody3D, RigidBody2D, RigidBody3D};
+use godot::classes::{CollisionObject2D, CollisionObject3D};
+use godot::prelude::*;
+use gridwalk::avoid::Disc;
+
+use super::body::Spatial;
+use super::figure::Figure;
+use super::options::body_layers;
+
+/// Ticks between two readings of a body's colliders and layers.
+const REMEASURE: u32 = 30;
+
+pub struct PasserBy {
+    pub id: InstanceId,
+    node: Spatial,
+    pub world: Option<InstanceId>,
+    origin: Option<Vec3>,
+    figure: Option<Figure>,
+    layers: u64,
+    age: u32,
+    pub disc: Option<Disc>,
+}
+
+impl PasserBy {
+    /// `None` for a node that is not a body which moves about.
+    pub fn of(node: Gd<Node>) -> Option<Self> {
+        let id = node.instance_id();
+        let moves = match_class! { node.clone(),
+            _ @ CharacterBody3D => true,
+            _ @ RigidBody3D => true,
+            _ @ CharacterBody2D => true,
+            _ @ RigidBody2D => true,
+            _ => false,
+        };
+        Some(Self {
+            id,
+            node: moves.then(|| Spatial::of(node))??,
+            world: None,
+            origin: None,
+            figure: None,
+            layers: 0,
+            age: 0,
+            disc: None,
+        })
+    }
+
+    /// Reads the body. False once it has left the tree.
+    pub fn observe(&mut self, delta: f32) -> bool {
+        let Some(origin) = self.node.origin() else {
+            return false;
+        };
+        if self.age.is_multiple_of(REMEASURE) {
+            self.world = self.node.world();
+            self.figure = Figure::measure(&self.node, false);
+            self.layers = body_layers(match self.node.clone() {
+                Spatial::Flat(node) => node.cast::<CollisionObject2D>().get_collision_layer(),
+                Spatial::Solid(node) => node.cast::<CollisionObject3D>().get_collision_layer(),
+            });
+        }
+        self.age = self.age.wrapping_add(1);
+        let moved = (origin - self.origin.replace(origin).unwrap_or(origin)).xz();
+        self.disc = self.figure.filter(|_| self.layers != 0).map(|figure| Disc {
+            feet: origin + figure.to_feet,
+            // A teleport is not a speed.
+            velocity: if moved.length() < 8.0 * figure.radius {
+                moved / delta
+            } else {
+                Vec2::ZERO
+            },
+            radius: figure.radius,
+            height: figure.height,
+            layers: self.layers,
+            mask: 0,
+            priority: 0.0,
+        });
+        true
+    }
+}

@@ -1,0 +1,59 @@
+//! Sends a follower's events out as signals, with nothing borrowed.
+
+use glam::Vec3;
+use godot::prelude::*;
+use gridwalk::follow::{Event, Outcome};
+
+use super::Follower;
+use super::body::{to_2d, to_3d};
+
+impl Follower {
+    /// Emits the events so far. A replaced order is reported before the call that replaced it
+    /// returns, so that `await finished` after that call waits for the new order.
+    pub(super) fn emit_events(&self) {
+        // A handler that answers each cancellation with an order cancels another. Those wait for
+        // the next tick, or the two would call each other for ever.
+        if self.is_cancelling.get() {
+            return;
+        }
+        for _event in 0..self.agent(|agent| agent.event_count()) {
+            let Some((event, mut node)) = self.agent(|agent| agent.next_event()).zip(self.node())
+            else {
+                return;
+            };
+            let (signal, arguments) = self.describe(event);
+            self.is_cancelling
+                .set(event == Event::Finished(Outcome::Cancelled));
+            node.emit_signal(signal, &arguments);
+            self.is_cancelling.set(false);
+        }
+    }
+
+    pub(super) fn vector(&self, point: Vec3) -> Variant {
+        match self.flat {
+            true => to_2d(point).to_variant(),
+            false => to_3d(point).to_variant(),
+        }
+    }
+
+    fn describe(&self, event: Event) -> (&'static str, Vec<Variant>) {
+        let vector = |point| self.vector(point);
+        match event {
+            Event::Finished(outcome) => ("finished", vec![(outcome as i64).to_variant()]),
+            Event::PathChanged => ("path_changed", Vec::new()),
+            Event::GaitChanged(gait) => ("gait_changed", vec![(gait as i64).to_variant()]),
+            Event::WaypointReached { index, point } => (
+                "waypoint_reached",
+                vec![(index as i64).to_variant(), vector(point)],
+            ),
+            Event::LinkReached { tag, from, to } => {
+                let link = InstanceId::try_from_i64(tag as i64)
+                    .and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
+                (
+                    "link_reached",
+                    vec![link.to_variant(), vector(from), vector(to)],
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,220 @@
+use std::collections::HashMap;
+
+use godot::prelude::*;
+use gridwalk::Error;
+use gridwalk::search::{Algorithm, Heuristic, Query, Smoothing};
+
+use crate::refuse::require;
+
+const SMOOTHINGS: [Smoothing; 4] = [
+    Smoothing::None,
+    Smoothing::LineOfSight,
+    Smoothing::Funnel,
+    Smoothing::Curve,
+];
+const ALGORITHMS: [Algorithm; 3] = [Algorithm::Auto, Algorithm::AStar, Algorithm::Hierarchical];
+const HEURISTICS: [Heuristic; 4] = [
+    Heuristic::Auto,
+    Heuristic::Manhattan,
+    Heuristic::Octile,
+    Heuristic::Euclidean,
+];
+
+/// Options for a search, on a 2D or a 3D grid.
+///
+/// Make one for each kind of agent, and pass it to the grid's queries or give it to a follower.
+#[derive(GodotClass)]
+#[class(init, tool, base = Resource)]
+pub struct GridQuery {
+    /// How far the path keeps from walls and ledges, in metres or pixels. At most 64 cells. Any
+    /// radius above zero also keeps diagonal steps from cutting corners.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[var(set)]
+    agent_radius: f32,
+    /// When the goal cannot be reached, go to the nearest place that can.
+    #[export]
+    #[init(val = true)]
+    allow_partial: bool,
+    /// Costs for this agent in place of the grid's own, by terrain number or name. `INF` forbids
+    /// a terrain.
+    #[export]
+    terrain_costs: VarDictionary,
+    /// How the route over cells becomes points. No method loses clearance, leaves the floor or
+    /// cuts across dearer terrain.
+    #[export(enum = (None, LineOfSight, Funnel, Curve))]
+    #[var(set)]
+    #[init(val = Self::SMOOTHING_LINE_OF_SIGHT)]
+    smoothing: i64,
+
+    /// The kind of search.
+    #[export_group(name = "Search")]
+    #[export(enum = (Auto, AStar, Hierarchical))]
+    #[var(set)]
+    algorithm: i64,
+    /// The estimate for `ALGORITHM_ASTAR`. It changes the speed; paths stay optimal.
+    #[export(enum = (Auto, Manhattan, Octile, Euclidean))]
+    #[var(set)]
+    heuristic: i64,
+    /// No path costs more than this. 0 is no limit.
+    #[export(range = (0.0, 1000.0, 0.1, or_greater))]
+    #[var(set)]
+    max_cost: f32,
+    /// The search gives up after expanding this many cells. 0 is no limit.
+    #[export(range = (0.0, 100000.0, 1.0, or_greater, suffix = "cells"))]
+    #[var(set)]
+    max_expansions: i64,
+}
+
+#[godot_api]
+impl GridQuery {
+    /// The centres of the cells where the route turns.
+    #[constant]
+    const SMOOTHING_NONE: i64 = 0;
+    /// Skips each turn that a straight line can.
+    #[constant]
+    const SMOOTHING_LINE_OF_SIGHT: i64 = 1;
+    /// Pulls the line taut round corners, as near to them as the radius allows.
+    #[constant]
+    const SMOOTHING_FUNNEL: i64 = 2;
+    /// A Catmull-Rom curve through the line-of-sight points.
+    #[constant]
+    const SMOOTHING_CURVE: i64 = 3;
+
+    /// The fastest optimal search that the grid allows.
+    #[constant]
+    const ALGORITHM_AUTO: i64 = 0;
+    /// Plain A* from cell to cell, with `heuristic`.
+    #[constant]
+    const ALGORITHM_ASTAR: i64 = 1;
+    /// For very large or weighted grids: faster, with paths a few percent dearer than the best.
+    #[constant]
+    const ALGORITHM_HIERARCHICAL: i64 = 2;
+
+    /// Octile, or Manhattan when the grid has no diagonal moves.
+    #[constant]
+    const HEURISTIC_AUTO: i64 = 0;
+    /// The sum of the distances along both axes, scaled down when diagonal moves are allowed.
+    #[constant]
+    const HEURISTIC_MANHATTAN: i64 = 1;
+    /// The length of the way by straight and diagonal steps.
+    #[constant]
+    const HEURISTIC_OCTILE: i64 = 2;
+    /// The length of the straight line.
+    #[constant]
+    const HEURISTIC_EUCLIDEAN: i64 = 3;
+
+    /// Sets `agent_radius`.
+    #[func]
+    fn set_agent_radius(&mut self, radius: f32) {
+        if require(
+            "GridQuery",
+            (0.0..f32::INFINITY).contains(&radius),
+            "agent_radius",
+            "finite and not negative",
+        ) {
+            self.agent_radius = radius;
+        }
+    }
+
+    /// Sets `smoothing`.
+    #[func]
+    fn set_smoothing(&mut self, smoothing: i64) {
+        if require(
+            "GridQuery",
+            (0..SMOOTHINGS.len() as i64).contains(&smoothing),
+            "smoothing",
+            "a SMOOTHING_ constant",
+        ) {
+            self.smoothing = smoothing;
+        }
+    }
+
+    /// Sets `algorithm`.
+    #[func]
+    fn set_algorithm(&mut self, algorithm: i64) {
+        if require(
+            "GridQuery",
+            (0..ALGORITHMS.len() as i64).contains(&algorithm),
+            "algorithm",
+            "an ALGORITHM_ constant",
+        ) {
+            self.algorithm = algorithm;
+        }
+    }
+
+    /// Sets `heuristic`.
+    #[func]
+    fn set_heuristic(&mut self, heuristic: i64) {
+        if require(
+            "GridQuery",
+            (0..HEURISTICS.len() as i64).contains(&heuristic),
+            "heuristic",
+            "a HEURISTIC_ constant",
+        ) {
+            self.heuristic = heuristic;
+        }
+    }
+
+    /// Sets `max_cost`.
+    #[func]
+    fn set_max_cost(&mut self, cost: f32) {
+        if require("GridQuery", cost >= 0.0, "max_cost", "zero or more") {
+            self.max_cost = cost;
+        }
+    }
+
+    /// Sets `max_expansions`.
+    #[func]
+    fn set_max_expansions(&mut self, cells: i64) {
+        if require("GridQuery", cells >= 0, "max_expansions", "zero or more") {
+            self.max_expansions = cells;
+        }
+    }
+}
+
+impl GridQuery {
+    /// Read at each use, because a script can change the dictionary in place.
+    pub fn read(
+        query: Option<&Gd<Self>>,
+        terrain_names: &HashMap<String, u8>,
+    ) -> Result<Query, Error> {
+        let Some(query) = query.map(Gd::bind) else {
+            return Ok(Query::default());
+        };
+        let entry = |(terrain, cost): (Variant, Variant)| {
+            let terrain = match terrain.get_type() {
+                VariantType::STRING | VariantType::STRING_NAME => {
+                    terrain_names.get(&terrain.to_string()).copied()
+                }
+                _ => terrain.try_to::<u8>().ok(),
+            };
+            let cost = cost
+                .try_to::<f32>()
+                .or_else(|_| cost.try_to::<i64>().map(|cost| cost as f32))
+                .ok();
+            let needs = "a map from terrain numbers (1 to 255) or the grid's terrain names to costs above zero";
+            let valid = terrain
+                .zip(cost)
+                .filter(|&(terrain, cost)| Query::check_cost(terrain, cost).is_ok());
+            valid.ok_or(Error::Argument {
+                name: "terrain_costs",
+                needs,
+            })
+        };
+        let costs = &query.terrain_costs;
+        Ok(Query {
+            agent_radius: query.agent_radius,
+            allow_partial: query.allow_partial,
+            terrain_costs: if costs.is_empty() {
+                Vec::new()
+            } else {
+                costs.iter_shared().map(entry).collect::<Result<_, _>>()?
+            },
+            smoothing: SMOOTHINGS[query.smoothing as usize],
+            algorithm: ALGORITHMS[query.algorithm as usize],
+            heuristic: HEURISTICS[query.heuristic as usize],
+            max_cost: query.max_cost,
+            max_expansions: query.max_expansions.try_into().unwrap_or(0),
+        })
+    }
+}

@@ -1,0 +1,36 @@
+//! Gridwalk's nodes for Godot 4. They convert, call the `gridwalk` crate and emit signals.
+
+// Only to implement two marker traits of godot-rust: the entry point's, and in `grid/optional.rs`.
+#![allow(unsafe_code)]
+
+mod bake;
+mod debug;
+mod editor;
+mod follow;
+mod grid;
+mod listener;
+mod refuse;
+mod space;
+mod stick;
+mod workers;
+
+use godot::init::InitStage;
+use godot::prelude::*;
+
+struct Gridwalk;
+
+#[gdextension(entry_symbol = gridwalk_init)]
+unsafe impl ExtensionLibrary for Gridwalk {
+    fn on_stage_init(stage: InitStage) {
+        stick::on_stage_init(stage);
+        if stage == InitStage::Scene {
+            workers::register_setting();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            workers::stop();
+        }
+    }
+}

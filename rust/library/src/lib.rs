@@ -1,0 +1,6 @@
+//! The library that Godot loads.
+//!
+//! Link-time optimisation works at the level of the last crate. Were that the binding, which is
+//! optimised for size, the core's loops would lose their vector instructions.
+
+extern crate gridwalk_godot;
