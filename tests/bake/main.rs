@@ -1,0 +1,8 @@
+//! Colliders in, floors out.
+
+mod changes;
+mod flat;
+mod fuzz;
+mod ground;
+mod scene;
+mod shapes;

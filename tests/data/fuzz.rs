@@ -1,0 +1,84 @@
+//! Mangled data with a true checksum. `fixtures/seeds.rs` tells how to run this for longer.
+
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+use gridwalk::data::{Saved, Summary};
+use gridwalk::grid::Grid;
+use gridwalk::search::Query;
+
+use crate::{flat, is_same, sample, sealed};
+
+#[path = "../fixtures/seeds.rs"]
+mod seeds;
+
+static BODIES: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
+    let small = Saved {
+        bake: None,
+        ..sample()
+    };
+    [sample(), flat(), small].map(|saved| saved.encode().unwrap().split_off(16))
+});
+
+fn mangle(body: &mut Vec<u8>, random: &mut Rng) {
+    // The sizes and counts are near the start.
+    let reach = if random.bool() {
+        body.len()
+    } else {
+        body.len().min(48)
+    };
+    let at = random.usize(..reach);
+    match random.u8(..12) {
+        0 => body.insert(at, random.u8(..)),
+        1 => drop(body.remove(at)),
+        2 => body[at..]
+            .iter_mut()
+            .take(random.usize(1..10))
+            .for_each(|byte| *byte = 255),
+        3 => body[at] = body[random.usize(..reach)],
+        4 | 5 => body[at] = random.u8(..18),
+        6 | 7 => body[at] = random.u8(..),
+        _ => body[at] ^= 1 << random.u8(..8),
+    }
+}
+
+/// Whatever is accepted must save again unchanged, and be safe to search.
+fn try_bytes(seed: u64) {
+    let mut random = Rng::with_seed(seed);
+    let mut body = BODIES[random.usize(..BODIES.len())].clone();
+    (0..random.u8(1..5)).for_each(|_| mangle(&mut body, &mut random));
+    let bytes = sealed(&body);
+    let summary = Summary::of(&bytes);
+    let Ok(saved) = Saved::decode(&bytes) else {
+        return;
+    };
+    assert_eq!(
+        summary.unwrap().origin,
+        saved.bake.as_ref().map(|bake| bake.origin)
+    );
+    assert!(is_same(
+        &Saved::decode(&saved.encode().unwrap()).unwrap(),
+        &saved
+    ));
+
+    let mut grid = Grid::default();
+    grid.set_edits(saved.edits.unwrap_or_default());
+    for (terrain, cost) in saved.costs.unwrap_or_default() {
+        grid.set_terrain_cost(terrain, cost).unwrap();
+    }
+    if let Some(bake) = saved.bake {
+        let region = bake.ground.region();
+        grid.set_ground(bake.ground);
+        let [from, to] = [region.min, region.max - 1].map(|cell| grid.frame().centre(cell, 8.0));
+        let query = Query {
+            agent_radius: random.f32() * 0.8,
+            ..Query::default()
+        };
+        grid.snapshot(&query).find_path(from, to);
+    }
+}
+
+#[test]
+fn mangled_data_is_refused_or_safe() {
+    seeds::run(3000, try_bytes);
+}

@@ -1,0 +1,10 @@
+//! Followers and crowds, ticked as the engine ticks them.
+
+mod alone;
+mod chase;
+mod crowds;
+mod floors;
+mod maps;
+mod orders;
+mod replanning;
+mod scene;

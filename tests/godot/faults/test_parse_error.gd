@@ -1,0 +1,5 @@
+extends TestCase
+
+
+func test_never_runs():
+	check(an_undeclared_name)
