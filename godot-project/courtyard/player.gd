@@ -1,0 +1,28 @@
+class_name Player
+extends Character
+## The thief. There is no movement code: the follower reads the move actions, which the keys, the
+## gamepad and the on-screen stick all press.
+
+@export var camera: Camera3D
+
+
+func _ready() -> void:
+	follower.camera = camera
+
+
+func _physics_process(delta: float) -> void:
+	super(delta)
+	if is_steering():
+		_push_crates()
+
+
+func is_steering() -> bool:
+	return follower.get_state() == PathFollower.STATE_STEERING
+
+
+# The follower's assist_ignore_mask has the crates' layer, so steering does not lead round them.
+func _push_crates() -> void:
+	for index: int in get_slide_collision_count():
+		var crate := get_slide_collision(index).get_collider() as Crate
+		if crate:
+			crate.push(follower.desired_velocity)
