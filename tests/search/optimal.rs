@@ -33,7 +33,7 @@ pub const ANY_RADIUS: &[f32] = &[0.0, 0.0, 0.0, 0.3, 0.6, 1.0, 1.5, 2.3];
 pub const SMALL_RADIUS: &[f32] = &[0.0, 0.0, 0.4];
 
 /// Paths from one start are legal and optimal, or partial exactly when there is no way.
-fn check_paths(rng: &mut Rng, grid: &mut Grid, query: &Query, links: &[Link]) {
+pub fn check_paths(rng: &mut Rng, grid: &mut Grid, query: &Query, links: &[Link]) {
     let snapshot = grid.snapshot(query);
     let oracle = Oracle::new(grid, query, links);
     let nodes = oracle.nodes();

@@ -80,6 +80,7 @@ func _measure_radius(map: Map, grid: Node) -> void:
 			from.append(start)
 			to.append(goal)
 	if from.size() * 4 >= map.starts.size():
+		optimize(grid)
 		var plain := time_paths(grid, from, to, query())
 		_note("radius of 1.5 cells", map, time_paths(grid, from, to, wide) / plain)
 

@@ -8,7 +8,6 @@ use super::faces::Placed;
 use super::walker::Gait;
 use crate::grid::{Floor, NO_FLOOR, Patch, Rect, SOLID};
 
-/// Every bit is set, so two indices have all bits in common only if both are this.
 const END: u32 = u32::MAX;
 
 /// Takes the faces near a tile and gives its floors. Its memory serves the next tile too.
@@ -114,11 +113,11 @@ impl Tile {
             let has_next_row = row + width < count;
             for here in row..row + width {
                 // Two cells with nothing but sheets are joined already.
-                let own = self.firsts[here];
-                if here + 1 < row + width && own & self.firsts[here + 1] != END {
+                let is_plain = self.firsts[here] == END;
+                if here + 1 < row + width && !(is_plain && self.firsts[here + 1] == END) {
                     self.connect(0, [here, here + 1], gait);
                 }
-                if has_next_row && own & self.firsts[here + width] != END {
+                if has_next_row && !(is_plain && self.firsts[here + width] == END) {
                     self.connect(1, [here, here + width], gait);
                 }
             }

@@ -23,6 +23,20 @@ pub struct Layout {
     per_floor: u32,
 }
 
+/// A node with its tile's number, which a search would otherwise work out for each table it reads.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place {
+    pub node: Node,
+    pub tile: u32,
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        self.node.slot()
+    }
+}
+
 impl Layout {
     /// Refuses a region that is empty or past the limits.
     pub fn new(region: Rect) -> Result<Self, Error> {
@@ -69,6 +83,14 @@ impl Layout {
     pub(crate) fn tile_of(&self, node: Node) -> usize {
         let tile = (node.at() >> TILE_SHIFT).as_uvec2();
         (node.floor() as u32 * self.per_floor + tile.y * self.across + tile.x) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn place_of(&self, node: Node) -> Place {
+        Place {
+            node,
+            tile: self.tile_of(node) as u32,
+        }
     }
 
     /// The columns of a tile, and its floor.

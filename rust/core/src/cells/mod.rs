@@ -18,7 +18,7 @@ pub use frame::Frame;
 pub use ground::{Ground, Stature, TerrainSet};
 pub(crate) use layers::{Changes, Layers};
 pub use layout::{Layout, MAX_CELLS, MAX_SIDE};
-pub(crate) use layout::{TILE, TILE_AREA, TILE_SHIFT};
+pub(crate) use layout::{Place, TILE, TILE_AREA, TILE_SHIFT};
 pub use link::{Link, LinkId};
 pub use node::{Dir, Node};
 pub use rect::Rect;

@@ -16,6 +16,11 @@ impl Node {
     }
 
     #[inline]
+    pub(crate) fn bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline]
     pub(crate) fn x(self) -> i32 {
         (self.0 & AXIS_MASK) as i32
     }
@@ -47,6 +52,11 @@ impl Node {
         const ROW: i32 = 1 << AXIS_BITS;
         const STRIDES: [i32; 8] = [1, ROW, -1, -ROW, ROW + 1, ROW - 1, -ROW - 1, 1 - ROW];
         Self(self.0.wrapping_add_signed(STRIDES[dir.index()] * steps))
+    }
+
+    #[inline(always)]
+    pub(crate) fn shares_tile(self, other: Self) -> bool {
+        (self.0 ^ other.0) & !(63 | 63 << AXIS_BITS) == 0
     }
 
     /// Its place inside its tile.
@@ -88,6 +98,13 @@ impl Dir {
     pub fn towards(offset: IVec2) -> Self {
         const BY_SIGN: [u8; 9] = [6, 3, 7, 2, 0, 0, 5, 1, 4];
         Self(BY_SIGN[(offset.y.signum() * 3 + offset.x.signum() + 4) as usize])
+    }
+
+    /// The last move of a way that is diagonal first, and then straight.
+    #[inline(always)]
+    pub(crate) fn ending(offset: IVec2) -> Self {
+        let size = offset.abs();
+        Self::towards(offset * IVec2::new((size.x >= size.y).into(), (size.y >= size.x).into()))
     }
 
     /// The moves whose bits are set in `mask`.

@@ -10,17 +10,20 @@ use super::hierarchies::{Hierarchies, Kind};
 use crate::cells::{Changes, Ground};
 use crate::pool::{Pool, Signal};
 use crate::search::{Hierarchy, Landmarks, Query, Snapshot};
-use crate::view::{Costs, DiagonalMode, PlacedLink, View};
+use crate::view::{Costs, DiagonalMode, JumpTable, PlacedLink, Terrain, View};
 
 /// Tables wait until the grid has been left alone this long, or they would be built for nothing.
 const QUIET: Duration = Duration::from_millis(100);
 const DEFAULT_BYTES_PER_CELL: usize = 32;
 const DEFAULT_MOST_BYTES: usize = 256 << 20;
-/// How many of the views used last have their regions kept ready.
+/// How many of the views used last have their regions and jump tables kept ready.
 const WARM_VIEWS: usize = 4;
+/// The jump tables may have one part in this many of the cap.
+const JUMP_SHARE: usize = 3;
 
 enum Purpose {
     Regions,
+    Jumps { since: Instant },
     Hierarchy(Kind),
     Landmarks(Basis),
 }
@@ -29,6 +32,7 @@ enum Purpose {
 struct Built {
     landmarks: Option<Landmarks>,
     hierarchy_fits: bool,
+    jump_tables: Vec<(Arc<View>, JumpTable)>,
 }
 
 struct Job {
@@ -57,6 +61,10 @@ pub(super) struct Tables {
     last_edit: Option<Instant>,
     /// How many views were warmed since the last change.
     warmed: usize,
+    /// How many of those have had their turn for a jump table.
+    listed: usize,
+    /// What the last jump tables took. Any change drops them, so the next wait at least as long.
+    listing_time: Duration,
     /// The last upkeep had no worker, so no table is to come.
     without_workers: bool,
 }
@@ -83,7 +91,9 @@ impl Tables {
             }
         }
         self.hierarchies.note(&changes.rects, links);
-        (self.last_change, self.warmed) = (Some(Instant::now()), 0);
+        self.job
+            .take_if(|(purpose, _)| matches!(purpose, Purpose::Jumps { .. }));
+        (self.last_change, self.warmed, self.listed) = (Some(Instant::now()), 0, 0);
         if !by_obstacle {
             self.last_edit = self.last_change;
         }
@@ -124,6 +134,7 @@ impl Grid {
     pub fn set_table_memory(&mut self, bytes: usize) {
         if bytes != self.tables.cap {
             self.tables.reset(bytes);
+            self.views.drop_jump_tables();
         }
     }
 
@@ -143,7 +154,11 @@ impl Grid {
     pub(super) fn table_bytes(&self) -> usize {
         self.tables.landmark_bytes()
             + self.tables.hierarchies.bytes()
-            + self.views.all().map(View::region_bytes).sum::<usize>()
+            + self
+                .views
+                .all()
+                .map(|view| view.region_bytes() + view.jump_bytes())
+                .sum::<usize>()
     }
 
     /// What the cap has left, were the landmarks dropped. They come last.
@@ -169,12 +184,18 @@ impl Grid {
         if !self.is_baked() || self.tables.without_workers {
             return;
         }
-        let is_quiet = |since: Option<Instant>| since.is_none_or(|time| time.elapsed() >= QUIET);
-        if self.regions_are_stale() && is_quiet(self.tables.last_change) {
+        let quiet_for = |since: Option<Instant>| since.map_or(Duration::MAX, |time| time.elapsed());
+        let (unchanged, unedited) = (
+            quiet_for(self.tables.last_change),
+            quiet_for(self.tables.last_edit),
+        );
+        if self.regions_are_stale() && unchanged >= QUIET {
             self.start_regions(pool);
         } else if let Some((kind, hierarchy)) = self.tables.hierarchies.wanted() {
             self.start_hierarchy(pool, kind, hierarchy);
-        } else if self.landmarks_are_stale() && is_quiet(self.tables.last_edit) {
+        } else if self.jumps_are_stale() && unchanged >= QUIET.max(self.tables.listing_time) {
+            self.start_jumps(pool);
+        } else if self.landmarks_are_stale() && unedited >= QUIET {
             self.start_landmarks(pool);
         }
     }
@@ -184,11 +205,18 @@ impl Grid {
         let busy = self.tables.job.is_some() || self.tables.hierarchies.wanted().is_some();
         self.is_baked()
             && (self.tables.without_workers
-                || !(busy || self.regions_are_stale() || self.landmarks_are_stale()))
+                || !(busy
+                    || self.regions_are_stale()
+                    || self.jumps_are_stale()
+                    || self.landmarks_are_stale()))
     }
 
     fn regions_are_stale(&self) -> bool {
         self.tables.warmed < self.views.all().count().clamp(1, WARM_VIEWS)
+    }
+
+    fn jumps_are_stale(&self) -> bool {
+        self.tables.listed < self.tables.warmed && self.diagonals != DiagonalMode::Never
     }
 
     fn landmarks_are_stale(&self) -> bool {
@@ -207,6 +235,12 @@ impl Grid {
             }
             Some((Purpose::Hierarchy(kind), _)) => {
                 self.tables.hierarchies.built(&kind, built.hierarchy_fits)
+            }
+            Some((Purpose::Jumps { since }, _)) => {
+                self.tables.listing_time = since.elapsed();
+                for (view, table) in built.jump_tables {
+                    _ = view.jump_table.set(Arc::new(table));
+                }
             }
             _ => {}
         }
@@ -229,6 +263,40 @@ impl Grid {
         });
     }
 
+    /// They take only what is free, since the landmarks are far dearer to build again.
+    fn start_jumps(&mut self, pool: &Pool) {
+        let ground = self.layers.composed().clone();
+        let mut views: Vec<_> = self.views.recent(&ground, WARM_VIEWS).cloned().collect();
+        self.tables.listed = self.tables.warmed;
+        views.retain(|view| view.jump_table.get().is_none());
+        let (budget, taken) = (
+            self.table_budget(),
+            self.views.all().map(View::jump_bytes).sum(),
+        );
+        let mut bytes = (budget / JUMP_SHARE)
+            .saturating_sub(taken)
+            .min(budget.saturating_sub(self.table_bytes()));
+        let since = Instant::now();
+        self.start(pool, Purpose::Jumps { since }, move |stop| {
+            let build = |view: Arc<View>| {
+                let table = JumpTable::build(
+                    Terrain {
+                        ground: &ground,
+                        view: &view,
+                    },
+                    bytes,
+                    stop,
+                )?;
+                bytes -= table.bytes();
+                Some((view, table))
+            };
+            Built {
+                jump_tables: views.into_iter().filter_map(build).collect(),
+                ..Built::default()
+            }
+        });
+    }
+
     fn start_hierarchy(&mut self, pool: &Pool, kind: Kind, hierarchy: Arc<Hierarchy>) {
         let (snapshot, bytes) = (
             Snapshot::new(self.sources(&kind), &Query::default(), None),
@@ -236,7 +304,7 @@ impl Grid {
         );
         self.start(pool, Purpose::Hierarchy(kind), move |stop| Built {
             hierarchy_fits: hierarchy.warm(&snapshot, bytes, stop),
-            landmarks: None,
+            ..Built::default()
         });
     }
 
@@ -262,7 +330,7 @@ impl Grid {
         );
         self.start(pool, Purpose::Landmarks(basis), move |stop| Built {
             landmarks: Landmarks::build(&snapshot, bytes, stop),
-            hierarchy_fits: false,
+            ..Built::default()
         });
     }
 

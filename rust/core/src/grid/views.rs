@@ -33,6 +33,16 @@ impl Views {
         self.kept.clear();
     }
 
+    pub fn drop_jump_tables(&mut self) {
+        for kept in self
+            .kept
+            .iter_mut()
+            .filter(|kept| kept.view.jump_table.get().is_some())
+        {
+            Arc::make_mut(&mut kept.view).jump_table.take();
+        }
+    }
+
     pub fn forget_costs(&mut self) {
         self.cost_tables.clear();
     }

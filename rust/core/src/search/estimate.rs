@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::landmarks::Bound;
 use super::{Algorithm, Heuristic, Snapshot};
-use crate::cells::{Dir, Node, Rect};
+use crate::cells::{Dir, Node, Place, Rect};
 
 /// A lower bound on the cost from a node to the nearest goal.
 pub(super) struct Estimate<'a> {
@@ -84,20 +84,14 @@ impl<'a> Estimate<'a> {
         )
     }
 
-    /// Brings what [`Self::of`] reads into the cache. The result means nothing.
-    #[inline(always)]
-    pub fn fetch(&self, node: Node) -> u32 {
-        self.landmarks.as_ref().map_or(0, |bound| bound.fetch(node))
-    }
-
     pub fn has_landmarks(&self) -> bool {
         self.landmarks.is_some()
     }
 
     #[inline(always)]
-    pub fn of(&self, node: Node) -> f64 {
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
-        let mut estimate = self.walk(node);
+    pub fn of(&self, place: Place) -> f64 {
+        let larger = |a: f64, b: f64| std::hint::select_unpredictable(a > b, a, b);
+        let mut estimate = self.walk(place.node);
         if let Some((saved, onward)) = self.shortcuts {
             estimate = larger(
                 estimate - saved,
@@ -105,7 +99,7 @@ impl<'a> Estimate<'a> {
             );
         }
         match &self.landmarks {
-            Some(bound) => larger(estimate, bound.of(node)),
+            Some(bound) => larger(estimate, bound.of(place)),
             None => estimate,
         }
     }

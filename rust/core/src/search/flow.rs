@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::run::{Frontier, Scratch};
-use super::visits::Arrival;
+use super::visits::{Arrival, Spread};
 use super::{Algorithm, Path, Snapshot, Status};
 use crate::cells::{Dir, Node, TILE_AREA};
 use crate::pool::Pool;
@@ -66,7 +66,7 @@ impl Snapshot {
         let Frontier { visits, queue, .. } = frontier;
         let mut arriving: Vec<&Crossing> = self.crossings().iter().collect();
         arriving.sort_by_key(|crossing| crossing.to);
-        visits.reset(self.ground());
+        visits.reset(self.ground(), Spread::SideBySide);
         queue.reset(0.0, self.cheapest);
         visits.improve(field.goal.node, 0.0, field.goal.node, Arrival::START);
         queue.push(0.0, field.goal.node);

@@ -5,19 +5,26 @@ use std::f64::consts::SQRT_2;
 use super::run::Run;
 use super::visits::Arrival;
 use crate::cells::{Dir, Node};
-use crate::view::{Tile, onward_moves};
+use crate::view::{Stop, Tile, onward_moves};
 
 /// Where a jump began.
 #[derive(Clone, Copy)]
-struct Origin {
-    node: Node,
+pub(super) struct Origin {
+    pub node: Node,
     /// The cost of each unit of length, which cannot change before a jump stops.
-    unit: f64,
+    pub unit: f64,
 }
 
-impl Run<'_> {
-    #[inline(never)]
-    pub fn jump_from(&mut self, tile: &Tile, node: Node, cost: f64, arrival: Arrival, moves: u8) {
+impl<'a> Run<'a> {
+    #[inline(always)]
+    pub fn jump_from(
+        &mut self,
+        tile: &'a Tile,
+        node: Node,
+        cost: f64,
+        arrival: Arrival,
+        moves: u8,
+    ) {
         let origin = Origin {
             node,
             unit: match self.snapshot.mixed_costs {
@@ -25,18 +32,25 @@ impl Run<'_> {
                 false => self.snapshot.cheapest,
             },
         };
-        for dir in Dir::each(arrival.dir().map_or(moves, |dir| onward_moves(dir, moves))) {
+        let onward = arrival.dir().map_or(moves, |dir| onward_moves(dir, moves));
+        for dir in Dir::each(self.jump_by_table(origin, cost, onward)) {
             match dir.index() {
-                0 => self.jump_straight::<0, true>(origin, tile, node, cost),
-                1 => self.jump_straight::<1, true>(origin, tile, node, cost),
-                2 => self.jump_straight::<2, true>(origin, tile, node, cost),
-                3 => self.jump_straight::<3, true>(origin, tile, node, cost),
-                4 => self.jump_diagonally::<0, 1>(origin, cost),
-                5 => self.jump_diagonally::<1, 2>(origin, cost),
-                6 => self.jump_diagonally::<2, 3>(origin, cost),
-                _ => self.jump_diagonally::<3, 0>(origin, cost),
+                0 => self.jump_sideways::<0>(origin, tile, cost),
+                1 => self.jump_sideways::<1>(origin, tile, cost),
+                2 => self.jump_sideways::<2>(origin, tile, cost),
+                3 => self.jump_sideways::<3>(origin, tile, cost),
+                4 => self.jump_diagonally::<0, 1>(origin, tile, cost),
+                5 => self.jump_diagonally::<1, 2>(origin, tile, cost),
+                6 => self.jump_diagonally::<2, 3>(origin, tile, cost),
+                _ => self.jump_diagonally::<3, 0>(origin, tile, cost),
             }
         }
+    }
+
+    // Inlined, the set-up of all eight moves would be done for each node.
+    #[inline(never)]
+    fn jump_sideways<const SIDE: usize>(&mut self, origin: Origin, tile: &Tile, cost: f64) {
+        self.jump_straight::<SIDE, true>(origin, tile, origin.node, cost);
     }
 
     /// `from`, which is in `tile`, must have this move. Only with `NEAR_GOALS` can it stop at one.
@@ -49,20 +63,15 @@ impl Run<'_> {
         cost: f64,
     ) {
         let dir = Dir::STRAIGHT[SIDE];
-        let (mut lane, mut length) = tile.lane_from::<SIDE>(from);
-        lane.stops &= !1;
-        let mut steps = 0;
-        while lane.stops == 0 {
-            steps += length as i32;
-            let next = from.ahead(dir, steps);
-            (lane, length) = self.snapshot.tile(next).lane_from::<SIDE>(next);
-        }
-        let stop = lane.stops.trailing_zeros();
-        steps += stop as i32;
+        let Stop { steps, is_junction } =
+            self.snapshot
+                .from
+                .view
+                .stop_along::<SIDE>(self.snapshot.ground(), tile, from);
         let to_goals = self
             .steps_to_goals::<SIDE>(from)
             .filter(|&to_goals| NEAR_GOALS && to_goals <= steps);
-        if to_goals.is_some() || lane.junctions >> stop & 1 != 0 {
+        if to_goals.is_some() || is_junction {
             let steps = to_goals.unwrap_or(steps);
             self.offer(
                 from.ahead(dir, steps),
@@ -94,8 +103,13 @@ impl Run<'_> {
     }
 
     /// The diagonal between sides `A` and `B`. What its straight jumps find is opened directly.
-    #[inline(always)]
-    fn jump_diagonally<const A: usize, const B: usize>(&mut self, origin: Origin, mut cost: f64) {
+    #[inline(never)]
+    fn jump_diagonally<const A: usize, const B: usize>(
+        &mut self,
+        origin: Origin,
+        mut tile: &'a Tile,
+        mut cost: f64,
+    ) {
         let dir = Dir::DIAGONAL[A];
         let snapshot = self.snapshot;
         let mut node = origin.node;
@@ -108,9 +122,12 @@ impl Run<'_> {
         .flatten()
         .fold(i32::MAX, i32::min);
         for step in 1..self.longest_diagonal() {
-            node = node.ahead(dir, 1);
+            let next = node.ahead(dir, 1);
+            if !next.shares_tile(node) {
+                tile = snapshot.tile(next);
+            }
+            node = next;
             cost += origin.unit * SQRT_2;
-            let tile = snapshot.tile(node);
             let near_goals = step >= far;
             if tile.is_special(node) || near_goals && self.estimate.goals.contains(node.at()) {
                 return self.offer(node, cost, origin.node, Arrival::by(dir));

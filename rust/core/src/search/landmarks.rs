@@ -7,7 +7,7 @@
 
 use super::Snapshot;
 use super::queue::Queue;
-use crate::cells::{Layout, Node, TILE_AREA};
+use crate::cells::{Layout, Node, Place, TILE_AREA};
 use crate::view::Crossing;
 
 /// One cell's distances are compared in a single pass of this many lanes.
@@ -41,14 +41,8 @@ pub(super) struct Bound<'a> {
 
 impl Bound<'_> {
     #[inline(always)]
-    pub fn fetch(&self, node: Node) -> u32 {
-        let row = self.table.row(node);
-        u32::from(row[0] ^ row[LANES - 1])
-    }
-
-    #[inline(always)]
-    pub fn of(&self, node: Node) -> f64 {
-        let row = self.table.row(node);
+    pub fn of(&self, place: Place) -> f64 {
+        let row = self.table.row(place);
         // As signed numbers, because the baseline x86 vector unit has no unsigned maximum.
         let gap = |lane: usize| {
             (self.low[lane].saturating_sub(row[lane]) | row[lane].saturating_sub(self.high[lane]))
@@ -158,15 +152,19 @@ impl Landmarks {
 
     /// The lanes past this cell's own belong to the next, and are never compared.
     #[inline]
-    fn row(&self, node: Node) -> &[u16; LANES] {
-        self.distances[self.number(node) * self.lanes..]
+    fn row(&self, place: Place) -> &[u16; LANES] {
+        let number = self.firsts[place.tile as usize] as usize + place.slot();
+        self.distances[number * self.lanes..]
             .first_chunk()
             .unwrap_or(&[0; LANES])
     }
 
     pub(super) fn towards(&self, goals: &[Node], scale: f64) -> Bound<'_> {
         let (mut low, mut high) = ([u16::MAX; LANES], [0; LANES]);
-        for row in goals.iter().map(|&goal| self.row(goal)) {
+        for row in goals
+            .iter()
+            .map(|&goal| self.row(self.layout.place_of(goal)))
+        {
             (0..LANES).for_each(|lane| {
                 (low[lane], high[lane]) = (low[lane].min(row[lane]), high[lane].max(row[lane]))
             });

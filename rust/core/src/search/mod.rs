@@ -8,6 +8,7 @@ mod flow;
 mod hierarchy;
 mod jump;
 mod landmarks;
+mod listed;
 mod nearest;
 mod path;
 mod places;

@@ -84,6 +84,7 @@ impl Snapshot {
 /// Adds `more` without repeating the last point.
 fn extend(points: &mut Vec<Vec3>, more: impl IntoIterator<Item = Vec3>) {
     let mut more = more.into_iter().peekable();
+    points.reserve(more.size_hint().0);
     more.next_if(|first| {
         points
             .last()

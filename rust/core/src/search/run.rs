@@ -4,11 +4,11 @@ use std::cell::RefCell;
 
 use super::estimate::Estimate;
 use super::queue::Queue;
-use super::visits::{Arrival, Visits};
+use super::visits::{Arrival, Spread, Visits};
 use super::{Algorithm, NOT_ROUNDING, Snapshot};
-use crate::cells::{Dir, Node};
+use crate::cells::{Dir, Layout, Node, Place};
 use crate::smooth::{Corner, Smoother};
-use crate::view::Crossing;
+use crate::view::{Aim, Crossing, JumpTable};
 
 /// Buckets for each cheapest step. Wider ones expand more nodes out of order, and then again.
 const BUCKETS_PER_STEP: f64 = 6.0;
@@ -33,7 +33,7 @@ pub(super) struct Frontier {
     /// Ways to nodes that have yet to be compared with the best known.
     pub offers: Vec<Offer>,
     /// Nodes to be queued, with their costs.
-    pub improved: Vec<(Node, f64)>,
+    pub improved: Vec<(Place, f64)>,
     /// When set, searches list what they do here.
     pub steps: Option<Vec<Step>>,
 }
@@ -77,11 +77,13 @@ pub(super) enum Outcome {
 /// A* from one node to the nearest of some goals, jumping where it may.
 pub(super) struct Run<'a> {
     pub snapshot: &'a Snapshot,
+    layout: Layout,
     pub frontier: &'a mut Frontier,
     pub estimate: Estimate<'a>,
     /// Sorted.
-    goals: &'a [Node],
+    pub goals: &'a [Node],
     pub jumps: bool,
+    pub jump_table: Option<(&'a JumpTable, Aim)>,
     /// Only nodes with a key below this matter.
     limit: f64,
     best: Option<Node>,
@@ -113,12 +115,19 @@ impl<'a> Run<'a> {
         goals: &'a [Node],
         most: f64,
     ) -> Self {
-        let estimate = Estimate::new(snapshot, goals);
-        frontier.visits.reset(snapshot.ground());
+        let (estimate, layout) = (Estimate::new(snapshot, goals), *snapshot.ground().layout());
+        let jumps = snapshot.allows_jumps()
+            && snapshot.query.algorithm != Algorithm::AStar
+            && !goals.is_empty();
+        let spread = match jumps && !snapshot.mixed_costs {
+            true => Spread::FarApart,
+            false => Spread::SideBySide,
+        };
+        frontier.visits.reset(snapshot.ground(), spread);
         frontier.offers.clear();
         frontier.improved.clear();
         frontier.queue.reset(
-            estimate.of(start),
+            estimate.of(layout.place_of(start)),
             snapshot.cheapest
                 / if goals.is_empty() {
                     1.0
@@ -126,14 +135,14 @@ impl<'a> Run<'a> {
                     BUCKETS_PER_STEP
                 },
         );
-        let jumps = snapshot.allows_jumps()
-            && snapshot.query.algorithm != Algorithm::AStar
-            && !goals.is_empty();
+
         // The allowance lets a path cost exactly the limit, which came through an `f32`.
         let limit = most * (1.0 + 1e-6) + f64::MIN_POSITIVE;
         let mut run = Self {
             snapshot,
+            layout,
             frontier,
+            jump_table: snapshot.jump_table(goals, estimate.goals),
             estimate,
             goals,
             jumps,
@@ -201,8 +210,7 @@ impl<'a> Run<'a> {
         });
     }
 
-    /// Keeps the offers that improve on what is known. Their nodes lie far apart in memory, so all
-    /// are fetched before any is judged, and the waits overlap.
+    /// Keeps the offers that improve on what is known.
     #[inline(always)]
     fn weigh_offers(&mut self) {
         let Frontier {
@@ -211,11 +219,9 @@ impl<'a> Run<'a> {
             improved,
             ..
         } = &mut *self.frontier;
-        let fetch = |offer: &Offer| visits.fetch(offer.node) ^ self.estimate.fetch(offer.node);
-        std::hint::black_box(offers.iter().map(fetch).fold(0, |all, one| all ^ one));
         for offer in offers.drain(..) {
             if visits.improve(offer.node, offer.cost, offer.parent, offer.arrival) {
-                improved.push((offer.node, offer.cost));
+                improved.push((self.layout.place_of(offer.node), offer.cost));
             }
         }
     }
@@ -231,15 +237,15 @@ impl<'a> Run<'a> {
             steps,
             ..
         } = &mut *self.frontier;
-        for (node, key) in improved.iter_mut() {
-            let estimate = self.estimate.of(*node);
+        for (place, key) in improved.iter_mut() {
+            let (node, estimate) = (&place.node, self.estimate.of(*place));
             if estimate > 0.0 || self.goals.binary_search(node).is_err() {
                 *key += estimate;
             } else if *key < self.limit {
                 (self.best, self.limit) = (Some(*node), *key * NOT_ROUNDING);
             }
         }
-        for (node, key) in improved.drain(..).filter(|&(_, key)| key < self.limit) {
+        for (Place { node, .. }, key) in improved.drain(..).filter(|&(_, key)| key < self.limit) {
             queue.push(key, node);
             if let Some(steps) = steps {
                 steps.push(Step::Opened(node));
@@ -250,13 +256,17 @@ impl<'a> Run<'a> {
     #[inline(always)]
     fn expand(&mut self, node: Node, cost: f64, arrival: Arrival) {
         let snapshot = self.snapshot;
-        let tile = snapshot.tile(node);
+        let place = self.layout.place_of(node);
+        let tile = snapshot
+            .from
+            .view
+            .tile_at(snapshot.ground(), place.tile as usize);
         let moves = tile.moves[node.slot()] & snapshot.allowed_moves;
         let special = tile.is_special(node);
         if self.jumps && !special {
             self.jump_from(tile, node, cost, arrival, moves);
         } else {
-            self.step_from(tile, node, cost, arrival, moves);
+            self.step_from(tile, place, cost, arrival, moves);
         }
         if special && !snapshot.from.view.links.is_empty() {
             for crossing in snapshot

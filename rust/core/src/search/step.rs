@@ -7,8 +7,8 @@ use std::f64::consts::SQRT_2;
 
 use super::Snapshot;
 use super::run::{Frontier, Run};
-use super::visits::Arrival;
-use crate::cells::{Dir, Node};
+use super::visits::{Arrival, Spread};
+use crate::cells::{Dir, Node, Place};
 use crate::view::Tile;
 
 impl Snapshot {
@@ -74,11 +74,12 @@ impl Run<'_> {
     pub fn step_from(
         &mut self,
         tile: &Tile,
-        node: Node,
+        place: Place,
         cost: f64,
         arrival: Arrival,
         mut moves: u8,
     ) {
+        let node = place.node;
         let units = self.snapshot.units_around(tile, node, moves);
         if let Some(dir) = arrival
             .dir()
@@ -93,11 +94,11 @@ impl Run<'_> {
         }
         let costs: [f64; 8] =
             std::array::from_fn(|dir| cost + units[dir] * Dir::from_index(dir).length());
-        if tile.holds_neighbours(node) {
+        if tile.holds_neighbours(node) && self.frontier.visits.spread() == Spread::SideBySide {
             let Frontier {
                 visits, improved, ..
             } = &mut *self.frontier;
-            visits.improve_around(node, moves, &costs, |next, cost| {
+            visits.improve_around(place, moves, &costs, |next, cost| {
                 improved.push((next, cost))
             });
         } else {

@@ -1,9 +1,20 @@
-use crate::cells::{Dir, Ground, Layout, Node, TILE_AREA};
+use crate::cells::{Dir, Ground, Layout, Node, Place, TILE_AREA};
 
 const NO_PAGE: u32 = u32::MAX;
 const ARRIVAL_BITS: u32 = 0x0f;
 const EXPANDED: u32 = 0x10;
 const GENERATION: u32 = 0x20;
+
+/// Small enough to stay in the cache from one search to the next.
+const SEATS: usize = 2048;
+
+/// How the nodes that a search reaches lie.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Spread {
+    #[default]
+    SideBySide,
+    FarApart,
+}
 
 /// How a search came to a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,19 +65,30 @@ impl Visit {
     }
 }
 
+/// The notes of whichever node of its hash a search reaches first.
+#[derive(Clone, Copy, Default)]
+struct Seat {
+    /// The generation, and below it the node.
+    holder: u64,
+    visit: Visit,
+}
+
 /// A search's notes. Tiles get a page when first touched, so memory follows the largest search and
-/// not the grid; generation stamps spare clearing the pages.
+/// not the grid; generation stamps spare clearing the pages. Nodes that lie far apart would each
+/// miss the cache there, so they take a seat in a small table while theirs is free.
 #[derive(Default)]
 pub(crate) struct Visits {
     layout: Layout,
     page_of_tile: Vec<u32>,
     tiles_in_use: Vec<u32>,
     pages: Vec<[Visit; TILE_AREA]>,
+    seats: Vec<Seat>,
+    spread: Spread,
     generation: u32,
 }
 
 impl Visits {
-    pub fn reset(&mut self, ground: &Ground) {
+    pub fn reset(&mut self, ground: &Ground, spread: Spread) {
         self.tiles_in_use
             .drain(..)
             .for_each(|tile| self.page_of_tile[tile as usize] = NO_PAGE);
@@ -76,12 +98,32 @@ impl Visits {
         self.layout = *ground.layout();
         self.generation = self.generation.checked_add(GENERATION).unwrap_or_else(|| {
             self.pages.clear();
+            self.seats.clear();
             GENERATION
         });
+        self.seats.resize(SEATS, Seat::default());
+        self.spread = spread;
     }
 
-    #[inline]
+    /// The node's seat and what marks it as the holder, unless another node holds it.
+    #[inline(always)]
+    fn seat_of(&self, node: Node) -> Option<(usize, u64)> {
+        if self.spread == Spread::SideBySide {
+            return None;
+        }
+        let index = (node.bits().wrapping_mul(0x9e37_79b1) >> (u32::BITS - SEATS.ilog2())) as usize;
+        let (now, holder) = (u64::from(self.generation) << 32, self.seats[index].holder);
+        let own = now | u64::from(node.bits());
+        (std::hint::select_unpredictable(holder < now, own, holder) == own).then_some((index, own))
+    }
+
+    #[inline(always)]
     fn entry(&mut self, node: Node) -> &mut Visit {
+        if let Some((index, holder)) = self.seat_of(node) {
+            let seat = &mut self.seats[index];
+            seat.holder = holder;
+            return &mut seat.visit;
+        }
         let tile = self.layout.tile_of(node);
         let mut page = self.page_of_tile[tile];
         if page == NO_PAGE {
@@ -102,14 +144,13 @@ impl Visits {
         page as u32
     }
 
-    /// Brings the node's notes into the cache. The result means nothing.
     #[inline]
-    pub fn fetch(&mut self, node: Node) -> u32 {
-        self.entry(node).state
+    pub fn spread(&self) -> Spread {
+        self.spread
     }
 
     /// Records a way to `node` if it is the cheapest yet.
-    #[inline]
+    #[inline(always)]
     pub fn improve(&mut self, node: Node, cost: f64, parent: Node, arrival: Arrival) -> bool {
         let generation = self.generation;
         let visit = self.entry(node);
@@ -124,29 +165,30 @@ impl Visits {
         better
     }
 
-    /// [`Visits::improve`] for each of `moves`, which must all end in the node's own tile.
+    /// [`Visits::improve`] for each of `moves`, which must all end in the tile of `from`. The search
+    /// must be [`Spread::SideBySide`].
     #[inline(always)]
     pub fn improve_around(
         &mut self,
-        node: Node,
+        from: Place,
         moves: u8,
         costs: &[f64; 8],
-        mut improved: impl FnMut(Node, f64),
+        mut improved: impl FnMut(Place, f64),
     ) {
         let generation = self.generation;
-        let page = &mut self.pages[self.page_of_tile[self.layout.tile_of(node)] as usize];
-        let around = node.around(page);
+        let page = &mut self.pages[self.page_of_tile[from.tile as usize] as usize];
+        let around = from.node.around(page);
         let better = (0..8).fold(0, |bits, dir| {
             bits | u8::from(around[dir].yields_to(costs[dir], generation)) << dir
         });
         for dir in Dir::each(moves & better) {
-            let (next, cost) = (node.ahead(dir, 1), costs[dir.index()]);
-            page[next.slot()] = Visit {
+            let (node, cost) = (from.node.ahead(dir, 1), costs[dir.index()]);
+            page[node.slot()] = Visit {
                 cost,
-                parent: node,
+                parent: from.node,
                 state: generation | dir.index() as u32,
             };
-            improved(next, cost);
+            improved(Place { node, ..from }, cost);
         }
     }
 
@@ -164,7 +206,7 @@ impl Visits {
     }
 
     /// The visit of a node that this search has reached.
-    #[inline]
+    #[inline(always)]
     pub fn reached(&mut self, node: Node) -> &mut Visit {
         self.entry(node)
     }
@@ -172,14 +214,22 @@ impl Visits {
     /// `None` when this search has not reached the node.
     #[inline]
     pub fn get(&self, node: Node) -> Option<&Visit> {
-        let page = self
-            .pages
-            .get(self.page_of_tile[self.layout.tile_of(node)] as usize)?;
-        Some(&page[node.slot()]).filter(|visit| visit.state >= self.generation)
+        let on_page = || {
+            let page = self.page_of_tile[self.layout.tile_of(node)];
+            Some(&self.pages.get(page as usize)?[node.slot()])
+        };
+        let seated = self
+            .seat_of(node)
+            .map(|(index, _)| &self.seats[index].visit);
+        seated
+            .or_else(on_page)
+            .filter(|visit| visit.state >= self.generation)
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(self.pages.as_slice()) + size_of_val(self.page_of_tile.as_slice())
+        size_of_val(self.pages.as_slice())
+            + size_of_val(self.seats.as_slice())
+            + size_of_val(self.page_of_tile.as_slice())
     }
 
     /// Gives back the pages of a search that covered a huge area.

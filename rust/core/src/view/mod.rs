@@ -3,8 +3,10 @@
 //! Tiles are derived from the cells when first read, and patched where cells change.
 
 mod costs;
+mod jump_table;
 mod links;
 mod regions;
+mod scan;
 mod terrain;
 mod tile;
 mod window;
@@ -12,8 +14,10 @@ mod window;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use costs::Costs;
+pub(crate) use jump_table::{Aim, JumpTable};
 pub(crate) use links::{Crossing, Crossings, PlacedLink};
 pub(crate) use regions::{Reach, Regions};
+pub(crate) use scan::Stop;
 pub(crate) use terrain::Terrain;
 pub(crate) use tile::{Tile, onward_moves};
 
@@ -100,6 +104,8 @@ pub(crate) struct View {
     slots: Vec<Arc<Slot>>,
     crossings: OnceLock<Arc<Crossings>>,
     regions: OnceLock<Arc<Regions>>,
+    /// Set in the background, and dropped by any change.
+    pub jump_table: OnceLock<Arc<JumpTable>>,
 }
 
 impl View {
@@ -118,6 +124,7 @@ impl View {
             slots: slots.collect(),
             crossings: OnceLock::new(),
             regions: OnceLock::new(),
+            jump_table: OnceLock::new(),
         }
     }
 
@@ -131,6 +138,7 @@ impl View {
         self.links = links.clone();
         self.crossings.take();
         self.regions.take();
+        self.jump_table.take();
         self.slots.resize_with(ground.tile_count(), Arc::default);
         let layout = ground.layout();
         for piece in changed
@@ -245,6 +253,10 @@ impl View {
         own.map(|(_, slot)| size_of::<Slot>() + slot.tile.get().map_or(0, Tile::extra_bytes))
             .sum::<usize>()
             + size_of_val(self.slots.as_slice())
+    }
+
+    pub fn jump_bytes(&self) -> usize {
+        self.jump_table.get().map_or(0, |table| table.bytes())
     }
 
     pub fn region_bytes(&self) -> usize {

@@ -90,6 +90,7 @@ impl Tile {
             let node = Node::new(at, floor);
             let cell = window.cell(node);
             let slot = node.slot();
+            let before = (self.moves[slot], self.is_special(node));
             (self.moves[slot], self.class[slot]) = (cell.moves, cell.class);
             let changes_floor = cell.floors != same_floor(floor);
             if changes_floor || self.floors.is_some() {
@@ -98,6 +99,9 @@ impl Tile {
                     cell.floors;
             }
             let special = cell.special || changes_floor;
+            if before == (cell.moves, special) {
+                continue;
+            }
             let put = |word: &mut u64, bit: u32, on: bool| {
                 *word = *word & !(1 << bit) | u64::from(on) << bit
             };
@@ -135,6 +139,28 @@ impl Tile {
     pub fn is_special(&self, node: Node) -> bool {
         let slot = node.slot();
         self.special[slot / TILE] >> (slot % TILE) & 1 != 0
+    }
+
+    pub(super) fn special_count(&self) -> usize {
+        self.special
+            .iter()
+            .map(|row| row.count_ones() as usize)
+            .sum()
+    }
+
+    /// By row: the junctions that are not special, where a jump can only turn round a corner.
+    pub(super) fn corners(&self) -> [u64; TILE] {
+        let [east, south, west, north] = &self.lanes;
+        let mut rows: [u64; TILE] =
+            std::array::from_fn(|y| east[y].junctions | west[y].junctions.reverse_bits());
+        for x in 0..TILE {
+            let mut column = south[x].junctions | north[x].junctions.reverse_bits();
+            while column != 0 {
+                rows[column.trailing_zeros() as usize] |= 1 << x;
+                column &= column - 1;
+            }
+        }
+        std::array::from_fn(|y| rows[y] & !self.special[y])
     }
 
     /// Whether the cells in the tile on all sides are special too, so that no jump starts nearby.

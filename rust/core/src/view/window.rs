@@ -117,22 +117,27 @@ impl<'a> Window<'a> {
 
     /// Cuts each connection that touches a closed cell or is not mutual.
     fn connect(&mut self) {
-        self.each_place().for_each(|(index, floor)| {
-            if self.places[index].class == SOLID {
-                self.places[index].sides = [NO_FLOOR; 4];
-                return;
-            }
-            for side in 0..4 {
-                let other = self
-                    .beside((index, floor), side)
-                    .map(|(other, _)| self.places[other]);
-                if !other.is_some_and(|other| {
-                    other.class != SOLID && usize::from(other.sides[side ^ 2]) == floor
-                }) {
-                    self.places[index].sides[side] = NO_FLOOR;
+        let mut floor = 0;
+        for index in 0..self.places.len() {
+            let mut sides = [NO_FLOOR; 4];
+            if self.places[index].class != SOLID {
+                for (side, joined) in sides.iter_mut().enumerate() {
+                    if let Some((other, to)) = self.beside((index, floor), side)
+                        && let other = self.places[other]
+                        && other.class != SOLID
+                        && usize::from(other.sides[side ^ 2]) == floor
+                    {
+                        *joined = to as u8;
+                    }
                 }
             }
-        });
+            self.places[index].sides = sides;
+            floor = if floor + 1 == self.floors {
+                0
+            } else {
+                floor + 1
+            };
+        }
     }
 
     /// Closes the cells whose centre lacks `room`. Distance is measured along connections, a row
@@ -185,6 +190,10 @@ impl<'a> Window<'a> {
         }
         cell.class = self.places[here.0].class;
         cell.special = self.near_links.iter().any(|near| near.contains(node.at()));
+        if self.floors == 1 && self.corners == Corners::Kept {
+            self.add_level_moves(here.0, &mut cell);
+            return cell;
+        }
         let mut add = |dir: Dir, to: Option<(usize, usize)>| {
             if let Some((index, to)) = to {
                 cell.moves |= dir.bit();
@@ -202,6 +211,33 @@ impl<'a> Window<'a> {
             add(Dir::DIAGONAL[side], diagonal);
         }
         cell
+    }
+
+    /// The usual case, without branches: on a single floor, two ways round always meet.
+    #[inline]
+    fn add_level_moves(&self, here: usize, cell: &mut Cell) {
+        let width = self.strides[1] as usize;
+        let row = |middle: usize| &self.places[middle - 1..][..3];
+        let [above, level, below] = [row(here - width), row(here), row(here + width)];
+        let around = [
+            level[2], below[1], level[0], above[1], below[2], below[0], above[0], above[2],
+        ];
+        let leads = |place: Place, side: usize| place.sides[side] != NO_FLOOR;
+        let (mut moves, mut unlike) = (0, 0);
+        for side in 0..4 {
+            let next = (side + 1) % 4;
+            let straight = leads(level[1], side);
+            let diagonal = straight
+                & leads(level[1], next)
+                & leads(around[side], next)
+                & leads(around[next], side);
+            moves |= u8::from(straight) << side | u8::from(diagonal) << (4 + side);
+        }
+        for (dir, place) in around.iter().enumerate() {
+            unlike |= u8::from(place.class != cell.class) << dir;
+        }
+        cell.moves = moves;
+        cell.special |= moves & unlike != 0;
     }
 
     /// Where the two ways round to the diagonal between `side` and the next side end.

@@ -1,24 +1,21 @@
-//! The declarations of both grid classes: properties, signals and life cycle.
+//! What both grid classes declare: properties, signals and life cycle.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use glam::{Affine3A, Vec3};
-use godot::classes::TileMapLayer;
-use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 use gridwalk::bake::Walker;
 use gridwalk::grid::{DiagonalMode, Layout};
 use gridwalk::requests::Requests;
 
 use super::baking::{DEFAULT_BUDGET_MS, Recipe};
-use super::{GridNode, GridQuery, GridRequest, GridRequest2D, GridState, followers, tick};
+use super::{GridNode, GridQuery, GridState, followers, tick};
 use crate::bake::GridData;
 use crate::refuse::{reported, require};
-use crate::space::{Dim2, Dim3, Space, rect_to_core};
+use crate::space::{Space, rect_to_core};
 
 pub(super) const CELL_SIZES: RangeInclusive<f32> = 1e-3..=1e6;
-const LENGTHS: RangeInclusive<f32> = 0.0..=10_000.0;
 const DIAGONAL_MODES: [DiagonalMode; 4] = [
     DiagonalMode::Always,
     DiagonalMode::Never,
@@ -53,12 +50,12 @@ macro_rules! grid_class {
             #[export]
             #[var(set)]
             #[init(val = $region)]
-            pub(super) region: Rect2i,
+            pub(in crate::grid) region: Rect2i,
             /// The side of a cell. Smaller cells find narrower gaps, and take longer to bake and search.
             #[export(range = (0.05, 128.0, 0.01, or_greater, exp, suffix = $unit))]
             #[var(set)]
             #[init(val = $cell_size)]
-            pub(super) cell_size: f32,
+            pub(in crate::grid) cell_size: f32,
             /// When a path may step diagonally. An agent with a radius never cuts a corner.
             #[export(enum = (Always, Never, AtLeastOneWalkable, OnlyIfNoObstacles))]
             #[var(set)]
@@ -125,20 +122,20 @@ macro_rules! grid_class {
             /// Navigation does for every grid. It costs nothing while off.
             #[export_group(name = "Debug")]
             #[export]
-            pub(super) debug_draw: bool,
+            pub(in crate::grid) debug_draw: bool,
             /// What the colours of the cells tell, in the editor and with `debug_draw`.
             #[export(enum = (Terrain, Clearance, Regions, Hidden))]
             #[var(set)]
-            pub(super) debug_view: i64,
+            pub(in crate::grid) debug_view: i64,
             /// Draws the cells as an agent of this radius finds them, and sizes the editor's path
             /// probe. 0 takes the radius from `debug_query`.
             #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = $unit))]
             #[var(set)]
-            pub(super) debug_radius: f32,
+            pub(in crate::grid) debug_radius: f32,
             /// The options for the drawing and the editor's path probe. Give it a follower's
             /// `query` to see what that follower does.
             #[export]
-            pub(super) debug_query: Option<Gd<GridQuery>>,
+            pub(in crate::grid) debug_query: Option<Gd<GridQuery>>,
         }
 
         #[godot_api]
@@ -386,154 +383,9 @@ macro_rules! grid_class {
     };
 }
 
-grid_class! {
-    /// A navigation grid for a 3D level.
-    ///
-    /// It bakes itself from the level's colliders and finds paths over them, on any number of
-    /// floors. Add a `PathFollower` to a `CharacterBody3D` to walk on it.
-    AStarGrid: Node3D, INode3D, Node3DNotification,
-    Dim3, flags_3d_physics, Aabb, GridRequest,
-    cell_size: 0.5 "m", region: (Rect2i::from_components(-64, -64, 128, 128)),
-    fields {
-        /// The head room that a floor needs.
-        #[export(range = (0.1, 10.0, 0.01, or_greater, suffix = "m"))]
-        #[var(set)]
-        #[init(val = Walker::default().height)]
-        agent_height: f32,
-        /// The highest step up or down, and the widest crack to step across.
-        #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
-        #[var(set)]
-        #[init(val = Walker::default().max_step)]
-        max_step: f32,
-        /// The steepest ground to walk on, in degrees.
-        #[export(range = (0.0, 89.0, 0.1, degrees))]
-        #[var(set)]
-        #[init(val = Walker::default().max_slope)]
-        max_slope: f32,
-        /// Floors are looked for up to this far above the node.
-        #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
-        #[var(set)]
-        #[init(val = Walker::default().above)]
-        bake_height: f32,
-        /// Floors are looked for down to this far below the node.
-        #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
-        #[var(set)]
-        #[init(val = Walker::default().below)]
-        bake_depth: f32,
-    }
-    methods {
-        /// Sets `agent_height`.
-        #[func]
-        fn set_agent_height(&mut self, value: f32) {
-            if require("AStarGrid", (0.01..=10_000.0).contains(&value), "agent_height", "from 0.01 to 10000") {
-                self.configure(|node| &mut node.agent_height, value, false);
-            }
-        }
+// After the macro, which they use.
+mod in_2d;
+mod in_3d;
 
-        /// Sets `max_step`.
-        #[func]
-        fn set_max_step(&mut self, value: f32) {
-            if require("AStarGrid", LENGTHS.contains(&value), "max_step", "from 0 to 10000") {
-                self.configure(|node| &mut node.max_step, value, false);
-            }
-        }
-
-        /// Sets `max_slope`.
-        #[func]
-        fn set_max_slope(&mut self, value: f32) {
-            if require("AStarGrid", (0.0..=90.0).contains(&value), "max_slope", "from 0 to 90 degrees") {
-                self.configure(|node| &mut node.max_slope, value, false);
-            }
-        }
-
-        /// Sets `bake_height`.
-        #[func]
-        fn set_bake_height(&mut self, value: f32) {
-            if require("AStarGrid", LENGTHS.contains(&value), "bake_height", "from 0 to 10000") {
-                self.configure(|node| &mut node.bake_height, value, false);
-            }
-        }
-
-        /// Sets `bake_depth`.
-        #[func]
-        fn set_bake_depth(&mut self, value: f32) {
-            if require("AStarGrid", LENGTHS.contains(&value), "bake_depth", "from 0 to 10000") {
-                self.configure(|node| &mut node.bake_depth, value, false);
-            }
-        }
-    }
-}
-
-impl AStarGrid {
-    fn walker(&self) -> Option<Walker> {
-        Some(Walker {
-            height: self.agent_height,
-            max_step: self.max_step,
-            max_slope: self.max_slope,
-            above: self.bake_height,
-            below: self.bake_depth,
-        })
-    }
-}
-
-grid_class! {
-    /// A navigation grid for a top-down 2D level.
-    ///
-    /// It bakes itself from the level's colliders and tiles, and finds paths round them. Add a
-    /// `PathFollower2D` to a `CharacterBody2D` to walk on it.
-    AStarGridNode2D: Node2D, INode2D, CanvasItemNotification,
-    Dim2, flags_2d_physics, Rect2, GridRequest2D,
-    cell_size: 16.0 "px", region: (Rect2i::from_components(0, 0, 128, 128)),
-    fields {
-        /// A layer with square or isometric tiles, to make each tile one cell. The grid then takes
-        /// its place from the layer, and not from this node and `cell_size`.
-        #[export_group(name = "Tiles")]
-        #[export]
-        #[var(get, set)]
-        tile_map: PhantomVar<Option<Gd<TileMapLayer>>>,
-        /// The tile set's custom data layer that holds each tile's terrain, as a number or as one
-        /// of `terrain_names`. 0 and "" are terrain 1, and a negative number is solid.
-        #[export]
-        #[var(set)]
-        #[init(val = GString::from("terrain"))]
-        terrain_data_layer: GString,
-        /// Whether cells with no tile in `tile_map` are solid.
-        #[export]
-        #[var(set)]
-        empty_tiles_solid: bool,
-    }
-    methods {
-        /// Returns `tile_map`.
-        #[func]
-        fn get_tile_map(&self) -> Option<Gd<TileMapLayer>> {
-            self.state.baking.tiles.layer()
-        }
-
-        /// Sets `tile_map`.
-        #[func]
-        fn set_tile_map(&mut self, layer: Option<Gd<TileMapLayer>>) {
-            self.state.baking.tiles.data_layer = self.terrain_data_layer.clone();
-            self.configure(|node| &mut node.state.baking.tiles.layer, layer.map(|layer| layer.instance_id()), true);
-        }
-
-        /// Sets `terrain_data_layer`.
-        #[func]
-        fn set_terrain_data_layer(&mut self, name: GString) {
-            self.terrain_data_layer = name.clone();
-            self.configure(|node| &mut node.state.baking.tiles.data_layer, name, false);
-        }
-
-        /// Sets `empty_tiles_solid`.
-        #[func]
-        fn set_empty_tiles_solid(&mut self, solid: bool) {
-            self.empty_tiles_solid = solid;
-            self.configure(|node| &mut node.state.baking.tiles.is_empty_solid, solid, false);
-        }
-    }
-}
-
-impl AStarGridNode2D {
-    fn walker(&self) -> Option<Walker> {
-        None
-    }
-}
+pub use in_2d::AStarGridNode2D;
+pub use in_3d::AStarGrid;

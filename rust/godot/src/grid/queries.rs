@@ -16,10 +16,11 @@ use crate::workers;
 
 impl<G: GridNode> GridState<G> {
     /// The options of `query`, or `None` after printing what is wrong with them.
-    pub fn options(&self, call: &str, query: Option<&Gd<GridQuery>>) -> Option<Query> {
+    pub fn options(&mut self, call: &str, query: Option<&Gd<GridQuery>>) -> Option<Query> {
         reported(
             call,
-            GridQuery::read(query, &self.terrain_names)
+            self.last_query
+                .read(query, &self.terrain_names)
                 .and_then(|query| self.grid.check(&query).map(|()| query)),
         )
     }

@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use godot::prelude::*;
 use gridwalk::Error;
@@ -20,6 +21,9 @@ const HEURISTICS: [Heuristic; 4] = [
     Heuristic::Euclidean,
 ];
 
+/// Counts the changes to any query's properties.
+static CHANGES: AtomicU64 = AtomicU64::new(0);
+
 /// Options for a search, on a 2D or a 3D grid.
 ///
 /// Make one for each kind of agent, and pass it to the grid's queries or give it to a follower.
@@ -33,11 +37,13 @@ pub struct GridQuery {
     agent_radius: f32,
     /// When the goal cannot be reached, go to the nearest place that can.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     allow_partial: bool,
     /// Costs for this agent in place of the grid's own, by terrain number or name. `INF` forbids
     /// a terrain.
     #[export]
+    #[var(set)]
     terrain_costs: VarDictionary,
     /// How the route over cells becomes points. No method loses clearance, leaves the floor or
     /// cuts across dearer terrain.
@@ -112,8 +118,20 @@ impl GridQuery {
             "agent_radius",
             "finite and not negative",
         ) {
-            self.agent_radius = radius;
+            self.changing().agent_radius = radius;
         }
+    }
+
+    /// Sets `allow_partial`.
+    #[func]
+    fn set_allow_partial(&mut self, allow_partial: bool) {
+        self.changing().allow_partial = allow_partial;
+    }
+
+    /// Sets `terrain_costs`.
+    #[func]
+    fn set_terrain_costs(&mut self, terrain_costs: VarDictionary) {
+        self.changing().terrain_costs = terrain_costs;
     }
 
     /// Sets `smoothing`.
@@ -125,7 +143,7 @@ impl GridQuery {
             "smoothing",
             "a SMOOTHING_ constant",
         ) {
-            self.smoothing = smoothing;
+            self.changing().smoothing = smoothing;
         }
     }
 
@@ -138,7 +156,7 @@ impl GridQuery {
             "algorithm",
             "an ALGORITHM_ constant",
         ) {
-            self.algorithm = algorithm;
+            self.changing().algorithm = algorithm;
         }
     }
 
@@ -151,7 +169,7 @@ impl GridQuery {
             "heuristic",
             "a HEURISTIC_ constant",
         ) {
-            self.heuristic = heuristic;
+            self.changing().heuristic = heuristic;
         }
     }
 
@@ -159,7 +177,7 @@ impl GridQuery {
     #[func]
     fn set_max_cost(&mut self, cost: f32) {
         if require("GridQuery", cost >= 0.0, "max_cost", "zero or more") {
-            self.max_cost = cost;
+            self.changing().max_cost = cost;
         }
     }
 
@@ -167,20 +185,29 @@ impl GridQuery {
     #[func]
     fn set_max_expansions(&mut self, cells: i64) {
         if require("GridQuery", cells >= 0, "max_expansions", "zero or more") {
-            self.max_expansions = cells;
+            self.changing().max_expansions = cells;
         }
     }
 }
 
 impl GridQuery {
+    fn changing(&mut self) -> &mut Self {
+        CHANGES.fetch_add(1, Ordering::SeqCst);
+        self
+    }
+
     /// Read at each use, because a script can change the dictionary in place.
     pub fn read(
         query: Option<&Gd<Self>>,
         terrain_names: &HashMap<String, u8>,
     ) -> Result<Query, Error> {
-        let Some(query) = query.map(Gd::bind) else {
-            return Ok(Query::default());
-        };
+        query.map_or_else(
+            || Ok(Query::default()),
+            |query| query.bind().options(terrain_names),
+        )
+    }
+
+    fn options(&self, terrain_names: &HashMap<String, u8>) -> Result<Query, Error> {
         let entry = |(terrain, cost): (Variant, Variant)| {
             let terrain = match terrain.get_type() {
                 VariantType::STRING | VariantType::STRING_NAME => {
@@ -201,20 +228,59 @@ impl GridQuery {
                 needs,
             })
         };
-        let costs = &query.terrain_costs;
+        let costs = &self.terrain_costs;
         Ok(Query {
-            agent_radius: query.agent_radius,
-            allow_partial: query.allow_partial,
+            agent_radius: self.agent_radius,
+            allow_partial: self.allow_partial,
             terrain_costs: if costs.is_empty() {
                 Vec::new()
             } else {
                 costs.iter_shared().map(entry).collect::<Result<_, _>>()?
             },
-            smoothing: SMOOTHINGS[query.smoothing as usize],
-            algorithm: ALGORITHMS[query.algorithm as usize],
-            heuristic: HEURISTICS[query.heuristic as usize],
-            max_cost: query.max_cost,
-            max_expansions: query.max_expansions.try_into().unwrap_or(0),
+            smoothing: SMOOTHINGS[self.smoothing as usize],
+            algorithm: ALGORITHMS[self.algorithm as usize],
+            heuristic: HEURISTICS[self.heuristic as usize],
+            max_cost: self.max_cost,
+            max_expansions: self.max_expansions.try_into().unwrap_or(0),
         })
+    }
+}
+
+/// The options of the query that was read last. Unlocking a query is a system call, which takes
+/// longer than a short search.
+#[derive(Default)]
+pub struct LastQuery {
+    /// The query, and [`CHANGES`] at the time.
+    source: Option<(InstanceId, u64)>,
+    /// The query's own dictionary.
+    terrain_costs: VarDictionary,
+    options: Query,
+}
+
+impl LastQuery {
+    /// As [`GridQuery::read`].
+    pub fn read(
+        &mut self,
+        query: Option<&Gd<GridQuery>>,
+        terrain_names: &HashMap<String, u8>,
+    ) -> Result<Query, Error> {
+        let Some(query) = query else {
+            return Ok(Query::default());
+        };
+        let source = Some((
+            query.instance_id_unchecked(),
+            CHANGES.load(Ordering::SeqCst),
+        ));
+        let has_costs =
+            || !(self.options.terrain_costs.is_empty() && self.terrain_costs.is_empty());
+        if source != self.source || has_costs() {
+            let query = query.bind();
+            *self = Self {
+                source,
+                terrain_costs: query.terrain_costs.clone(),
+                options: query.options(terrain_names)?,
+            };
+        }
+        Ok(self.options.clone())
     }
 }

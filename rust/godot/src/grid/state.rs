@@ -11,6 +11,7 @@ use super::answers::{Handles, RequestHandle};
 use super::baking::Baking;
 use super::drawing::{Drawing, Drawn};
 use super::followers::Followers;
+use super::query::LastQuery;
 use crate::space::Space;
 
 /// Either grid class, so that all but their declarations are written once.
@@ -47,6 +48,7 @@ pub struct GridState<G: GridNode> {
     pub tick_seconds: f64,
     pub(super) handles: Handles<G::Request>,
     pub(super) placement: Option<Affine3A>,
+    pub(super) last_query: LastQuery,
 }
 
 impl<G: GridNode> Default for GridState<G> {
@@ -62,6 +64,7 @@ impl<G: GridNode> Default for GridState<G> {
             tick_seconds: 0.0,
             handles: Handles::default(),
             placement: None,
+            last_query: LastQuery::default(),
         }
     }
 }

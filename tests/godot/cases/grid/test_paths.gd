@@ -213,3 +213,27 @@ func _bad_arguments():
 	var wrong := query({"terrain_costs": {"no such terrain": 2.0}})
 	check_eq(grid.find_path(at(0, 0), at(6, 0), wrong).status, GridPath.STATUS_INVALID)
 	check_eq(grid.find_path(at(0, 0), at(6, 0)).points, before)
+
+
+func test_a_query_that_changes_between_searches_is_read_again():
+	await on_both(_changing_query)
+
+
+func _changing_query():
+	draw(["..2..#.", ".#.#.#.", ".....#."])
+	var options := GridQuery.new()
+	var ask := func(goal_x): return grid.find_path(at(0, 0), at(goal_x, 0), options)
+	check_eq([ask.call(4).cost, ask.call(6).status], [4.0, GridPath.STATUS_PARTIAL])
+	options.terrain_costs[2] = 3.0
+	check_eq(ask.call(4).cost, 6.0, "a cost added in place")
+	options.terrain_costs.clear()
+	check_eq(ask.call(4).cost, 4.0, "the costs cleared in place")
+	options.terrain_costs = {2: INF}
+	check_eq(ask.call(4).cost, 8.0, "new costs")
+	options.terrain_costs = {}
+	check_eq(ask.call(4).cost, 4.0)
+	options.allow_partial = false
+	check_eq(ask.call(6).status, GridPath.STATUS_UNREACHABLE)
+	options.max_cost = 2.0
+	check_eq(ask.call(4).status, GridPath.STATUS_UNREACHABLE)
+	check_eq(grid.find_path(at(0, 0), at(4, 0), GridQuery.new()).cost, 4.0, "another query")

@@ -6,7 +6,7 @@ use crate::cells::{Node, Rect};
 use crate::search::Snapshot;
 use crate::search::estimate::Estimate;
 use crate::search::run::Frontier;
-use crate::search::visits::Arrival;
+use crate::search::visits::{Arrival, Spread};
 use crate::smooth::Corner;
 use crate::view::onward_moves;
 
@@ -31,8 +31,9 @@ impl Hierarchy {
         let Frontier { visits, queue, .. } = frontier;
         let estimate = Estimate::new(snapshot, &[goal]);
         let ends = [start, goal].map(|end| end.at() / SIDE);
-        let least = estimate.of(start);
-        visits.reset(snapshot.ground());
+        let layout = *snapshot.ground().layout();
+        let least = estimate.of(layout.place_of(start));
+        visits.reset(snapshot.ground(), Spread::FarApart);
         queue.reset(
             least,
             (snapshot.cheapest / 4.0).max(least * (EAGERNESS - 1.0) / 1024.0),
@@ -54,7 +55,10 @@ impl Hierarchy {
             expanded += 1;
             let mut offer = |next: Node, step: f64, arrival| {
                 if visits.improve_unexpanded(next, cost + step, node, arrival) {
-                    queue.push(cost + step + EAGERNESS * estimate.of(next), next);
+                    queue.push(
+                        cost + step + EAGERNESS * estimate.of(layout.place_of(next)),
+                        next,
+                    );
                 }
             };
             let holders = self.holders(node);
