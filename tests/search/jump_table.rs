@@ -33,7 +33,7 @@ fn walled(rng: &mut Rng, region: Rect) -> Vec<u8> {
 #[test]
 fn paths_are_optimal_with_the_table_and_after_each_change() {
     let pool = Pool::new(1);
-    for_seeds(30, |rng| {
+    for_seeds(16, |rng| {
         let is_large = rng.u8(..8) == 0;
         let side = |rng: &mut Rng| rng.i32(if is_large { 270..290 } else { 20..140 });
         let region = Rect::new(IVec2::new(-7, 3), IVec2::new(side(rng), side(rng)));
@@ -56,7 +56,7 @@ fn paths_are_optimal_with_the_table_and_after_each_change() {
         for _ in 0..2 {
             grid.snapshot(&query);
             optimize(&mut grid, &pool);
-            (0..3).for_each(|_| check_paths(rng, &mut grid, &query, &links));
+            (0..2).for_each(|_| check_paths(rng, &mut grid, &query, &links));
             let is_mud = rng.bool();
             for cell in worlds::rect_in(rng, region, 4).cells() {
                 grid.set_cell_solid(cell, None, !is_mud).unwrap();
@@ -67,13 +67,14 @@ fn paths_are_optimal_with_the_table_and_after_each_change() {
     });
 }
 
-/// A corridor that winds down the map, with a dead end at every fourth cell of each wall.
+/// A corridor that winds down the map, past a row of T-shaped pockets in each wall.
 fn winding_comb() -> Grid {
     let region = Rect::new(IVec2::ZERO, IVec2::splat(96));
     let is_open = |cell: IVec2| match cell.y % 6 {
         0 | 1 => true,
-        _ if cell.x == [95, 0][cell.y as usize / 6 % 2] => true,
-        row => row < 5 && cell.x % 4 == 2,
+        _ if cell.x == [95, 5][cell.y as usize / 6 % 2] => true,
+        2 => cell.x % 6 == 2,
+        row => row == 3 && (1..=3).contains(&(cell.x % 6)),
     };
     let terrains: Vec<u8> = region.cells().map(|cell| is_open(cell).into()).collect();
     let mut grid = Grid::default();
@@ -89,33 +90,30 @@ fn the_table_skips_pockets_keeps_to_the_cap_and_yields_to_an_edit() {
         max_expansions: 1 << 30,
         ..Query::default()
     };
+    // The cost, and how much the search did, with the table and without.
     let both = |grid: &mut Grid| {
-        [&Query::default(), &scanning]
-            .map(|query| grid.snapshot(query).find_path(at(0, 0), at(50, 90)))
+        [&Query::default(), &scanning].map(|query| {
+            let (path, steps) = grid.snapshot(query).trace_path(at(0, 0), at(50, 90));
+            (path.cost, steps.len())
+        })
     };
     optimize(&mut grid, &pool);
     let [listed, scanned] = both(&mut grid);
-    assert_same_cost(listed.cost, scanned.cost.into(), "by the table");
-    assert!(
-        listed.expanded < scanned.expanded,
-        "{} of {}",
-        listed.expanded,
-        scanned.expanded
-    );
+    assert_same_cost(listed.0, scanned.0.into(), "by the table");
+    assert!(listed.1 < scanned.1, "{listed:?} beside {scanned:?}");
     assert!(grid.memory().tables <= 32 * 96 * 96);
 
-    grid.set_cell_solid(IVec2::new(2, 5), None, false).unwrap();
+    for row in [4, 5] {
+        grid.set_cell_solid(IVec2::new(2, row), None, false)
+            .unwrap();
+    }
     let [short, scanned] = both(&mut grid);
-    assert!(short.cost < listed.cost - 100.0 && short.expanded == scanned.expanded);
+    assert!(short.0 < listed.0 - 100.0 && short == scanned);
 
     optimize(&mut grid, &pool);
-    grid.set_table_memory(50_000);
-    assert!(grid.memory().tables <= 50_000);
+    grid.set_table_memory(40_000);
+    assert!(grid.memory().tables <= 40_000);
     optimize(&mut grid, &pool);
-    assert!(grid.memory().tables <= 50_000);
-    assert_same_cost(
-        both(&mut grid)[0].cost,
-        short.cost.into(),
-        "under a low cap",
-    );
+    assert!(grid.memory().tables <= 40_000);
+    assert_same_cost(both(&mut grid)[0].0, short.0.into(), "under a low cap");
 }

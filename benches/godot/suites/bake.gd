@@ -14,7 +14,9 @@ func run():
 	var longest := []
 	var reading := []
 	var grid: AStarGrid
-	for run_number in 3 if quick else 7:
+	var queries := 0.0
+	var runs := 4 if quick else 8
+	for run_number in runs:
 		grid = AStarGrid.new()
 		grid.bake_on_ready = false
 		grid.cell_size = 1.0
@@ -31,8 +33,9 @@ func run():
 			report("longest frame of a second bake", (await time_bake(grid)).y, "ms")
 			report_memory(grid)
 		grid.free()
+		# In turns, so that a slow spell of the machine falls on both.
+		queries += await time_queries(range(run_number, SIDE, runs))
 	var ours: float = median(times)
-	var queries := await time_queries()
 	report("bake() to baked", ours, "ms")
 	report("frames spent reading colliders", median(reading), "frames")
 	report("a ray and a sphere query for each cell", queries, "ms")
@@ -108,7 +111,7 @@ func report_memory(grid: AStarGrid) -> void:
 	report("cells of this level", grid.get_memory_usage().cells / float(SIDE * SIDE), "B/cell")
 
 
-func time_queries() -> float:
+func time_queries(rows: Array) -> float:
 	var ray := PhysicsRayQueryParameters3D.new()
 	var sphere := PhysicsShapeQueryParameters3D.new()
 	sphere.shape = SphereShape3D.new()
@@ -116,7 +119,7 @@ func time_queries() -> float:
 	var space := get_viewport().world_3d.direct_space_state
 	var open := 0
 	var start := now()
-	for z in SIDE:
+	for z: int in rows:
 		for x in SIDE:
 			ray.from = Vector3(x + 0.5, 32, z + 0.5)
 			ray.to = Vector3(x + 0.5, -16, z + 0.5)
@@ -124,7 +127,8 @@ func time_queries() -> float:
 			if hit:
 				sphere.transform = Transform3D(Basis.IDENTITY, hit.position + Vector3.UP)
 				open += int(space.intersect_shape(sphere, 1).is_empty())
-	check(open > SIDE * SIDE * 0.5 and open < SIDE * SIDE, "the queries see the level")
+	var cells := SIDE * rows.size()
+	check(open > cells * 0.5 and open < cells, "the queries see the level")
 	return now() - start
 
 

@@ -52,7 +52,7 @@ impl Faces {
 }
 
 /// What one face has in one cell.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Piece {
     pub low: f64,
     pub high: f64,
@@ -65,7 +65,7 @@ pub(super) struct Piece {
 }
 
 /// A surface at the centre of a cell.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Stand {
     pub height: f64,
     pub is_open: bool,
@@ -90,25 +90,23 @@ impl Column {
     pub fn stands(
         &mut self,
         cell: IVec2,
-        pieces: &mut [Piece],
+        pieces: &[Piece],
         faces: &Faces,
         gait: &Gait,
         stands: &mut Vec<Stand>,
     ) {
-        pieces.sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
         self.find_surfaces(cell, pieces, faces, gait);
-        self.find_solids(pieces, faces, gait);
+        self.solids.clear();
 
         let first = stands.len();
         let mut above = f64::MAX;
-        for &(height, surface) in &self.surfaces {
+        for index in 0..self.surfaces.len() {
+            let (height, surface) = self.surfaces[index];
             // Far from the origin, two heights can be one once they are stored.
             let is_apart = above - height > gait.step && above as f32 > height as f32;
             if is_apart && (gait.lowest..=gait.highest).contains(&height) {
-                let mut solids = self.solids.iter();
-                let is_open = !solids
-                    .any(|[low, high]| gait.is_struck_by(low - height, high - height))
-                    && has_room(height, pieces, gait);
+                let is_open =
+                    has_room(height, pieces, gait) && !self.is_buried(height, pieces, faces, gait);
                 stands.push(Stand {
                     height,
                     is_open,
@@ -122,6 +120,11 @@ impl Column {
         if stands.len() - first > MAX_FLOORS {
             keep_best(stands, first);
         }
+    }
+
+    /// Whether the last floors depended on where in the cell the pieces lie, not only on the pieces.
+    pub fn has_cracks(&self) -> bool {
+        self.strays.len() > 1
     }
 
     /// Highest first.
@@ -138,12 +141,23 @@ impl Column {
         self.strays.clear();
         self.strays
             .extend(walkable.filter(is_stray).map(|piece| piece.face));
-        if self.strays.len() > 1 {
+        if self.has_cracks() {
+            self.strays.sort_unstable();
             let found = |height| self.surfaces.push((snapped(height), None));
             self.crossing.cracks(cell, &self.strays, faces, gait, found);
         }
         self.surfaces
-            .sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            .sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+    }
+
+    /// Whether a walker on `height` would be inside a collider.
+    fn is_buried(&mut self, height: f64, pieces: &[Piece], faces: &Faces, gait: &Gait) -> bool {
+        let is_overhead = |piece: &Piece| piece.centre.is_some_and(|at| at - height > gait.step);
+        if self.solids.is_empty() && pieces.iter().any(is_overhead) {
+            self.find_solids(pieces, faces, gait);
+        }
+        let mut solids = self.solids.iter();
+        solids.any(|[low, high]| gait.is_struck_by(low - height, high - height))
     }
 
     /// Going down, a face that looks up enters its collider and the next that looks down leaves
@@ -159,8 +173,7 @@ impl Column {
             height + if looks_up { gait.slack } else { 0.0 }
         };
         self.passes
-            .sort_unstable_by(|a, b| a.0.cmp(&b.0).then(order(b).total_cmp(&order(a))));
-        self.solids.clear();
+            .sort_unstable_by(|a, b| b.0.cmp(&a.0).then_with(|| order(b).total_cmp(&order(a))));
         for passes in self.passes.chunk_by(|a, b| a.0 == b.0) {
             self.tops.clear();
             for &(_, height, looks_up) in passes {
@@ -177,17 +190,28 @@ impl Column {
 }
 
 /// Ground that climbs away from the centre, as a ramp or by steps, is not in the way.
-fn has_room(height: f64, pieces_by_low: &[Piece], gait: &Gait) -> bool {
+fn has_room(height: f64, pieces: &[Piece], gait: &Gait) -> bool {
     let limit = height + gait.step + gait.rise * FRAC_1_SQRT_2;
     let mut ground = height;
-    for piece in pieces_by_low {
-        if piece.is_walkable && piece.low <= ground + gait.step && piece.high <= limit {
-            ground = ground.max(piece.high);
+    let climbs = |piece: &Piece, ground: f64| {
+        piece.is_walkable
+            & (piece.low <= ground + gait.step)
+            & (piece.high > ground)
+            & (piece.high <= limit)
+    };
+    loop {
+        let before = ground;
+        for piece in pieces {
+            if climbs(piece, ground) {
+                ground = piece.high;
+            }
+        }
+        if ground == before {
+            return !pieces
+                .iter()
+                .any(|piece| gait.is_struck_by(piece.low - height, piece.high - ground));
         }
     }
-    !pieces_by_low
-        .iter()
-        .any(|piece| gait.is_struck_by(piece.low - height, piece.high - ground))
 }
 
 fn is_bare(surface: u32, height: f64, pieces: &[Piece], gait: &Gait) -> bool {

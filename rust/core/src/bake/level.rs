@@ -1,9 +1,10 @@
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use glam::{DVec3, IVec2};
 
 use super::faces::Placed;
+use super::job::lock;
 use super::settings::cuts;
 use super::tile::Tile;
 use super::walker::Gait;
@@ -25,6 +26,8 @@ pub struct Level {
     solids: Vec<Arc<Solid>>,
     /// By address. Holding each shape keeps its address from being used again.
     prints: HashMap<usize, (Fingerprint, Arc<Shape>)>,
+    /// Working memory, which is slow to get from the system anew for each band.
+    spare_tiles: Arc<Mutex<Vec<Tile>>>,
 }
 
 impl Level {
@@ -35,6 +38,7 @@ impl Level {
             window: settings.window(rect),
             solids: Vec::new(),
             prints: HashMap::new(),
+            spare_tiles: Arc::default(),
         };
         level.extend(colliders);
         level
@@ -102,7 +106,7 @@ impl Level {
         let settings = self.settings;
         let gait = settings.walker.map(|w| Gait::new(&w, &settings.frame));
         let near = Nearby::new(&self.solids, settings.window(band));
-        let mut tile = Tile::default();
+        let spare = self.spare_tiles.clone();
         cuts(settings.region.min.x, band.min.x, band.max.x).map(move |(left, right)| {
             let rect = Rect {
                 min: band.min.with_x(left),
@@ -112,11 +116,14 @@ impl Level {
                 return near.bake_flat(rect);
             };
             let window = settings.window(rect);
+            let mut tile = lock(&spare).pop().unwrap_or_default();
             tile.start(window);
             near.faces(window, |corners, solid| {
                 tile.add_face(corners, solid as u32, &near.solids[solid].placed, gait);
             });
-            tile.finish(rect, gait)
+            let patch = tile.finish(rect, gait);
+            lock(&spare).push(tile);
+            patch
         })
     }
 }

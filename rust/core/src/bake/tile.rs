@@ -6,7 +6,7 @@ use super::column::{Column, Faces, Piece, Stand, snapped};
 use super::cover::{self, SAMPLE, Slice};
 use super::faces::Placed;
 use super::walker::Gait;
-use crate::grid::{Floor, NO_FLOOR, Patch, Rect, SOLID};
+use crate::grid::{Floor, MAX_FLOORS, NO_FLOOR, Patch, Rect, SOLID};
 
 const END: u32 = u32::MAX;
 
@@ -30,6 +30,12 @@ pub(super) struct Tile {
     slice: Slice,
     column: Column,
     near: Vec<u32>,
+    /// The last level face that was cut into cells.
+    last_level: Option<u32>,
+    /// Its cells, and whether it lies over the centre of each.
+    outlined: Vec<(usize, bool)>,
+    /// The cells with pieces of their own, and their columns.
+    busy: Vec<(usize, usize)>,
 }
 
 impl Tile {
@@ -37,6 +43,7 @@ impl Tile {
         self.window = window;
         self.faces.clear();
         self.sheets.clear();
+        self.last_level = None;
         self.pieces.clear();
         self.firsts.clear();
         self.firsts.resize(window.area() as usize, END);
@@ -70,6 +77,26 @@ impl Tile {
             return self.sheets.push(Piece { centre, ..whole });
         }
 
+        // The top and the bottom of an upright box or prism touch the same cells in the same way.
+        let is_level = low == high && normal.xz() == DVec2::ZERO;
+        if is_level && self.has_last_outline(corners) {
+            for at in 0..self.outlined.len() {
+                let (index, is_over) = self.outlined[at];
+                self.add_piece(
+                    index,
+                    Piece {
+                        centre: is_over.then_some(high),
+                        ..whole
+                    },
+                );
+            }
+            return;
+        }
+        if is_level {
+            self.last_level = Some(face);
+            self.outlined.clear();
+        }
+
         let slope = -normal.xz() / normal.y;
         let is_upright = normal.y.abs() < 1e-9;
         let foot = cover::foot_of_wall(corners);
@@ -97,11 +124,29 @@ impl Tile {
                     let height = snapped(a.y + slope.dot(centre - a.xz()));
                     piece.centre = Some(height.min(piece.high).max(piece.low));
                 }
-                let first = &mut self.firsts[window.index_of(strip.cell(column))];
-                self.pieces.push((piece, *first));
-                *first = self.pieces.len() as u32 - 1;
+                let index = window.index_of(strip.cell(column));
+                self.add_piece(index, piece);
+                if is_level {
+                    self.outlined.push((index, piece.centre.is_some()));
+                }
             }
         }
+    }
+
+    #[inline]
+    fn add_piece(&mut self, index: usize, piece: Piece) {
+        let before = std::mem::replace(&mut self.firsts[index], self.pieces.len() as u32);
+        self.pieces.push((piece, before));
+    }
+
+    fn has_last_outline(&self, corners: &[DVec3]) -> bool {
+        let last = self
+            .last_level
+            .map_or(&[][..], |face| self.faces.corners(face));
+        let is_among = |these: &[DVec3], those: &[DVec3]| {
+            these.iter().all(|a| those.iter().any(|b| a.xz() == b.xz()))
+        };
+        is_among(corners, last) && is_among(last, corners)
     }
 
     /// The floors of `rect`, which is in the window.
@@ -109,18 +154,22 @@ impl Tile {
         self.find_floors(gait);
         let size = self.window.size();
         let (width, count) = (size.x as usize, self.firsts.len());
-        for row in (0..count).step_by(width) {
-            let has_next_row = row + width < count;
-            for here in row..row + width {
-                // Two cells with nothing but sheets are joined already.
-                let is_plain = self.firsts[here] == END;
-                if here + 1 < row + width && !(is_plain && self.firsts[here + 1] == END) {
-                    self.connect(0, [here, here + 1], gait);
+        // Two cells with nothing but sheets are joined already.
+        for number in 0..self.busy.len() {
+            let (here, column) = self.busy[number];
+            for (axis, stride, has_before, has_next) in [
+                (0, 1, column > 0, column + 1 < width),
+                (1, width, here >= width, here + width < count),
+            ] {
+                if has_before && self.firsts[here - stride] == END {
+                    self.connect(axis, [here - stride, here], gait);
                 }
-                if has_next_row && !(is_plain && self.firsts[here + width] == END) {
-                    self.connect(1, [here, here + width], gait);
+                if has_next {
+                    self.connect(axis, [here, here + stride], gait);
                 }
             }
+        }
+        for row in (0..count).step_by(width) {
             self.close(row, 2);
             self.close(row + width - 1, 0);
         }
@@ -158,11 +207,10 @@ impl Tile {
             .for_each(|floor| floor.sides[side] = NO_FLOOR);
     }
 
-    fn pieces_of(&self, index: usize) -> impl Iterator<Item = Piece> {
+    fn own_pieces(&self, index: usize) -> impl Iterator<Item = Piece> {
         let entry = |at: u32| self.pieces.get(at as usize);
-        let own = std::iter::successors(entry(self.firsts[index]), move |&&(_, next)| entry(next));
-        own.map(|&(piece, _)| piece)
-            .chain(self.sheets.iter().copied())
+        std::iter::successors(entry(self.firsts[index]), move |&&(_, next)| entry(next))
+            .map(|&(piece, _)| piece)
     }
 
     /// Every floor starts out joined to its like on all sides, which is right among sheets.
@@ -171,16 +219,17 @@ impl Tile {
         self.first_stands.clear();
         self.starts.clear();
         self.floors.clear();
+        self.busy.clear();
         let mut pieces = self.sheets.clone();
         self.column.stands(
             self.window.min,
-            &mut pieces,
+            &pieces,
             &self.faces,
             gait,
             &mut self.stands,
         );
         let plain: Vec<Floor> = floors_of(&self.stands).collect();
-        let mut index = 0;
+        let (mut index, mut first) = (0, 0);
         while index < self.firsts.len() {
             let run = self.firsts[index..]
                 .iter()
@@ -192,12 +241,20 @@ impl Tile {
                 continue;
             }
             self.starts.push(self.floors.len() as u32);
-            pieces.clear();
-            self.pieces_of(index).for_each(|piece| pieces.push(piece));
-            let (cell, first) = (self.cell(index), self.stands.len());
-            self.column
-                .stands(cell, &mut pieces, &self.faces, gait, &mut self.stands);
+            let cell = self.cell(index);
+            let own = &pieces[..pieces.len() - self.sheets.len()];
+            // Under one level face, a row of cells is all alike.
+            if self.column.has_cracks() || !self.own_pieces(index).eq(own.iter().copied()) {
+                pieces.clear();
+                pieces.extend(self.own_pieces(index));
+                pieces.extend_from_slice(&self.sheets);
+                first = self.stands.len();
+                self.column
+                    .stands(cell, &pieces, &self.faces, gait, &mut self.stands);
+            }
             self.first_stands.push(first as u32);
+            self.busy
+                .push((index, (cell.x - self.window.min.x) as usize));
             self.floors.extend(floors_of(&self.stands[first..]));
             index += 1;
         }
@@ -215,60 +272,58 @@ impl Tile {
         }
     }
 
-    /// Joins the floors of a cell to those of the next along `axis`.
+    /// Joins the floors of a cell to those of the next along `axis`, unless each is right to be
+    /// joined to its like.
     fn connect(&mut self, axis: usize, pair: [usize; 2], gait: &Gait) {
-        self.close(pair[0], axis);
-        self.close(pair[1], axis + 2);
-        let (here, there) = (self.starts[pair[0]] as usize, self.starts[pair[1]] as usize);
-        let our_stands = self.first_stands[pair[0]] as usize;
-        let their_stands = self.first_stands[pair[1]] as usize;
-        for ours in 0..self.starts[pair[0] + 1] as usize - here {
-            for theirs in 0..self.starts[pair[1] + 1] as usize - there {
-                let stands = [
-                    self.stands[our_stands + ours],
-                    self.stands[their_stands + theirs],
-                ];
-                let is_open = stands[0].is_open && stands[1].is_open;
-                let rivals = [
-                    self.floors[here + ours].sides[axis],
-                    self.floors[there + theirs].sides[axis + 2],
-                ];
+        let [here, there] =
+            pair.map(|cell| self.starts[cell] as usize..self.starts[cell + 1] as usize);
+        let [our_stands, their_stands] = pair.map(|cell| self.first_stands[cell] as usize);
+        let is_alike = |(a, b): (&Stand, &Stand)| a == b && a.is_open == a.bare_surface.is_some();
+        let stands = |first: usize| &self.stands[first..][..here.len()];
+        if here.len() == there.len()
+            && stands(our_stands)
+                .iter()
+                .zip(stands(their_stands))
+                .all(is_alike)
+        {
+            return;
+        }
+        // For each floor of either cell, the floor of the other that it is joined to.
+        let mut joined = [[NO_FLOOR; MAX_FLOORS]; 2];
+        for ours in 0..here.len() {
+            for theirs in 0..there.len() {
+                let [a, b] = [our_stands + ours, their_stands + theirs].map(|at| &self.stands[at]);
+                let is_open = a.is_open & b.is_open;
+                if (a.height - b.height).abs()
+                    > gait.step + f64::from(u8::from(is_open)) * gait.rise
+                {
+                    continue;
+                }
+                let rivals = [joined[0][ours], joined[1][theirs]].map(usize::from);
                 // Blocked floors are joined too, as a script may open them, but give way to open ones.
-                let gives_way = |rival: u8, stands: usize| {
-                    rival == NO_FLOOR
-                        || (is_open && !self.stands[stands + usize::from(rival)].is_open)
+                let gives_way = |rival: usize, stands: usize| {
+                    rival >= MAX_FLOORS || (is_open && !self.stands[stands + rival].is_open)
                 };
+                let is_plain =
+                    !is_open | a.bare_surface.is_some() & (a.bare_surface == b.bare_surface);
                 if gives_way(rivals[0], their_stands)
                     && gives_way(rivals[1], our_stands)
-                    && self.can_cross(axis, pair, stands, gait)
+                    && (is_plain || self.walk(axis, pair, [*a, *b], gait))
                 {
-                    if rivals[0] != NO_FLOOR {
-                        self.floors[there + usize::from(rivals[0])].sides[axis + 2] = NO_FLOOR;
+                    for (rival, joined) in rivals.into_iter().zip(joined.iter_mut().rev()) {
+                        if let Some(side) = joined.get_mut(rival) {
+                            *side = NO_FLOOR;
+                        }
                     }
-                    if rivals[1] != NO_FLOOR {
-                        self.floors[here + usize::from(rivals[1])].sides[axis] = NO_FLOOR;
-                    }
-                    self.floors[here + ours].sides[axis] = theirs as u8;
-                    self.floors[there + theirs].sides[axis + 2] = ours as u8;
+                    (joined[0][ours], joined[1][theirs]) = (theirs as u8, ours as u8);
                 }
             }
         }
-    }
-
-    #[inline]
-    fn can_cross(
-        &mut self,
-        axis: usize,
-        pair: [usize; 2],
-        [a, b]: [Stand; 2],
-        gait: &Gait,
-    ) -> bool {
-        let (climb, most) = ((a.height - b.height).abs(), gait.step + gait.rise);
-        if !(a.is_open && b.is_open) {
-            return climb <= gait.step;
+        for (floors, side, joined) in [(here, axis, &joined[0]), (there, axis + 2, &joined[1])] {
+            for (floor, &to) in self.floors[floors].iter_mut().zip(joined) {
+                floor.sides[side] = to;
+            }
         }
-        let is_one_surface = a.bare_surface.is_some() && a.bare_surface == b.bare_surface;
-        climb <= most && (is_one_surface || self.walk(axis, pair, [a, b], gait))
     }
 
     #[inline(never)]
@@ -279,7 +334,7 @@ impl Tile {
         let mut near = std::mem::take(&mut self.near);
         near.clear();
         for index in pair {
-            let pieces = self.pieces_of(index);
+            let pieces = self.own_pieces(index).chain(self.sheets.iter().copied());
             near.extend(
                 pieces
                     .filter(|p| p.high >= low && p.low <= high)

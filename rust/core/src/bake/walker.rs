@@ -98,6 +98,6 @@ impl Gait {
 
     /// Whether something from `low` to `high` above the feet is in the way.
     pub fn is_struck_by(&self, low: f64, high: f64) -> bool {
-        high > self.step && low < self.height
+        (high > self.step) & (low < self.height)
     }
 }

@@ -166,12 +166,18 @@ impl Ground {
                 needed: rect.area() + 1,
             });
         }
-        let column_fits = |pair: &[u32]| {
-            floors
-                .get(pair[0] as usize..pair[1] as usize)
-                .is_some_and(|column| column.len() <= MAX_FLOORS)
+        // Starts that run backwards wrap round to a huge count.
+        let tallest = |starts: &[u32]| {
+            let counts = starts
+                .iter()
+                .zip(&starts[1..])
+                .map(|(start, end)| end.wrapping_sub(*start));
+            counts.fold(0, u32::max) as usize
         };
-        if !starts.windows(2).all(column_fits)
+        let is_within =
+            starts.iter().fold(0, |most, &start| start.max(most)) as usize <= floors.len();
+        if tallest(starts) > MAX_FLOORS
+            || !is_within
             || !floors.iter().all(|floor| floor.height.is_finite())
         {
             return Err(Error::Floors);
@@ -182,13 +188,14 @@ impl Ground {
             sides: [NO_FLOOR; 4],
         };
         self.has_heights = true;
+        let mut is_used = [false; 256];
         let origin = self.region().min;
-        let columns = |first: IVec2, count: usize| {
-            starts[rect.index_of(first + origin)..][..=count].windows(2)
-        };
+        let columns =
+            |first: IVec2, count: usize| &starts[rect.index_of(first + origin)..][..=count];
         for piece in self.layout.pieces(self.layout.local(rect)) {
-            let all = rows(piece).flat_map(|(first, slots)| columns(first, slots.len()));
-            let needed = all.map(|ends| ends[1] - ends[0]).max().unwrap_or(0) as usize;
+            let needed = rows(piece)
+                .map(|(first, slots)| tallest(columns(first, slots.len())))
+                .fold(0, usize::max);
             self.reserve_floors(needed);
             for floor in 0..self.floor_count() {
                 let index = self.layout.tile_of(Node::new(piece.min, floor));
@@ -199,24 +206,29 @@ impl Ground {
                 let mut terrain = *tile.terrain;
                 let relief = tile.relief_mut(floor);
                 for (first, slots) in rows(piece) {
-                    for (ends, slot) in columns(first, slots.len()).zip(slots.clone()) {
+                    let cells = terrain[slots.clone()]
+                        .iter_mut()
+                        .zip(&mut relief.heights[slots.clone()])
+                        .zip(&mut relief.sides[slots.clone()]);
+                    for (ends, ((terrain, height), sides)) in
+                        columns(first, slots.len()).windows(2).zip(cells)
+                    {
                         let index = ends[0] as usize + floor;
-                        let cell = if index < ends[1] as usize {
-                            &floors[index]
-                        } else {
-                            &ABSENT
-                        };
-                        (terrain[slot], relief.heights[slot], relief.sides[slot]) =
-                            (cell.terrain, cell.height, cell.sides);
+                        let cell = floors
+                            .get(index)
+                            .filter(|_| index < ends[1] as usize)
+                            .unwrap_or(&ABSENT);
+                        (*terrain, *height, *sides) = (cell.terrain, cell.height, cell.sides);
+                        is_used[usize::from(cell.terrain)] = true;
                     }
-                    terrain[slots]
-                        .chunk_by(u8::eq)
-                        .for_each(|run| self.terrains.insert(run[0]));
                 }
                 tile.terrain = Arc::new(terrain);
                 self.compact(index);
             }
         }
+        (0..=u8::MAX)
+            .filter(|&terrain| is_used[usize::from(terrain)])
+            .for_each(|terrain| self.terrains.insert(terrain));
         Ok(())
     }
 
@@ -233,19 +245,34 @@ impl Ground {
         let Some(tile) = &mut self.tiles[index] else {
             return;
         };
-        let nodes = || extent.cells().map(|at| Node::new(at, floor));
+
         let whole = self.layout.extent();
-        let joined = |node: Node| {
-            let mut sides = SIDES.iter().zip(tile.sides(node));
-            sides.all(|(&side, to)| usize::from(to) == floor || !whole.contains(node.at() + side))
+        let Shape::Relief(relief) = &tile.shape else {
+            return;
         };
-        let first = tile.height(0);
-        if nodes().all(|node| tile.height(node.slot()) == first) {
-            match first {
-                None => self.tiles[index] = None,
-                Some(height) if nodes().all(joined) => tile.shape = Shape::Level(height),
-                Some(_) => {}
-            }
+        let (first, inward) = (relief.heights[0], [floor as u8; 4]);
+        let is_joined = |at: IVec2, sides: [u8; 4]| {
+            let leaves = |(&side, to)| usize::from(to) == floor || !whole.contains(at + side);
+            sides == inward || SIDES.iter().zip(sides).all(leaves)
+        };
+        let all_heights = |test: fn(f32, f32) -> bool| {
+            rows(extent).all(|(_, slots)| {
+                relief.heights[slots]
+                    .iter()
+                    .fold(true, |all, &height| all & test(height, first))
+            })
+        };
+        let all_joined = || {
+            rows(extent).all(|(at, slots)| {
+                (at.x..)
+                    .zip(&relief.sides[slots])
+                    .all(|(x, &sides)| is_joined(at.with_x(x), sides))
+            })
+        };
+        if first.is_nan() && all_heights(|height, _| height.is_nan()) {
+            self.tiles[index] = None;
+        } else if all_heights(|height, first| height == first) && all_joined() {
+            tile.shape = Shape::Level(first);
         }
     }
 

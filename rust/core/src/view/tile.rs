@@ -148,19 +148,16 @@ impl Tile {
             .sum()
     }
 
-    /// By row: the junctions that are not special, where a jump can only turn round a corner.
+    /// By row: the cells that are not special, where a straight jump can arrive and turn a corner.
     pub(super) fn corners(&self) -> [u64; TILE] {
-        let [east, south, west, north] = &self.lanes;
-        let mut rows: [u64; TILE] =
-            std::array::from_fn(|y| east[y].junctions | west[y].junctions.reverse_bits());
-        for x in 0..TILE {
-            let mut column = south[x].junctions | north[x].junctions.reverse_bits();
-            while column != 0 {
-                rows[column.trailing_zeros() as usize] |= 1 << x;
-                column &= column - 1;
-            }
-        }
-        std::array::from_fn(|y| rows[y] & !self.special[y])
+        let turns = |moves: u8| {
+            let mut arrivals = Dir::each(moves & Dir::STRAIGHT_BITS).map(Dir::reversed);
+            moves != u8::MAX && arrivals.any(|side| onward_moves(side, moves) & !side.bit() != 0)
+        };
+        std::array::from_fn(|y| {
+            let row = self.moves[y * TILE..][..TILE].iter().rev();
+            row.fold(0, |bits, &moves| bits << 1 | u64::from(turns(moves))) & !self.special[y]
+        })
     }
 
     /// Whether the cells in the tile on all sides are special too, so that no jump starts nearby.
