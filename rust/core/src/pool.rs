@@ -1,14 +1,18 @@
 //! The worker threads.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// More threads than this gain a game nothing, and each keeps scratch memory.
 const MOST_THREADS: usize = 8;
+/// Shorter turns would starve a job on a core that is never idle.
+const LONGEST_TURN: Duration = Duration::from_micros(250);
 
 /// Private worker threads in three lanes, so that a frame never waits behind a search, nor a
 /// search behind a table. They sleep when idle. With no threads, jobs run on the caller.
@@ -136,6 +140,16 @@ impl Pool {
             Some(lane) => lane.spawn_fifo(guarded),
             None => guarded(),
         }
+    }
+}
+
+/// For long jobs to call often. A thread of the game that wakes on the same core would otherwise
+/// wait out the system's whole time slice, and hold up the frame for 4 ms.
+pub(crate) fn share_core() {
+    thread_local!(static SINCE: Cell<Instant> = Cell::new(Instant::now()));
+    if SINCE.get().elapsed() >= LONGEST_TURN {
+        std::thread::yield_now();
+        SINCE.set(Instant::now());
     }
 }
 

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::{Collider, Fingerprint, Level, Settings, bounds_in};
 use crate::grid::{Ground, Patch, Rect, SOLID};
-use crate::pool::{Pool, Signal};
+use crate::pool::{Pool, Signal, share_core};
 
 const JOBS_BETWEEN_TILES: usize = 4;
 
@@ -199,6 +199,7 @@ impl Band {
 
 /// Path requests share these threads, and must not wait for a long bake.
 fn let_others_through() {
+    share_core();
     let others = std::iter::from_fn(rayon::yield_now).take(JOBS_BETWEEN_TILES);
     others
         .take_while(|&turn| turn == rayon::Yield::Executed)

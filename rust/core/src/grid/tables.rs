@@ -8,7 +8,7 @@ use super::Grid;
 use super::basis::Basis;
 use super::hierarchies::{Hierarchies, Kind};
 use crate::cells::{Changes, Ground};
-use crate::pool::{Pool, Signal};
+use crate::pool::{Pool, Signal, share_core};
 use crate::search::{Hierarchy, Landmarks, Query, Snapshot};
 use crate::view::{Costs, DiagonalMode, JumpTable, PlacedLink, Terrain, View};
 
@@ -350,7 +350,11 @@ impl Grid {
             },
         ));
         pool.spawn_table(move || {
-            drop(sender.send(build(&|| unwanted.is_raised() || closing.is_raised())))
+            let stop = || {
+                share_core();
+                unwanted.is_raised() || closing.is_raised()
+            };
+            drop(sender.send(build(&stop)))
         });
     }
 }
