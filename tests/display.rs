@@ -379,3 +379,20 @@ fn a_brush_paints_the_same_on_both_sides_of_the_origin() {
         assert_eq!(painted(-7.5), painted(7.5));
     }
 }
+
+#[test]
+fn an_opened_wall_takes_a_terrain_and_keeps_both() {
+    let (mut grid, spot) = (flat(square(4), |_| 0), [[1.5, 0.0, 1.5]]);
+    let seen = [
+        Paint::Terrain(5),
+        Paint::Open,
+        Paint::Terrain(6),
+        Paint::Open,
+        Paint::Erase,
+    ]
+    .map(|paint| {
+        drag(&mut grid, paint, 1, &spot);
+        grid.cell_terrain(IVec2::ONE, None)
+    });
+    assert_eq!(seen, [0, 1, 6, 6, 0]);
+}

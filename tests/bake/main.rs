@@ -4,5 +4,6 @@ mod changes;
 mod flat;
 mod fuzz;
 mod ground;
+mod queue;
 mod scene;
 mod shapes;

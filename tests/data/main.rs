@@ -193,3 +193,20 @@ fn oversized_data_is_refused_before_any_cell_is_unpacked() {
         );
     }
 }
+
+#[test]
+fn any_edit_that_a_grid_takes_before_its_bake_can_be_saved() {
+    let mut grid = gridwalk::grid::Grid::default();
+    let taken = [-(1 << 20), (1 << 20) - 1, 3_000_000, i32::MIN]
+        .map(|x| grid.set_cell_solid(IVec2::splat(x), None, true).is_ok());
+    assert_eq!(taken, [true, true, false, false]);
+    let saved = Saved {
+        bake: None,
+        edits: Some(grid.edits().clone()),
+        costs: None,
+    };
+    assert_eq!(
+        Saved::decode(&saved.encode().unwrap()).unwrap().edits,
+        saved.edits
+    );
+}

@@ -1,7 +1,7 @@
 //! Heights, storeys and links.
 
 use glam::{IVec2, Vec3};
-use gridwalk::follow::{Event, Outcome, State};
+use gridwalk::follow::{Answer, Event, Outcome, State};
 use gridwalk::grid::{Floor, Ground, Link, NO_FLOOR, Patch, Rect, SIDES};
 
 use crate::scene::{Scene, at, walker};
@@ -181,5 +181,45 @@ fn the_game_can_take_a_link_over_and_hand_back() {
     assert_eq!(
         (scene.outcomes(0), scene.paths_taken(0)),
         (vec![Outcome::Arrived], 1)
+    );
+}
+
+#[test]
+fn a_body_put_elsewhere_is_no_longer_on_its_link() {
+    let mut scene = at_ladder();
+    scene.run(0.2);
+    let feet = scene.bodies[0].feet;
+    scene.agent(0).teleport(feet);
+    assert_eq!(scene.agent(0).state(), State::CrossingLink);
+
+    scene.bodies[0].feet = at(0.5, 0.5);
+    scene.agent(0).teleport(at(0.5, 0.5));
+    scene.agent(0).stop();
+    scene.run(2.0);
+    assert!(scene.bodies[0].feet.distance(at(0.5, 0.5)) < 1.0);
+}
+
+#[test]
+fn a_grid_that_is_cleared_leaves_no_floor_behind() {
+    let mut scene = level([10, 3], |_, _| vec![0.0]);
+    scene.add(walker(0.3), at(0.5, 1.5));
+    scene.tick();
+    scene.grid.set_ground(Ground::default());
+    scene.agent(0).move_to(at(8.5, 1.5));
+    scene.run(0.1);
+    assert_eq!(scene.agent(0).state(), State::WaitingForGrid);
+}
+
+#[test]
+fn points_that_end_under_the_goal_do_not_reach_it() {
+    let (points, mut settings) = (vec![at(0.0, 0.0), at(5.0, 0.0)], walker(0.3));
+    let balcony = Vec3::new(5.0, 4.0, 0.0);
+    assert!(!Answer::towards(balcony.with_y(0.4), points.clone(), &settings).partial);
+    assert!(Answer::towards(balcony, points.clone(), &settings).partial);
+    settings.query.allow_partial = false;
+    assert!(
+        Answer::towards(balcony, points, &settings)
+            .points
+            .is_empty()
     );
 }

@@ -38,10 +38,14 @@ impl Place {
 }
 
 impl Layout {
+    /// Every region lies in this.
+    pub(crate) fn bounds() -> Rect {
+        Rect::default().grown(MAX_COORDINATE)
+    }
+
     /// Refuses a region that is empty or past the limits.
     pub fn new(region: Rect) -> Result<Self, Error> {
-        let allowed = Rect::default().grown(MAX_COORDINATE);
-        let fits = region.intersection(allowed) == region
+        let fits = region.intersection(Self::bounds()) == region
             && region.size().max_element() <= MAX_SIDE
             && region.area() <= MAX_CELLS;
         if region.is_empty() || !fits {

@@ -11,9 +11,10 @@ use crate::grid::{CellEdit, Edits, MAX_FLOORS, Rect};
 /// The most blocks of 16 x 16 cells that may hold edits: the largest region twice over.
 pub const MAX_EDIT_BLOCKS: usize = 1 << 19;
 
+/// Part of the format, whatever blocks the edits are kept in.
 const SHIFT: u32 = 4;
 const AREA: usize = 1 << (2 * SHIFT);
-/// Edits are made inside a region, so no block is further out.
+/// Edits are made where a region could be, so no block is further out.
 const FURTHEST_BLOCK: i32 = 1 << 17;
 /// The values of an edit's `solid`, by their code.
 const SOLIDITY: [Option<bool>; 3] = [None, Some(false), Some(true)];

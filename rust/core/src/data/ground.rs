@@ -8,8 +8,9 @@ use crate::grid::{Floor, Ground, MAX_FLOORS, NO_FLOOR, Patch, Rect};
 
 /// The most floors that all tiles may have between them, counting each tile's fullest column.
 /// It bounds the memory that a small file can ask for.
-pub const MAX_TILE_FLOORS: usize = 1 << 15;
+const MAX_TILE_FLOORS: usize = 1 << 15;
 
+/// Part of the format, whatever tiles the cells are kept in.
 const TILE: i32 = 64;
 /// A terrain, four sides and a height.
 const FLOOR_BYTES: usize = 9;

@@ -6,12 +6,11 @@ mod ground;
 
 use serde::{Deserialize, Serialize};
 
-pub use container::{MAX_BYTES, VERSION};
+pub use container::MAX_BYTES;
 pub use edits::MAX_EDIT_BLOCKS;
-pub use ground::MAX_TILE_FLOORS;
 
 use crate::grid::{Edits, Ground};
-use container::{Reader, Section, Writer};
+use container::{Reader, Section, VERSION, Writer};
 
 /// Why bytes could not be read or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::cells::Facet;
 use super::{Colour, Mesh, palette};
 use crate::Error;
-use crate::grid::{Grid, Node, Rect};
+use crate::grid::{Grid, Node, Rect, SOLID};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paint {
@@ -82,17 +82,29 @@ impl Brush {
     fn paint(self, grid: &mut Grid, node: Node) -> Result<(), Error> {
         let cell = grid.cells().cell(node);
         let floor = grid.cells().has_heights().then_some(node.floor() as u8);
+        let before = grid.cell_terrain(cell, floor);
         // Scripts edit whole columns, and such an edit would show through the floor's own.
         if grid.cells().column(cell).count() == 1 {
             grid.clear_cell_edit(cell, None)?;
         } else {
             grid.clear_cell_edit(cell, floor)?;
         }
-        match self.paint {
-            Paint::Solid => grid.set_cell_solid(cell, floor, true),
-            Paint::Open => grid.set_cell_solid(cell, floor, false),
-            Paint::Terrain(terrain) => grid.set_cell_terrain(cell, floor, terrain),
-            Paint::Erase => Ok(()),
+        let terrain = match self.paint {
+            Paint::Solid => return grid.set_cell_solid(cell, floor, true),
+            Paint::Erase => return Ok(()),
+            Paint::Open => before,
+            Paint::Terrain(terrain) => terrain,
+        };
+        // A cell that was painted open stays so, and keeps its terrain when opened again.
+        if self.paint == Paint::Open || (before != SOLID && grid.is_cell_solid(cell, floor)) {
+            grid.set_cell_solid(cell, floor, false)?;
+        }
+        let is_kept =
+            self.paint == Paint::Open && [SOLID, grid.cell_terrain(cell, floor)].contains(&terrain);
+        if is_kept {
+            Ok(())
+        } else {
+            grid.set_cell_terrain(cell, floor, terrain)
         }
     }
 }

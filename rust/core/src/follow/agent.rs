@@ -109,8 +109,10 @@ impl Agent {
         self.feet = feet;
     }
 
-    /// Puts the body at `feet`, with no speed.
+    /// Puts the body at `feet`. If that is somewhere else, it is no longer on its link.
     pub fn teleport(&mut self, feet: Vec3) {
+        let stays = feet.distance(self.placed.unwrap_or(self.feet)) <= self.settings.radius;
+        self.crossing = self.crossing.filter(|_| stays || self.taken_over);
         (self.feet, self.placed) = (feet, None);
         self.note_jump();
     }

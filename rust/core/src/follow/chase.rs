@@ -23,7 +23,7 @@ impl Quarry {
     }
 
     pub fn observe(&mut self, feet: Vec3, settings: &Settings, delta: f32) {
-        // A teleport is not a speed.
+        // Limits what a teleport adds.
         let seen = ((feet - self.feet).xz() / delta).clamp_length_max(4.0 * settings.speed);
         self.velocity = self.velocity.lerp(seen, delta / (delta + SMOOTHING));
         self.feet = feet;

@@ -86,10 +86,20 @@ impl Crowd {
             self.site = None;
             return;
         }
+        if !grid.is_baked() {
+            if self.site.take().is_some() {
+                for agent in self.agents.values_mut() {
+                    agent
+                        .footing
+                        .set_site(None, &agent.settings.query.terrain_costs, None);
+                    agent.note_grid_moved();
+                }
+            }
+            return;
+        }
         let old = self.site.as_deref();
         let same_frame = old.is_some_and(|site| site.frame == *grid.frame());
-        if !grid.is_baked() || (same_frame && self.version == grid.version() && changed.is_empty())
-        {
+        if same_frame && self.version == grid.version() && changed.is_empty() {
             return;
         }
         let costs = (1..=u8::MAX).map(|terrain| (terrain, grid.terrain_cost(terrain)));

@@ -4,6 +4,8 @@
 //! body's order; a [`Crowd`] ticks agents together.
 
 mod agent;
+mod answer;
+mod arrival;
 mod berth;
 mod chase;
 mod crowd;
@@ -25,9 +27,10 @@ mod step;
 mod walls;
 
 pub use agent::Agent;
+pub use answer::{Answer, join_graph};
 pub use crowd::{AgentId, Crowd};
 pub use gait::Gait;
 pub use motion::turn;
-pub use plan::Answer;
+
 pub use report::{Event, Outcome, State};
 pub use settings::{Avoidance, Drive, PathSource, Settings};

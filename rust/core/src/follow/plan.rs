@@ -4,23 +4,12 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::order::Goal;
 use super::route::Route;
-use super::{Agent, Event, Outcome, PathSource, State};
+use super::{Agent, Answer, Event, Outcome, PathSource, State};
 use crate::grid::{Frame, Rect};
 use crate::requests::Ticket;
-use crate::search::PathLink;
 
 /// Changes kept apart while a search runs; further ones are merged.
 const MAX_MISSED: usize = 16;
-
-/// The reply to [`Agent::wanted_path`].
-#[derive(Clone, Debug, Default)]
-pub struct Answer {
-    /// From the agent on; empty when there is no way.
-    pub points: Vec<Vec3>,
-    pub links: Vec<PathLink>,
-    /// The points end short of the goal.
-    pub partial: bool,
-}
 
 /// How the route in hand serves the order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -185,7 +174,7 @@ impl Agent {
         }
     }
 
-    /// Replans if, and only if, one of the changed `cells` is on the rest of the route.
+    /// Marks the plan outdated, and replans if a changed cell is on the way still to be walked.
     pub(super) fn note_changes(&mut self, frame: &Frame, cells: &[Rect]) {
         if !self.searches_grid() {
             return;

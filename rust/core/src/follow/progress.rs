@@ -1,8 +1,16 @@
 //! Notices an agent that gets no nearer to its goal.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 
-use super::Settings;
+use super::agent::Bent;
+use super::jostle::Company;
+use super::route::Pull;
+use super::{Agent, Outcome, Settings, State};
+
+/// An agent that has got no nearer for this many seconds is held up.
+pub(super) const HELD_UP: f32 = 0.25;
+/// Seconds for which one agent's progress keeps the whole of its queue hopeful.
+const FLOW_MEMORY: f32 = 1.0;
 
 /// Tries at getting free: one step to each side.
 const ATTEMPTS: u8 = 2;
@@ -113,5 +121,61 @@ impl Progress {
 
     pub fn is_recovering(&self) -> bool {
         self.attempts > 0 && self.suspicion > 0.0
+    }
+}
+
+impl Agent {
+    pub(super) fn watch_progress(
+        &mut self,
+        company: &Company,
+        pull: Pull,
+        left: f32,
+        delta: f32,
+    ) -> Pull {
+        let radius = self.settings.radius;
+        let Some(order) = &mut self.order else {
+            return pull;
+        };
+        let progress = &mut order.progress;
+        let (mut touching, mut queue) = (false, Queue::None);
+        let mut flow = FLOW_MEMORY - progress.fruitless;
+        if progress.fruitless > 0.0 {
+            for (other, manner) in company.within(3.0 * radius) {
+                touching = true;
+                flow = flow.max(manner.flow - delta);
+                if other.mask != 0 {
+                    queue = if flow > 0.0 {
+                        Queue::Flowing
+                    } else {
+                        Queue::Jammed
+                    };
+                }
+            }
+        }
+        self.manner.flow = flow;
+        // Braking out of an earlier order is no lack of progress.
+        if self.momentum.dot(pull.wish) < 0.0
+            && self.bent == Bent::No
+            && progress.fruitless < HELD_UP
+        {
+            progress.rebase(None);
+            return pull;
+        }
+        let verdict = progress.update(self.feet.xz(), left, queue, &self.settings, delta);
+        if progress.stalled > HELD_UP && touching {
+            self.state = State::Blocked;
+        } else if progress.is_recovering() {
+            self.state = State::Recovering;
+        }
+        let sidestep = progress.sidestep(pull.wish);
+        match verdict {
+            Verdict::Stuck => {
+                self.finish(Outcome::Stuck);
+                return Pull::REST;
+            }
+            Verdict::Recover => self.replan(),
+            Verdict::CarryOn => {}
+        }
+        sidestep.map_or(pull, |way| Pull::along(way * self.settings.speed))
     }
 }

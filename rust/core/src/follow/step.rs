@@ -7,9 +7,9 @@ use super::agent::Bent;
 use super::jostle::{Claim, Company, Manner, Rank, draw_lot};
 use super::motion::{accelerate, obey};
 use super::packs::Packs;
-use super::pursue::HELD_UP;
+use super::progress::HELD_UP;
 use super::route::Pull;
-use super::{Agent, Drive, Event, State};
+use super::{Agent, Drive, State};
 use crate::avoid::{Disc, DiscIndex, Limits, Neighbours, contact_limit, orca_limit};
 
 /// Seconds in which a swerving agent may use up the room between it and a wall.
@@ -18,11 +18,6 @@ const WALL_HORIZON: f32 = 0.1;
 const INSISTENCE: f32 = 1.5;
 /// Seconds for which the order drawn in a jam holds.
 const DRAW_INTERVAL: f32 = 1.5;
-/// Below this share of the full speed, a body stands.
-const WALK_FROM: f32 = 0.08;
-/// Seconds over which the velocity shown to animation is averaged.
-const PACE_SMOOTHING: f32 = 0.05;
-
 /// What all agents read during one tick.
 pub(super) struct Tick<'a> {
     pub number: u64,
@@ -308,21 +303,5 @@ impl Agent {
     fn place(&mut self, to: Vec3, delta: f32) {
         self.velocity = (to - self.feet) / delta;
         self.placed = (self.settings.drive != Drive::Manual).then_some(to);
-    }
-
-    fn animate(&mut self, delta: f32) {
-        let smooth =
-            (self.smooth_velocity).lerp(self.seen_velocity, delta / (delta + PACE_SMOOTHING));
-        let settled = smooth.distance(self.seen_velocity) < self.settings.speed * 1e-3;
-        self.smooth_velocity = if settled { self.seen_velocity } else { smooth };
-        let gait = self.gait.at(
-            self.smooth_velocity.length(),
-            self.settings.speed * WALK_FROM,
-            self.settings.run_speed,
-        );
-        if gait != self.gait {
-            self.gait = gait;
-            self.events.push(Event::GaitChanged(gait));
-        }
     }
 }

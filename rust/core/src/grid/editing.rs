@@ -3,7 +3,8 @@
 use glam::{IVec2, Vec3};
 
 use super::{
-    Edits, Effect, Grid, Ground, Link, LinkId, MAX_FLOORS, Node, Rect, SOLID, Stamp, StampId,
+    Edits, Effect, Grid, Ground, Layout, Link, LinkId, MAX_FLOORS, Node, Patch, Rect, SOLID, Stamp,
+    StampId,
 };
 use crate::Error;
 
@@ -20,6 +21,21 @@ impl Grid {
         let ground = Ground::flat(region, terrains)?;
         self.layers.set_baked(Ground::default());
         self.layers.set_edits(Edits::default());
+        self.set_ground(ground);
+        Ok(())
+    }
+
+    /// Changes the region and keeps the baked cells in it. New cells are open.
+    pub fn resize(&mut self, region: Rect) -> Result<(), Error> {
+        let mut ground = Ground::empty(region)?;
+        let terrains = vec![1; region.area() as usize];
+        ground.write(&Patch::Flat {
+            rect: region,
+            terrains,
+        })?;
+        if region.intersects(self.region()) {
+            ground.write(&self.ground().read(region))?;
+        }
         self.set_ground(ground);
         Ok(())
     }
@@ -91,9 +107,14 @@ impl Grid {
         Ok(())
     }
 
-    /// Before there is ground, any cell may be edited.
+    /// Before there is ground, any cell that a region could hold may be edited.
     fn check_cell(&self, cell: IVec2, floor: Option<u8>) -> Result<(), Error> {
-        if self.is_baked() && !self.region().contains(cell) {
+        let allowed = if self.is_baked() {
+            self.region()
+        } else {
+            Layout::bounds()
+        };
+        if !allowed.contains(cell) {
             return Err(Error::OutsideRegion(cell));
         }
         Error::unless(

@@ -1,6 +1,5 @@
 use glam::DVec2;
 
-use super::funnel::toll_along;
 use super::{Point, Sight, Smoother};
 
 /// How far a bend may reach along a span, in cells. A whole long span would bow far from its line.
@@ -113,6 +112,9 @@ fn sample(
     let roomy = curve[first..]
         .windows(2)
         .all(|pair| sight.ends_have_room(pair[0], pair[1]));
-    (roomy && toll_along(sight, &curve[first..])?.is_within(sight.toll(from, to)?, MOST_DETOUR))
-        .then_some(())
+    (roomy
+        && sight
+            .toll_along(&curve[first..])?
+            .is_within(sight.toll(from, to)?, MOST_DETOUR))
+    .then_some(())
 }

@@ -1,6 +1,6 @@
 use glam::DVec2;
 
-use super::sight::{Toll, corner};
+use super::sight::corner;
 use super::{Point, Sight, Smoother};
 use crate::cells::{Dir, Node};
 
@@ -20,7 +20,7 @@ impl Smoother {
         self.skip_corners(sight);
         // A taut line that leaves its corridor gets a new one, and tightens again.
         for _ in 0..3 {
-            let Some(loose) = toll_along(sight, &self.points) else {
+            let Some(loose) = sight.toll_along(&self.points) else {
                 return;
             };
             self.funnel.find_gates(sight, &self.points);
@@ -34,7 +34,9 @@ impl Smoother {
             let shorter = length(&self.points) < length(&self.funnel.taut) - 1e-6;
             if !(roomy
                 && shorter
-                && toll_along(sight, &self.points).is_some_and(|taut| taut.is_within(loose, 1.0)))
+                && sight
+                    .toll_along(&self.points)
+                    .is_some_and(|taut| taut.is_within(loose, 1.0)))
             {
                 return std::mem::swap(&mut self.points, &mut self.funnel.taut);
             }
@@ -47,13 +49,6 @@ fn length(points: &[Point]) -> f64 {
         .windows(2)
         .map(|pair| pair[0].at.distance(pair[1].at))
         .sum()
-}
-
-/// `None` unless every line is clear.
-pub(super) fn toll_along(sight: &Sight, points: &[Point]) -> Option<Toll> {
-    points.windows(2).try_fold(Toll::default(), |sum, pair| {
-        Some(Toll::sum([sum, sight.toll(pair[0], pair[1])?].into_iter()))
-    })
 }
 
 impl Funnel {

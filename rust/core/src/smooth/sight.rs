@@ -163,6 +163,13 @@ impl Sight<'_> {
     pub(super) fn ends_have_room(&self, from: Point, to: Point) -> bool {
         self.leaves_with_room(from, to.at) && self.leaves_with_room(to, from.at)
     }
+
+    /// `None` unless every line is clear.
+    pub(super) fn toll_along(&self, points: &[Point]) -> Option<Toll> {
+        points.windows(2).try_fold(Toll::default(), |sum, pair| {
+            Some(Toll::sum([sum, self.toll(pair[0], pair[1])?].into_iter()))
+        })
+    }
 }
 
 impl Toll {

@@ -2,14 +2,17 @@
 
 mod baker;
 mod data;
+mod findings;
 mod marks;
 mod physics;
 mod run;
 mod terrain_names;
 mod tiles;
 
-pub use baker::{Baker, Done, Site, Task};
+pub use baker::{Baker, Done, Site};
 pub use data::GridData;
+pub use findings::{Level, fingerprint_in};
+pub use gridwalk::bake::Task;
 pub use marks::MarkLayer;
 pub use physics::{Physics, Physics2D, Physics3D};
 pub use terrain_names::TerrainNames;

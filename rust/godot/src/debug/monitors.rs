@@ -62,7 +62,6 @@ fn total_of_teams(figure: fn(&Team) -> f64) -> f64 {
     total(|grid| {
         with_grid!(grid, |node| node
             .state()
-            .followers
             .team
             .as_deref()
             .map_or(0.0, figure))

@@ -16,5 +16,3 @@ mod probing;
 mod toolbar;
 mod watch;
 mod workbench;
-
-pub use watch::{Level, fingerprint_in};

@@ -13,41 +13,16 @@ use gridwalk::grid::{Layout, Rect};
 
 use super::history::{self, Cells, History};
 use super::outlines::region_of;
-use crate::bake::GridData;
+use crate::bake::{GridData, Level, fingerprint_in};
 use crate::debug::{AnyGrid, with_grid};
 use crate::grid::GridNode;
 use crate::listener::Listener;
-use crate::space::{Dim2, Space, rect_to_core, rect_to_godot};
+use crate::space::{Dim2, Space, rect_to_godot};
 
 /// Scripts and imports change a level without the editor's knowing, so it is read this often anyway.
 const POLL: Duration = Duration::from_secs(2);
 /// Polling takes at most one part in this many of the time.
 const POLL_SHARE: u32 = 20;
-
-/// What `inspect_level` finds.
-#[derive(Clone, Copy)]
-pub struct Level {
-    pub region: Rect,
-    pub fingerprint: u64,
-    top: f32,
-    bottom: f32,
-}
-
-pub fn fingerprint_in(info: &VarDictionary) -> Option<u64> {
-    Some(info.get("fingerprint")?.try_to::<i64>().ok()? as u64)
-}
-
-impl Level {
-    fn read(findings: &Variant) -> Option<Self> {
-        let findings: VarDictionary = findings.try_to().ok()?;
-        Some(Self {
-            region: rect_to_core(findings.get("region")?.try_to().ok()?),
-            fingerprint: fingerprint_in(&findings)?,
-            top: findings.get("top")?.try_to().ok()?,
-            bottom: findings.get("bottom")?.try_to().ok()?,
-        })
-    }
-}
 
 pub struct Watch {
     grid: AnyGrid,
@@ -118,9 +93,7 @@ impl Watch {
         let is_baking = node.call("is_baking", &[]).booleanize();
         let baked: VarDictionary = node.call("get_bake_info", &[]).to();
         let mut has_news = self.follow_data() || baked != self.baked;
-        if has_news
-            && let Some(fingerprint) = fingerprint_in(&baked).filter(|_| baked != self.baked)
-        {
+        if let Some(fingerprint) = fingerprint_in(&baked).filter(|_| baked != self.baked) {
             with_grid!(self.grid, |node| {
                 let level = node.placed().drawing.level.as_mut();
                 level

@@ -1,5 +1,7 @@
 //! Drives an `AnimationTree` from a follower's gait and blend vector.
 
+use std::cell::Ref;
+
 use godot::classes::{AnimationNodeStateMachine, AnimationNodeStateMachinePlayback, AnimationTree};
 use godot::prelude::*;
 use gridwalk::follow::Gait;
@@ -31,7 +33,8 @@ enum Cue {
 }
 
 impl Animator {
-    pub fn new(tree: &Gd<AnimationTree>, options: &Options) -> Self {
+    /// `options` is let go of before the tree is asked, since that may run its script.
+    pub fn new(tree: &Gd<AnimationTree>, options: Ref<Options>) -> Self {
         let names = [
             &options.animation_idle_state,
             &options.animation_walk_state,
@@ -47,6 +50,7 @@ impl Animator {
             facing: Vector2::ZERO,
         };
         let only_blend = options.animation_blend_parameter.to_string();
+        drop(options);
         let mut conditions: [Option<StringName>; 3] = Default::default();
         for property in tree.get_property_list().iter_shared() {
             let text = |key: &str| {

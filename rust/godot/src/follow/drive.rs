@@ -182,7 +182,7 @@ impl Follower {
     fn animate(&self, mut tree: Gd<AnimationTree>, gait: Gait, blend: Vector2) {
         let kept = self.animator.take().filter(|animator| animator.fits(&tree));
         let mut animator =
-            kept.unwrap_or_else(|| Box::new(Animator::new(&tree, &self.options.borrow())));
+            kept.unwrap_or_else(|| Box::new(Animator::new(&tree, self.options.borrow())));
         animator.show(&mut tree, gait, blend);
         self.animator.set(Some(animator));
     }

@@ -109,9 +109,13 @@ fn bulges_3d(body: &Gd<CollisionObject3D>) -> Vec<Bulge> {
         }
         let place = pose * body.shape_owner_get_transform(owner);
         let (across, up) = (place.basis.col_a().length(), place.basis.col_b().length());
+        let lean = from_3d(place.basis.col_b())
+            .normalize_or_zero()
+            .xz()
+            .length();
         let shapes = 0..body.shape_owner_get_shape_count(owner);
         for shape in shapes.filter_map(|index| body.shape_owner_get_shape(owner, index)) {
-            let (points, sideways, vertically) = outline_3d(shape);
+            let (points, sideways, vertically) = outline_3d(shape, lean);
             bulges.extend(points.into_iter().map(|point| Bulge {
                 at: from_3d(place * point - pose.origin),
                 sideways: sideways * across,
@@ -122,8 +126,9 @@ fn bulges_3d(body: &Gd<CollisionObject3D>) -> Vec<Bulge> {
     bulges
 }
 
-/// Level geometry, such as a height map, has no place on a character and no outline.
-fn outline_3d(shape: Gd<Shape3D>) -> (Vec<Vector3>, f32, f32) {
+/// Level geometry, such as a height map, has no place on a character and no outline. `lean` is the
+/// sine of the shape's tilt.
+fn outline_3d(shape: Gd<Shape3D>, lean: f32) -> (Vec<Vector3>, f32, f32) {
     let ends = |half: f32| vec![Vector3::UP * half, Vector3::DOWN * half];
     match_class! { shape,
         capsule @ CapsuleShape3D => {
@@ -131,7 +136,10 @@ fn outline_3d(shape: Gd<Shape3D>) -> (Vec<Vector3>, f32, f32) {
             (ends(capsule.get_height() / 2.0 - radius), radius, radius)
         },
         sphere @ SphereShape3D => (vec![Vector3::ZERO], sphere.get_radius(), sphere.get_radius()),
-        cylinder @ CylinderShape3D => (ends(cylinder.get_height() / 2.0), cylinder.get_radius(), 0.0),
+        cylinder @ CylinderShape3D => {
+            let radius = cylinder.get_radius();
+            (ends(cylinder.get_height() / 2.0), radius, radius * lean)
+        },
         cuboid @ BoxShape3D => {
             let bounds = Aabb::new(-cuboid.get_size() / 2.0, cuboid.get_size());
             ((0..8).map(|corner| bounds.get_corner(corner)).collect(), 0.0, 0.0)

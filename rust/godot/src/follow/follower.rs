@@ -6,18 +6,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use glam::Vec3;
+use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 use gridwalk::follow::{Agent, AgentId, Settings, State};
+use gridwalk::search::Query;
 
 use super::animation::Animator;
 use super::body::{Body, Pose, Spatial};
 use super::climb::Climb;
 use super::figure::Figure;
-use super::options::{Complaint, DRIVE_MANUAL, DRIVE_PHYSICS, Options, metre};
+use super::options::{Complaint, DRIVE_MANUAL, DRIVE_PHYSICS, Options, SOURCE_GRID, metre};
 use super::steering::SteerInput;
 use super::{Team, roster};
+use crate::bake::{Physics, Physics2D, Physics3D};
 use crate::grid::GridQuery;
 use crate::refuse::{MAIN_THREAD, reported, require};
 
@@ -196,15 +198,10 @@ impl Follower {
             NodeNotification::ENTER_TREE => {
                 self.is_in_game.store(true, Ordering::Relaxed);
                 self.body.replace(Body::parent_of(&node, self.flat));
-                let setting = format!(
-                    "physics/{}/run_on_separate_thread",
-                    if self.flat { "2d" } else { "3d" }
-                );
-                self.awaits_physics.set(
-                    ProjectSettings::singleton()
-                        .get_setting_with_override(&setting)
-                        .booleanize(),
-                );
+                self.awaits_physics.set(match self.flat {
+                    true => Physics2D::has_own_thread(),
+                    false => Physics3D::has_own_thread(),
+                });
                 roster::enrol(self, &node);
             }
             NodeNotification::EXIT_TREE => {
@@ -268,6 +265,13 @@ impl Follower {
             let query = query.unwrap_or_else(|| agent.settings().query.clone());
             agent.set_settings(options.settings(figure, query, is_player));
         });
+        if options.path_source == SOURCE_GRID {
+            let wide = Query {
+                agent_radius: figure.radius,
+                ..Query::default()
+            };
+            team.with_grid(|grid| reported(self.class(), grid.grid.check(&wide)));
+        }
         if options.drive_mode == DRIVE_PHYSICS {
             body.prepare_to_slide();
         }

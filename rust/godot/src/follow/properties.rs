@@ -44,7 +44,8 @@ macro_rules! follower_with_properties {
             #[export(range = (0.0, 4.0 * $metre, 0.01, or_greater, suffix = $unit))]
             options.radius: f32 = get_radius, set_radius if amount;
             /// Stays put while resting, instead of stepping aside for walkers or out of a cell
-            /// that has been blocked.
+            /// that has been blocked. A follower that has been steered is a player, and never steps
+            /// aside for walkers.
             #[export]
             options.hold_ground: bool = get_hold_ground, set_hold_ground if anything;
             $($more)*

@@ -2,11 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use godot::classes::{AStar2D, AStar3D, Engine};
 use godot::prelude::*;
-use gridwalk::avoid::Wall;
-use gridwalk::follow::Answer;
+use gridwalk::follow::{Answer, join_graph};
 
 use super::Follower;
 use super::body::{Body, from_2d, from_3d, is_in_world, to_2d, to_3d};
@@ -21,12 +20,7 @@ impl Follower {
         let Some((from, to)) = self.agent(|agent| agent.wanted_path()) else {
             return;
         };
-        let (radius, allow_partial) = self.agent(|agent| {
-            (
-                agent.settings().radius,
-                agent.settings().query.allow_partial,
-            )
-        });
+        let radius = self.agent(|agent| agent.settings().radius);
         let source = self.options.borrow().path_source;
         let points = match source {
             SOURCE_NAVIGATION_MAP => self.search_map(from, to),
@@ -34,17 +28,10 @@ impl Follower {
         };
         self.agent(|agent| match points {
             Some(mut points) => {
-                let partial = points
-                    .last()
-                    .is_some_and(|end| end.xz().distance(to.xz()) > radius);
-                if (partial && !allow_partial) || !points.iter().all(|&point| is_in_world(point)) {
+                if !points.iter().all(|&point| is_in_world(point)) {
                     points.clear();
                 }
-                agent.take_path(Answer {
-                    points,
-                    partial,
-                    links: Vec::new(),
-                });
+                agent.take_path(Answer::towards(to, points, agent.settings()));
             }
             None => agent.ask_again(),
         });
@@ -134,7 +121,7 @@ impl Follower {
             }};
         }
         let graph = self.options.borrow().waypoint_graph.0.clone();
-        let (mut points, exit): (Vec<Vec3>, Vec3) = match graph.map(Gd::try_cast::<AStar3D>) {
+        let (points, exit): (Vec<Vec3>, Vec3) = match graph.map(Gd::try_cast::<AStar3D>) {
             Some(Ok(graph)) => search!(graph, to_3d, from_3d),
             Some(Err(graph)) => {
                 let graph = graph.cast::<AStar2D>();
@@ -147,23 +134,6 @@ impl Follower {
                 return Vec::new();
             }
         };
-        // An end that lies on the first or last edge does not walk to its far point and back.
-        let is_on = |edge: &[Vec3], point: Vec3| {
-            let edge = Wall {
-                from: edge[0].xz(),
-                to: edge[1].xz(),
-            };
-            edge.nearest_to(point.xz()).distance(point.xz()) < 2.0 * radius
-        };
-        let reaches = points.last() == Some(&exit);
-        let skips_first = points
-            .first_chunk::<2>()
-            .is_some_and(|edge| is_on(edge, from));
-        if reaches && points.last_chunk::<2>().is_some_and(|edge| is_on(edge, to)) {
-            points.pop();
-        }
-        points.splice(..usize::from(skips_first), [from]);
-        points.extend(reaches.then_some(to));
-        points
+        join_graph(points, [from, exit, to], radius)
     }
 }

@@ -6,17 +6,17 @@ mod saving;
 mod terrains;
 
 use std::collections::HashSet;
-use std::marker::PhantomData;
 use std::time::Duration;
 
 use glam::Affine3A;
 use godot::prelude::*;
 use gridwalk::bake::{Settings, Walker};
 use gridwalk::data::Origin;
-use gridwalk::grid::{Ground, Patch, Rect};
+use gridwalk::grid::{Ground, Rect};
 
 use super::{GridNode, GridState};
-use crate::bake::{Baker, MarkLayer, Task, TerrainNames, TileSource, UNSUPPORTED_TILES};
+use crate::bake::{Baker, GridData, MarkLayer, Task, TerrainNames, TileSource, UNSUPPORTED_TILES};
+use crate::refuse::reported;
 
 /// The node's properties that decide a bake.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -27,7 +27,7 @@ pub struct Recipe {
     pub walker: Option<Walker>,
 }
 
-pub struct Baking<G> {
+pub struct Baking {
     pub(super) tiles: TileSource,
     /// For reading the level, in each frame.
     pub(super) budget: Duration,
@@ -45,12 +45,11 @@ pub struct Baking<G> {
     unknown_terrains: HashSet<String>,
     /// The terrains whose costs the `terrain_costs` property set.
     priced_terrains: Vec<u8>,
-    node: PhantomData<G>,
 }
 
 pub const DEFAULT_BUDGET_MS: f32 = 1.0;
 
-impl<G> Default for Baking<G> {
+impl Default for Baking {
     fn default() -> Self {
         Self {
             tiles: TileSource::default(),
@@ -64,7 +63,6 @@ impl<G> Default for Baking<G> {
             owes_baked: false,
             unknown_terrains: HashSet::new(),
             priced_terrains: Vec::new(),
-            node: PhantomData,
         }
     }
 }
@@ -76,10 +74,21 @@ pub fn tick<G: GridNode>(grid: &mut Gd<G>) {
     node.placed().update_marks(true);
 }
 
-impl<G> Baking<G> {
+impl Baking {
+    fn ask(&mut self, task: Task) {
+        // Whoever asks for a bake waits for its `baked`, not for that of the cells loaded before.
+        self.owes_baked &= task != Task::Whole;
+        self.baker.ask(task);
+    }
+
+    /// What `get_bake_info` gives.
+    pub(super) fn info(&self) -> VarDictionary {
+        self.origin.and_then(GridData::describe).unwrap_or_default()
+    }
+
     /// A script has supplied the cells, which no bake asked for earlier may replace.
     pub fn cells_loaded(&mut self) {
-        self.baker.cancel();
+        self.baker.queue.cancel();
         self.owes_baked = true;
         self.origin = Some(Origin {
             is_3d: self.recipe.walker.is_some(),
@@ -163,7 +172,7 @@ impl<G: GridNode> GridState<G> {
         self.baking.is_ready = true;
         self.baking.tiles.look();
         if bakes && !self.grid.is_baked() {
-            self.baking.baker.ask(Task::Whole);
+            self.baking.ask(Task::Whole);
         }
     }
 
@@ -176,35 +185,17 @@ impl<G: GridNode> GridState<G> {
                 if is_new_lattice {
                     self.clear_cells();
                 }
-                self.baking.baker.ask(Task::Whole);
+                self.baking.ask(Task::Whole);
             }
         } else if self.grid.is_baked() && self.grid.region() != self.baking.recipe.region {
-            self.resize_loaded_cells();
-        }
-    }
-
-    /// New cells are open.
-    fn resize_loaded_cells(&mut self) {
-        let rect = self.baking.recipe.region;
-        let open = Patch::Flat {
-            rect,
-            terrains: vec![1; rect.area() as usize],
-        };
-        let kept = rect
-            .intersects(self.grid.region())
-            .then(|| self.grid.ground().read(rect));
-        if let Ok(mut ground) = Ground::empty(rect)
-            && [Some(open), kept]
-                .iter()
-                .flatten()
-                .all(|patch| ground.write(patch).is_ok())
-        {
-            self.grid.set_ground(ground);
+            // A refresh under way holds the cells of the old region.
+            self.baking.baker.queue.interrupt();
+            reported("region", self.grid.resize(self.baking.recipe.region));
         }
     }
 
     fn clear_cells(&mut self) {
-        self.baking.baker.cancel();
+        self.baking.baker.queue.cancel();
         self.baking.origin = None;
         self.baking.owes_baked = false;
         self.grid.set_ground(Ground::default());

@@ -8,8 +8,8 @@ use gridwalk::grid::Rect;
 use gridwalk::search::Query;
 
 use super::{AStarGrid, AStarGridNode2D, GridNode, GridQuery};
+use crate::bake::Level;
 use crate::debug::{AnyGrid, Listing, Picture, Stage};
-use crate::editor::Level;
 
 /// By `DEBUG_VIEW_` constant.
 const COLOURINGS: [Option<Colouring>; 4] = [
@@ -93,7 +93,7 @@ macro_rules! drawing_methods {
                     .picture
                     .get_or_insert_with(|| Picture::new(stage));
                 picture.update_cells(&mut state.grid, changed, colouring, &query);
-                picture.update_lines(&mut state.grid, &query, state.followers.team.as_deref());
+                picture.update_lines(&mut state.grid, &query, state.team.as_deref());
             }
 
             fn colouring(&self) -> Option<Colouring> {

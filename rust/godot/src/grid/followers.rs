@@ -1,6 +1,5 @@
 //! Ticks the followers that walk on a grid.
 
-use std::marker::PhantomData;
 use std::rc::Rc;
 
 use godot::classes::Engine;
@@ -10,21 +9,6 @@ use gridwalk::requests::Answer;
 
 use super::GridNode;
 use crate::follow::{GridParts, Host, Spatial, Team, roster};
-
-pub struct Followers<G> {
-    /// Set while the grid is in the tree of a running game.
-    pub team: Option<Rc<Team>>,
-    grid: PhantomData<G>,
-}
-
-impl<G> Default for Followers<G> {
-    fn default() -> Self {
-        Self {
-            team: None,
-            grid: PhantomData,
-        }
-    }
-}
 
 impl<G: GridNode> Host for Gd<G> {
     fn id(&self) -> InstanceId {
@@ -52,12 +36,12 @@ pub fn entered_tree<G: GridNode>(grid: &mut Gd<G>) {
     }
     let world = Spatial::of(grid.clone().upcast()).and_then(|node| node.world());
     let team = Team::new(Some(Box::new(grid.clone())), world);
-    grid.bind_mut().placed().followers.team = Some(team.clone());
+    grid.bind_mut().placed().team = Some(team.clone());
     roster::add_grid(team);
 }
 
 pub fn leaving_tree<G: GridNode>(grid: &mut Gd<G>) {
-    let team = grid.bind_mut().placed().followers.team.take();
+    let team = grid.bind_mut().placed().team.take();
     if let Some(team) = team {
         roster::remove_grid(&team);
     }
@@ -78,5 +62,5 @@ pub fn announce<G: GridNode>(grid: &mut Gd<G>) {
 }
 
 fn team_of<G: GridNode>(grid: &Gd<G>) -> Option<Rc<Team>> {
-    grid.bind().state().followers.team.clone()
+    grid.bind().state().team.clone()
 }

@@ -166,11 +166,13 @@ macro_rules! grid_class {
             #[constant]
             const DEBUG_VIEW_HIDDEN: i64 = 3;
 
-            /// Emitted when a bake has finished and its cells can be searched.
+            /// Emitted when a bake has finished and its cells can be searched, and in the frame after
+            /// cells come from `data`, `load_data` or `load_cells`.
             #[signal]
             fn baked();
             /// Emitted when `refresh_region` has finished, once for all the calls of one frame,
-            /// whether or not any cell changed.
+            /// whether or not any cell changed. Adding or removing a `GridObstacle` on a baked body
+            /// refreshes too.
             #[signal]
             fn region_refreshed();
             /// The answer to `inspect_level`. `region` is the cells that hold all of the level's

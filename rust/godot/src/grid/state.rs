@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use glam::{Affine3A, Vec3};
 use godot::obj::bounds::{DeclUser, MemManual};
@@ -10,8 +11,8 @@ use gridwalk::requests::Requests;
 use super::answers::{Handles, RequestHandle};
 use super::baking::Baking;
 use super::drawing::{Drawing, Drawn};
-use super::followers::Followers;
 use super::query::LastQuery;
+use crate::follow::Team;
 use crate::space::Space;
 
 /// Either grid class, so that all but their declarations are written once.
@@ -37,8 +38,9 @@ pub trait GridNode:
 pub struct GridState<G: GridNode> {
     pub grid: Grid,
     pub requests: Requests,
-    pub baking: Baking<G>,
-    pub followers: Followers<G>,
+    pub baking: Baking,
+    /// The followers, while the grid is in the tree of a running game.
+    pub team: Option<Rc<Team>>,
     pub drawing: Drawing,
     /// The terrains that have names, which queries and areas may use in place of numbers.
     pub terrain_names: HashMap<String, u8>,
@@ -57,7 +59,7 @@ impl<G: GridNode> Default for GridState<G> {
             grid: Grid::default(),
             requests: Requests::default(),
             baking: Baking::default(),
-            followers: Followers::default(),
+            team: None,
             drawing: Drawing::default(),
             terrain_names: HashMap::new(),
             searches: 0,

@@ -4,8 +4,7 @@ use godot::prelude::*;
 use gridwalk::data::Summary;
 
 use super::{AStarGrid, AStarGridNode2D, GridNode};
-use crate::bake::GridData;
-use crate::editor::fingerprint_in;
+use crate::bake::{GridData, fingerprint_in};
 use crate::space::Space;
 
 const NO_MASK: &str = "Collision Mask is empty, so nothing is baked. Tick the physics layers that the level's colliders are on.";
@@ -17,8 +16,8 @@ const ALL_BLOCKED: &str = "Every cell is blocked. In 2D each collider is a wall:
 const OUT_OF_DATE: &str = "The saved Data is out of date: the level or the bake settings have changed, and the game would not match this preview. Press Bake, or Clear to bake when the game starts.";
 
 fn warnings<G: GridNode>(grid: &G, data: Option<&Gd<GridData>>) -> Vec<String> {
-    let (state, mut node) = (grid.state(), grid.to_gd().upcast::<Node>());
-    let baked: VarDictionary = node.call("get_bake_info", &[]).to();
+    let (state, node) = (grid.state(), grid.to_gd().upcast::<Node>());
+    let baked = state.baking.info();
     let found_no = |what: &str| baked.get(what).is_some_and(|count| count == 0.to_variant());
     let level = state.drawing.level;
     // A 2D level can do without colliders.

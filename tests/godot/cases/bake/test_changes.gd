@@ -214,3 +214,55 @@ func cell_bytes(data: GridData) -> String:
 	var region := "0000202001"
 	check(region in data.bytes.hex_encode())
 	return data.bytes.hex_encode().split(region, true, 1)[1]
+
+
+func test_a_refresh_that_is_overtaken_still_says_that_it_is_done():
+	var grid := await baked_3d()
+	for overtake in [grid.set_cell_size.bind(0.5), _load_open_cells.bind(grid), grid.clear]:
+		grid.refresh_region(AABB(Vector3.ZERO, Vector3.ONE))
+		overtake.call()
+		await wait_for(grid.region_refreshed)
+	check(not grid.is_baked())
+
+
+func _load_open_cells(grid: AStarGrid) -> void:
+	var terrains := PackedByteArray()
+	terrains.resize(grid.region.get_area())
+	terrains.fill(1)
+	grid.load_cells(grid.region, terrains)
+
+
+func test_a_bake_straight_after_loading_cells_is_the_one_that_is_awaited():
+	wall(Rect2(2, 2, 1, 1))
+	var grid := await baked_3d()
+	_load_open_cells(grid)
+	grid.bake()
+	await wait_for(grid.baked)
+	check_eq(blocked(grid), [Vector2i(2, 2)])
+
+
+func test_a_refresh_under_way_does_not_undo_a_resize():
+	var grid := await baked_3d()
+	_load_open_cells(grid)
+	grid.bake_budget_ms = 0.0
+	grid.refresh_region(AABB(Vector3.ZERO, Vector3.ONE))
+	await frames(2)
+	check(grid.is_baking())
+	grid.region = Rect2i(0, 0, 20, 16)
+	await settle(grid)
+	check(not grid.is_cell_solid(Vector2i(19, 8)))
+
+
+func test_an_obstacle_of_an_earlier_level_leaves_a_new_grid_alone():
+	var door: Node = wall(Rect2(2, 2, 1, 1))
+	var first := await baked_3d()
+	var saved := first.save_data()
+	obstacle(door)
+	await settle(first)
+	door.free()
+	first.free()
+	await ticks(4)
+	var second := grid_3d(false)
+	second.load_data(saved)
+	await settle(second)
+	check_eq(blocked(second), [Vector2i(2, 2)], "the saved cells")

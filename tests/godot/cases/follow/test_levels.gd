@@ -104,3 +104,17 @@ func _go_up_and_down(shape: Shape3D, mode: int, top: Vector3):
 		await ticks(20)
 		check_near(body.position.y, goal.y + 0.9, 0.05, "%s in mode %d" % [shape, mode])
 	body.free()
+
+
+func test_a_cylinder_on_its_side_rests_on_the_floor():
+	add_child(grid)
+	var follower := add_walker(2.0, 2.0)
+	var collider: CollisionShape3D = follower.get_parent().get_child(0)
+	collider.shape = CylinderShape3D.new()
+	collider.shape.height = 0.4
+	collider.transform = Transform3D(Basis(Vector3.BACK, PI / 2), Vector3.UP * 0.5)
+	follower.drive_mode = PathFollower.DRIVE_GRID
+	await wait_for(grid.baked)
+	follower.move_to(point(6.0, 2.0))
+	await arrives(follower, 6.0, 2.0)
+	check_near(follower.get_parent().position.y, 0.0, 0.01)

@@ -134,3 +134,13 @@ func _front(body: Node) -> Vector2:
 	if is_2d():
 		return body.global_transform.x
 	return from_above(-body.global_basis.z)
+
+
+func test_a_body_too_wide_for_any_search_is_told_so():
+	build_open()
+	var follower := add_walker(5.0, 5.0)
+	await ticks(2)
+	expect_error("at most 64 cells")
+	follower.radius = 70.0 * metre()
+	follower.move_to(point(9.5, 1.5))
+	await finishes(follower, [PathFollower.RESULT_UNREACHABLE])

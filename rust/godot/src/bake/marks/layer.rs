@@ -53,9 +53,9 @@ impl MarkLayer {
                 self.overlay.set(grid, settings, key, None);
             }
 
-            let handovers = registry.handovers.iter().map(|(_, handover)| handover);
-            handovers
-                .filter(|handover| handover.space == space && handover.revision > seen)
+            registry
+                .handovers_since(seen)
+                .filter(|handover| handover.space == space)
                 .map(|handover| settings.affected_by(&handover.colliders))
                 .collect()
         })

@@ -113,10 +113,29 @@ pub struct Handover {
 pub struct Registry {
     /// By the node's instance id.
     pub entries: BTreeMap<u64, Entry>,
-    /// Each stays until every grid has had a tick to see it.
-    pub handovers: Vec<(u64, Handover)>,
+    /// With the tick of each. The old ones go when the next comes.
+    handovers: Vec<(u64, Handover)>,
     pub revision: u64,
     polled_at: u64,
+}
+
+impl Registry {
+    /// Those that a grid has not seen since revision `seen`. One that has seen none is new, and what
+    /// happened long before it came belongs to another level.
+    pub fn handovers_since(&self, seen: u64) -> impl Iterator<Item = &Handover> {
+        let is_news = move |(tick, handover): &&(u64, Handover)| {
+            handover.revision > seen && (seen > 0 || is_recent(*tick))
+        };
+        self.handovers
+            .iter()
+            .filter(is_news)
+            .map(|(_, handover)| handover)
+    }
+}
+
+/// Whether some grid may not have had a tick since.
+fn is_recent(tick: u64) -> bool {
+    tick + 2 >= now()
 }
 
 /// Counts physics ticks, which also run in the editor and while paused.
@@ -204,7 +223,7 @@ pub fn hand_over<P: Physics>(body: &Gd<Node>) {
     let colliders = P::placements_of(body).iter().filter_map(collider).collect();
     REGISTRY.with_borrow_mut(|registry| {
         registry.revision += 1;
-        registry.handovers.retain(|(tick, _)| tick + 2 >= now());
+        registry.handovers.retain(|&(tick, _)| is_recent(tick));
         let revision = registry.revision;
         registry.handovers.push((
             now(),

@@ -73,7 +73,7 @@ impl<G: GridNode> GridState<G> {
 
     pub(in crate::grid) fn leave_world(&mut self) {
         self.baking.world = None;
-        self.baking.baker.interrupt();
+        self.baking.baker.queue.interrupt();
     }
 
     /// Returns the signal to emit.
@@ -81,7 +81,7 @@ impl<G: GridNode> GridState<G> {
         if std::mem::take(&mut self.baking.owes_baked) {
             return Some(("baked", Vec::new()));
         }
-        self.baking.baker.tasks().next()?;
+        self.baking.baker.queue.tasks().next()?;
         let (engine, settings) = (Engine::singleton(), self.bake_settings());
         let baking = &mut self.baking;
         let world = baking.world.as_mut()?;

@@ -22,7 +22,7 @@ impl<G: GridNode> GridState<G> {
     fn ask(&mut self, call: &str, task: Task) {
         if self.is_in_tree(call) {
             self.baking.tiles.look();
-            self.baking.baker.ask(task);
+            self.baking.ask(task);
         }
     }
 
@@ -69,6 +69,7 @@ macro_rules! bake_methods {
                 self.placed()
                     .baking
                     .baker
+                    .queue
                     .tasks()
                     .any(|task| task != Task::Inspect)
             }
@@ -90,11 +91,7 @@ macro_rules! bake_methods {
             /// `fingerprint` a checksum of those shapes and the settings. Empty if there was none.
             #[func]
             fn get_bake_info(&self) -> VarDictionary {
-                self.state()
-                    .baking
-                    .origin
-                    .and_then(GridData::describe)
-                    .unwrap_or_default()
+                self.state().baking.info()
             }
 
             /// Reads the whole level without baking it, and then emits `level_inspected`.

@@ -72,7 +72,7 @@ impl<G: GridNode> GridState<G> {
 
     pub(super) fn restore(&mut self, saved: Saved) {
         if let Some(Bake { ground, origin }) = saved.bake {
-            self.baking.baker.cancel();
+            self.baking.baker.queue.cancel();
             self.baking.origin = Some(origin);
             self.baking.owes_baked = true;
             self.grid.set_ground(ground);

@@ -52,6 +52,7 @@ func _huge_grid() -> AStarGridNode2D:
 func quitting_with_work_queued():
 	var level := await running_level(true)
 	level.grid.region = Rect2i(0, 0, 4096, 4096)
+	level.follower.radius = 0.2
 	level.grid.cell_size = 0.004
 	var grid := _huge_grid()
 	root.add_child(grid)
