@@ -64,7 +64,8 @@ func _select(unit: Unit) -> void:
 	reach = board.get_range(unit)
 	for point: Vector3 in reach:
 		var marker: RangeMarker = MARKER.instantiate()
-		marker.mark(point, reach[point], _enemy_beside(point, red) != null)
+		var strikes: bool = reach[point] > 0.0 and _enemy_beside(point, red) != null
+		marker.mark(point, reach[point], strikes)
 		_markers.add_child(marker)
 	_halo.position = unit.position + Vector3.UP * 0.06
 	_halo.show()

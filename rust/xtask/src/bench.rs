@@ -68,8 +68,12 @@ fn engine_suites(
     let project = Project::open(&engine, "benches")?;
     if flags.no_build {
         ensure!(
-            project.game().is_file(),
-            "nothing is exported yet; run with --build-only first"
+            if flags.debug {
+                project.dir.join("project.godot").is_file()
+            } else {
+                project.game().is_file()
+            },
+            "nothing is built yet; run with --build-only first"
         );
     } else {
         build::for_host()?;

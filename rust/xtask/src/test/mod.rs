@@ -21,7 +21,7 @@ pub fn run(flags: &flags::Test) -> Result<()> {
     let everything = !godot && !flags.rust && !flags.sample;
     let maps = flags.maps.as_deref().map(files::existing_dir).transpose()?;
     let mut tally = Tally::default();
-    if flags.rust || everything {
+    if flags.rust || everything || maps.is_some() {
         rust_tests(maps.as_deref(), &mut tally);
     }
     if !(godot || flags.sample || everything) {
@@ -36,7 +36,7 @@ pub fn run(flags: &flags::Test) -> Result<()> {
         tally.step("the sample's tour", || demo::tour(&engine));
     }
     if godot || everything {
-        engine_tests(&engine, flags, maps.as_deref(), &mut tally)?;
+        engine_tests(&engine, flags, &mut tally)?;
         if flags.filter.is_empty() {
             tally.step("the runner notices faults", || faults::are_noticed(&engine));
         }
@@ -72,12 +72,7 @@ fn rust_tests(maps: Option<&Path>, tally: &mut Tally) {
     }
 }
 
-fn engine_tests(
-    engine: &Engine,
-    flags: &flags::Test,
-    maps: Option<&Path>,
-    tally: &mut Tally,
-) -> Result<()> {
+fn engine_tests(engine: &Engine, flags: &flags::Test, tally: &mut Tally) -> Result<()> {
     let mut report = |verdict| tally.add(verdict);
     let mut found = 0;
     for (folder, host) in [("cases", Host::Game), ("editor", Host::Editor)] {
@@ -98,10 +93,8 @@ fn engine_tests(
             host == Host::Editor && is_foreign_test(file)
         })?;
         project.import()?;
-        let mut harness = Harness::new(&project, host, ENGINE_TESTS_LIMIT);
-        harness
-            .env
-            .extend(maps.map(|dir| ("GRIDWALK_MAPS", dir.into())));
+        let harness = Harness::new(&project, host, ENGINE_TESTS_LIMIT);
+
         let mut cases = harness.list(&scripts, &mut |broken| {
             found += 1;
             report(broken);
