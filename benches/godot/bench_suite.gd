@@ -11,6 +11,11 @@ func run():
 	check(false, "the suite does not override run()")
 
 
+static func median(values: Array) -> float:
+	values.sort()
+	return values[values.size() >> 1]
+
+
 ## Prints a figure that has no target.
 func report(label: String, value: float, unit := "") -> void:
 	checks_made += 1

@@ -18,12 +18,6 @@ static func geometric_mean(values: Array) -> float:
 	return exp(values.reduce(func(sum, value): return sum + log(value), 0.0) / values.size())
 
 
-static func median(values: Array) -> float:
-	values.sort()
-	@warning_ignore("integer_division")
-	return values[values.size() / 2]
-
-
 static func percentile_99(values: Array) -> float:
 	values.sort()
 	return values[ceili(values.size() * 0.99) - 1]

@@ -49,11 +49,6 @@ func run():
 		report("speed-up over the navigation mesh", mesh / ours, "x")
 
 
-static func median(values: Array) -> float:
-	values.sort()
-	return values[values.size() >> 1]
-
-
 static func now() -> float:
 	return Time.get_ticks_usec() / 1000.0
 

@@ -42,14 +42,27 @@ class EngineWalker:
 
 
 func run():
-	var engine := await _measure(1000, ENGINE_AGENTS, "NavigationAgent3D")
-	var physics := await _measure(1000, PathFollower.DRIVE_PHYSICS, "DRIVE_PHYSICS")
-	var placed := await _measure(1000, PathFollower.DRIVE_GRID, "DRIVE_GRID")
-	at_least("DRIVE_GRID beside NavigationAgent3D", engine / placed, 5.0, "x")
-	at_least("DRIVE_PHYSICS beside NavigationAgent3D", engine / physics, 1.0, "x")
-	var few := await _measure(500, PathFollower.DRIVE_GRID, "DRIVE_GRID")
-	var many := await _measure(5000, PathFollower.DRIVE_GRID, "DRIVE_GRID")
-	at_most("cost for each agent, 5,000 beside 500", many / few, 1.5, "x")
+	var crowds := {
+		"NavigationAgent3D": [1000, ENGINE_AGENTS],
+		"DRIVE_GRID": [1000, PathFollower.DRIVE_GRID],
+		"DRIVE_PHYSICS": [1000, PathFollower.DRIVE_PHYSICS],
+		"DRIVE_GRID, 500 agents": [500, PathFollower.DRIVE_GRID],
+		"DRIVE_GRID, 5,000 agents": [5000, PathFollower.DRIVE_GRID],
+	}
+	var times := {}
+	# In turns, so that a slow spell of the machine falls on all.
+	for _turn in 1 if quick else 7:
+		for label in crowds:
+			var time := await _measure(crowds[label][0], crowds[label][1], label)
+			times.get_or_add(label, []).append(time)
+	for label in crowds:
+		times[label] = median(times[label])
+		report("%s, each" % label, times[label], "us")
+	var engine: float = times.NavigationAgent3D
+	at_least("DRIVE_GRID beside NavigationAgent3D", engine / times.DRIVE_GRID, 5.0, "x")
+	at_least("DRIVE_PHYSICS beside NavigationAgent3D", engine / times.DRIVE_PHYSICS, 1.0, "x")
+	var growth: float = times["DRIVE_GRID, 5,000 agents"] / times["DRIVE_GRID, 500 agents"]
+	at_most("cost for each agent, 5,000 beside 500", growth, 1.5, "x")
 
 
 ## The median tick, in microseconds for each agent.
@@ -68,7 +81,7 @@ func _measure(count: int, mode: int, label: String) -> float:
 
 	var starts := bodies.map(func(body): return body.position)
 	var times := []
-	for _tick in 40 if quick else 120:
+	for _tick in 60:
 		var before := Time.get_ticks_usec()
 		await ticks()
 		times.append(Time.get_ticks_usec() - before)
@@ -78,11 +91,7 @@ func _measure(count: int, mode: int, label: String) -> float:
 	var pace := walked / count / (times.size() / 60.0)
 	check(pace > SPEED * 0.6, "%s walks at only %.2f m/s" % [label, pace])
 	level.free()
-
-	times.sort()
-	var each: float = times[times.size() >> 1] / float(count)
-	report("%s, %d agents at %.1f m/s, each" % [label, count, pace], each, "us")
-	return each
+	return median(times) / count
 
 
 func _build_level() -> Node3D:

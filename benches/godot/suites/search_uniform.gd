@@ -54,7 +54,7 @@ func _measure(map: Map) -> void:
 	var own := time_paths(grid, from, to, plain)
 	_note("peer", map, peer)
 	_note("own", map, own)
-	_note("ready", map, peer / own)
+	_note("ready", map, _speed_up(map, grid, peer, own))
 	_note("peer slowest", map, percentile_99(peer_times))
 	var each := range(from.size()).map(
 		func(at): return timed(1, grid.find_path.bind(from[at], to[at], plain), 1)
@@ -66,6 +66,19 @@ func _measure(map: Map) -> void:
 	_note("edited", map, peer / _time_with_edits(map, grid))
 	_measure_walled_in(map, grid)
 	grid.free()
+
+
+## A pass over a small map is too short to trust, so both take more turns, for a second in all.
+func _speed_up(map: Map, grid: Node, peer: float, own: float) -> float:
+	var speed_ups := [peer / own]
+	var turns := int(1e6 / (peer * map.starts.size()))
+	var peer_grid := map.peer() if turns > 0 else null
+	var from := Map.centres(map.starts)
+	var to := Map.centres(map.goals)
+	for _turn in turns:
+		var again := mean(time_peer(peer_grid, map.starts, map.goals))
+		speed_ups.append(again / time_paths(grid, from, to, query()))
+	return median(speed_ups)
 
 
 ## On the queries that a wide agent can make, with their ends moved to where it has room.

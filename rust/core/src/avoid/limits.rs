@@ -39,6 +39,10 @@ impl Limits {
         }
     }
 
+    pub fn max_speed(&self) -> f32 {
+        self.max_speed
+    }
+
     /// Adds a limit that is never broken. It must allow standing still, and come before any soft
     /// one. When there is no room, it replaces the loosest.
     pub fn require(&mut self, plane: HalfPlane) {

@@ -131,16 +131,21 @@ impl Footing {
 
     /// Whether a disc can go from `from` to `to`, near by, without touching a wall.
     pub fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
-        let (low, high) = (from.min(to) - radius, from.max(to) + radius);
-        !self.walls.iter().any(|wall| {
-            wall.from.min(wall.to).cmplt(high).all()
-                && wall.from.max(wall.to).cmpgt(low).all()
-                && wall.stops(from, to, radius * SNUG)
+        !self
+            .walls_in(from.min(to) - radius, from.max(to) + radius)
+            .any(|wall| wall.stops(from, to, radius * SNUG))
+    }
+
+    /// The walls that may reach into the box between two corners.
+    fn walls_in(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = &Wall> {
+        self.walls.iter().filter(move |wall| {
+            (wall.from.min(wall.to).cmplt(high) & wall.from.max(wall.to).cmpgt(low)).all()
         })
     }
 
     pub fn limit(&self, limits: &mut Limits, centre: Vec2, radius: f32, horizon: f32) {
-        for wall in &self.walls {
+        let reach = radius + limits.max_speed() * horizon;
+        for wall in self.walls_in(centre - reach, centre + reach) {
             if let Some(plane) = wall.limit(centre, radius * SNUG, horizon) {
                 limits.require(plane);
             }

@@ -1,7 +1,7 @@
 //! One bake: reads the level over several frames, and hands each band to the workers as soon as
 //! its colliders are known.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use gridwalk::bake::{Abandoned, Band, Job, Outcome, Settings, Sweep};
 use gridwalk::grid::{Ground, Rect};
@@ -76,9 +76,21 @@ impl Run {
         deadline: Option<Instant>,
     ) -> Result<Option<Outcome>, Abandoned> {
         if let Some(deadline) = deadline {
-            while self.step(site) && Instant::now() < deadline {}
+            self.read(site, deadline);
         }
         self.job.take()
+    }
+
+    /// Takes one step, and more while another as long as the longest would end in time.
+    fn read(&mut self, site: &mut Site, deadline: Instant) {
+        let (mut now, mut longest) = (Instant::now(), Duration::ZERO);
+        while self.step(site) {
+            let started = std::mem::replace(&mut now, Instant::now());
+            longest = longest.max(now - started);
+            if now + longest >= deadline {
+                break;
+            }
+        }
     }
 
     /// Returns whether there is more to read.
