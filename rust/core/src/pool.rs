@@ -97,6 +97,20 @@ impl Pool {
         batch: usize,
         work: impl Fn(usize, &mut T) + Sync,
     ) {
+        self.for_each_batch(items, batch, |first, items| {
+            for (offset, item) in items.iter_mut().enumerate() {
+                work(first + offset, item);
+            }
+        });
+    }
+
+    /// As [`Self::for_each`], but `work` takes a whole batch and the index of its first item.
+    pub(crate) fn for_each_batch<T: Send>(
+        &self,
+        items: &mut [T],
+        batch: usize,
+        work: impl Fn(usize, &mut [T]) + Sync,
+    ) {
         let batch = batch.max(1);
         let spare_batches = items.len().div_ceil(batch).saturating_sub(1);
         let batches = Mutex::new(items.chunks_mut(batch).enumerate());
@@ -108,10 +122,7 @@ impl Pool {
         };
         let drain = || {
             while let Some((number, items)) = next() {
-                items
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(offset, item)| work(number * batch + offset, item));
+                work(number * batch, items);
             }
         };
         match &self.frame {

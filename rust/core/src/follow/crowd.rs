@@ -13,8 +13,10 @@ use crate::grid::{Grid, Rect};
 use crate::pool::Pool;
 use crate::requests::Ticket;
 
-/// Agents that one thread steps at a time. A crowd no larger is not worth waking a worker for.
-const BATCH: usize = 96;
+/// A crowd no larger is not worth waking a worker for.
+const SMALL_CROWD: usize = 96;
+/// Agents that one thread steps at a time: few, because the tick waits for the last batch.
+const BATCH: usize = 32;
 
 slotmap::new_key_type! {
     pub struct AgentId;
@@ -137,7 +139,16 @@ impl Crowd {
             packs: &self.packs,
         };
         let agents = self.agents.values_as_mut_slice();
-        pool.for_each(agents, BATCH, |index, agent| agent.step(index, &tick));
+        let batch = match agents.len() <= SMALL_CROWD {
+            true => SMALL_CROWD,
+            false => BATCH,
+        };
+        pool.for_each_batch(agents, batch, |first, agents| {
+            agents.iter().for_each(Agent::preload);
+            for (offset, agent) in agents.iter_mut().enumerate() {
+                agent.step(first + offset, &tick);
+            }
+        });
     }
 
     /// Copies what neighbours may see of each other, as it stood before anyone stepped.

@@ -68,6 +68,10 @@ impl Footing {
         self.frame().map_or(0.0, Frame::cell_length)
     }
 
+    pub fn first_wall(&self) -> Option<Wall> {
+        self.walls.first().copied()
+    }
+
     pub fn is_on_floor(&self) -> bool {
         self.node.is_some() && !self.airborne
     }

@@ -29,6 +29,12 @@ pub(super) struct Tick<'a> {
 }
 
 impl Agent {
+    /// Reads what a step will need from the heap. Done for a batch at once, the waits for memory
+    /// overlap.
+    pub(super) fn preload(&self) {
+        std::hint::black_box((self.distance_left(), self.footing.first_wall()));
+    }
+
     pub(super) fn step(&mut self, index: usize, tick: &Tick) {
         (self.manner.claim, self.manner.flow) = (None, 0.0);
         if self.paused {
