@@ -52,29 +52,36 @@ impl Figure {
     }
 }
 
+/// The enabled shapes of a body of either dimension, each placed relative to the body's origin.
+macro_rules! placed_shapes {
+    ($body:ident) => {{
+        let pose = match $body.is_inside_tree() {
+            true => $body.get_global_transform(),
+            false => $body.get_transform(),
+        };
+        let owners = $body.clone().get_shape_owners().to_vec();
+        (owners.into_iter().map(|owner| owner as u32))
+            .filter(|&owner| !$body.is_shape_owner_disabled(owner))
+            .flat_map(move |owner| {
+                let place =
+                    (pose * $body.shape_owner_get_transform(owner)).translated(-pose.origin);
+                (0..$body.shape_owner_get_shape_count(owner))
+                    .filter_map(move |index| $body.shape_owner_get_shape(owner, index))
+                    .map(move |shape| (shape, place))
+            })
+    }};
+}
+
 fn bulges_2d(body: &Gd<CollisionObject2D>) -> Vec<Bulge> {
-    let pose = if body.is_inside_tree() {
-        body.get_global_transform()
-    } else {
-        body.get_transform()
-    };
     let mut bulges = Vec::new();
-    let owners = body.clone().get_shape_owners();
-    for owner in owners.as_slice().iter().map(|&owner| owner as u32) {
-        if body.is_shape_owner_disabled(owner) {
-            continue;
-        }
-        let place = pose * body.shape_owner_get_transform(owner);
+    for (shape, place) in placed_shapes!(body) {
         let scale = place.a.length().max(place.b.length());
-        let shapes = 0..body.shape_owner_get_shape_count(owner);
-        for shape in shapes.filter_map(|index| body.shape_owner_get_shape(owner, index)) {
-            let (points, rounding) = outline_2d(shape);
-            bulges.extend(points.into_iter().map(|point| Bulge {
-                at: from_2d(place * point - pose.origin),
-                sideways: rounding * scale,
-                vertically: 0.0,
-            }));
-        }
+        let (points, rounding) = outline_2d(shape);
+        bulges.extend(points.into_iter().map(|point| Bulge {
+            at: from_2d(place * point),
+            sideways: rounding * scale,
+            vertically: 0.0,
+        }));
     }
     bulges
 }
@@ -96,32 +103,16 @@ fn outline_2d(shape: Gd<Shape2D>) -> (Vec<Vector2>, f32) {
 }
 
 fn bulges_3d(body: &Gd<CollisionObject3D>) -> Vec<Bulge> {
-    let pose = if body.is_inside_tree() {
-        body.get_global_transform()
-    } else {
-        body.get_transform()
-    };
     let mut bulges = Vec::new();
-    let owners = body.clone().get_shape_owners();
-    for owner in owners.as_slice().iter().map(|&owner| owner as u32) {
-        if body.is_shape_owner_disabled(owner) {
-            continue;
-        }
-        let place = pose * body.shape_owner_get_transform(owner);
-        let (across, up) = (place.basis.col_a().length(), place.basis.col_b().length());
-        let lean = from_3d(place.basis.col_b())
-            .normalize_or_zero()
-            .xz()
-            .length();
-        let shapes = 0..body.shape_owner_get_shape_count(owner);
-        for shape in shapes.filter_map(|index| body.shape_owner_get_shape(owner, index)) {
-            let (points, sideways, vertically) = outline_3d(shape, lean);
-            bulges.extend(points.into_iter().map(|point| Bulge {
-                at: from_3d(place * point - pose.origin),
-                sideways: sideways * across,
-                vertically: vertically * up,
-            }));
-        }
+    for (shape, place) in placed_shapes!(body) {
+        let (across, up) = (place.basis.col_a(), from_3d(place.basis.col_b()));
+        let lean = up.normalize_or_zero().xz().length();
+        let (points, sideways, vertically) = outline_3d(shape, lean);
+        bulges.extend(points.into_iter().map(|point| Bulge {
+            at: from_3d(place * point),
+            sideways: sideways * across.length(),
+            vertically: vertically * up.length(),
+        }));
     }
     bulges
 }

@@ -1,5 +1,7 @@
 //! The moving bodies that have no follower, such as the player, which followers avoid too.
 
+use std::collections::HashSet;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::{CharacterBody2D, CharacterBody3D, RigidBody2D, RigidBody3D};
 use godot::classes::{CollisionObject2D, CollisionObject3D};
@@ -13,20 +15,50 @@ use super::options::body_layers;
 /// Ticks between two readings of a body's colliders and layers.
 const REMEASURE: u32 = 30;
 
-pub struct PasserBy {
-    pub id: InstanceId,
+#[derive(Default)]
+pub struct PassersBy {
+    bodies: Vec<PasserBy>,
+    ids: HashSet<InstanceId>,
+}
+
+impl PassersBy {
+    /// Ignores a node that is known already, or is no moving body.
+    pub fn notice(&mut self, node: Gd<Node>) {
+        let new = PasserBy::of(node).filter(|body| self.ids.insert(body.id));
+        self.bodies.extend(new);
+    }
+
+    /// Reads each body, and forgets those that have left the tree or gained a follower.
+    pub fn observe(&mut self, is_driven: impl Fn(InstanceId) -> bool, delta: f32) {
+        self.bodies.retain_mut(|body| {
+            let stays = !is_driven(body.id) && body.observe(delta);
+            if !stays {
+                self.ids.remove(&body.id);
+            }
+            stays
+        });
+    }
+
+    pub fn discs_in(&self, world: Option<InstanceId>) -> impl Iterator<Item = Disc> {
+        let here = self.bodies.iter().filter(move |body| body.world == world);
+        here.filter_map(|body| body.disc)
+    }
+}
+
+struct PasserBy {
+    id: InstanceId,
     node: Spatial,
-    pub world: Option<InstanceId>,
+    world: Option<InstanceId>,
     origin: Option<Vec3>,
     figure: Option<Figure>,
     layers: u64,
     age: u32,
-    pub disc: Option<Disc>,
+    disc: Option<Disc>,
 }
 
 impl PasserBy {
     /// `None` for a node that is not a body which moves about.
-    pub fn of(node: Gd<Node>) -> Option<Self> {
+    fn of(node: Gd<Node>) -> Option<Self> {
         let id = node.instance_id();
         let moves = match_class! { node.clone(),
             _ @ CharacterBody3D => true,
@@ -48,7 +80,7 @@ impl PasserBy {
     }
 
     /// Reads the body. False once it has left the tree.
-    pub fn observe(&mut self, delta: f32) -> bool {
+    fn observe(&mut self, delta: f32) -> bool {
         let Some(origin) = self.node.origin() else {
             return false;
         };

@@ -1,7 +1,7 @@
 //! Knows every grid, follower and moving body in the tree, and seats each follower with its grid.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use glam::{Vec3, Vec3Swizzles};
@@ -11,7 +11,7 @@ use gridwalk::avoid::Disc;
 
 use super::body::Spatial;
 use super::follower::Seat;
-use super::passers_by::PasserBy;
+use super::passers_by::PassersBy;
 use super::team::SHORTEST_TICK;
 use super::{Follower, Team};
 use crate::space::rect_to_core;
@@ -28,8 +28,7 @@ struct Roster {
     dirty: Vec<Rc<Follower>>,
     /// How many followers each driven body has.
     driven: HashMap<InstanceId, usize>,
-    passers_by: Vec<PasserBy>,
-    passer_ids: HashSet<InstanceId>,
+    passers_by: PassersBy,
     /// The tree's signals, connected while there are followers.
     listeners: Vec<(Signal, Callable)>,
     /// The last physics frame that was ticked.
@@ -90,17 +89,14 @@ pub(super) fn discharge(follower: &Rc<Follower>) {
         } else if roster.driven.is_empty() {
             roster.stop_listening();
         } else if let Ok(node) = Gd::try_from_instance_id(body.id()) {
-            roster.notice(node);
+            roster.passers_by.notice(node);
         }
     });
 }
 
 pub(super) fn list_passers_by(world: Option<InstanceId>, discs: &mut Vec<Disc>) {
     discs.clear();
-    ROSTER.with_borrow(|roster| {
-        let here = roster.passers_by.iter().filter(|body| body.world == world);
-        discs.extend(here.filter_map(|body| body.disc));
-    });
+    ROSTER.with_borrow(|roster| discs.extend(roster.passers_by.discs_in(world)));
 }
 
 impl Roster {
@@ -111,7 +107,7 @@ impl Roster {
         let schedule = Callable::from_fn("schedule_followers", |_| schedule_tick());
         let notice = Callable::from_fn("notice_body", |arguments| {
             if let Some(node) = arguments.first().and_then(|node| node.try_to().ok()) {
-                ROSTER.with_borrow_mut(|roster| roster.notice(node));
+                ROSTER.with_borrow_mut(|roster| roster.passers_by.notice(node));
             }
         });
         for (name, callable) in [("physics_frame", schedule), ("node_added", notice)] {
@@ -122,7 +118,7 @@ impl Roster {
         let mut unvisited: Vec<Gd<Node>> = tree.get_root().map(Gd::upcast).into_iter().collect();
         while let Some(node) = unvisited.pop() {
             unvisited.extend(node.get_children().iter_shared());
-            self.notice(node);
+            self.passers_by.notice(node);
         }
     }
 
@@ -135,24 +131,7 @@ impl Roster {
             .drain(..)
             .for_each(|follower| follower.is_dirty.set(false));
         self.gridless.clear();
-        self.passers_by.clear();
-        self.passer_ids.clear();
-    }
-
-    fn notice(&mut self, node: Gd<Node>) {
-        if let Some(body) = PasserBy::of(node).filter(|body| self.passer_ids.insert(body.id)) {
-            self.passers_by.push(body);
-        }
-    }
-
-    fn observe_passers_by(&mut self, delta: f32) {
-        self.passers_by.retain_mut(|body| {
-            let stays = !self.driven.contains_key(&body.id) && body.observe(delta);
-            if !stays {
-                self.passer_ids.remove(&body.id);
-            }
-            stays
-        });
+        self.passers_by = PassersBy::default();
     }
 
     /// The team of the follower's own grid, or else of the best one in its world, or else none's.
@@ -239,7 +218,8 @@ fn begin_tick() {
         .map_or(0.0, |root| root.get_physics_process_delta_time() as f32);
     let (dirty, reviewed) = ROSTER.with_borrow_mut(|roster| {
         if delta >= SHORTEST_TICK {
-            roster.observe_passers_by(delta);
+            let is_driven = |id| roster.driven.contains_key(&id);
+            roster.passers_by.observe(is_driven, delta);
         }
         let shares_world = |team: &&Rc<Team>| {
             roster
