@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -114,12 +114,7 @@ impl Pool {
         let batch = batch.max(1);
         let spare_batches = items.len().div_ceil(batch).saturating_sub(1);
         let batches = Mutex::new(items.chunks_mut(batch).enumerate());
-        let next = || {
-            batches
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .next()
-        };
+        let next = || lock(&batches).next();
         let drain = || {
             while let Some((number, items)) = next() {
                 work(number * batch, items);
@@ -152,6 +147,11 @@ impl Pool {
             None => guarded(),
         }
     }
+}
+
+/// Goes on after a job has panicked with the lock held.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// For long jobs to call often. A thread of the game that wakes on the same core would otherwise

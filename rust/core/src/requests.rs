@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, VecDeque};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::Vec3;
 
 use crate::Error;
 use crate::grid::Grid;
-use crate::pool::{Pool, Signal};
+use crate::pool::{Pool, Signal, lock};
 use crate::search::{FlowField, Path, Query, Snapshot, Status};
 
 /// The most requests that can wait at once.
@@ -68,11 +68,7 @@ impl Task {
     /// Searches, or waits for the thread that is searching.
     fn finish(&self, closing: &Signal) -> &Path {
         self.path.get_or_init(|| {
-            let snapshot = self
-                .snapshot
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .take();
+            let snapshot = lock(&self.snapshot).take();
             let Some(snapshot) =
                 snapshot.filter(|_| !self.cancelled.is_raised() && !closing.is_raised())
             else {

@@ -16,6 +16,10 @@ impl Wall {
         self.from + along * place.clamp(0.0, 1.0)
     }
 
+    pub fn distance_to(&self, point: Vec2) -> f32 {
+        self.nearest_to(point).distance(point)
+    }
+
     /// Keeps a disc off this wall for `horizon` seconds. One that already touches may not go deeper.
     pub fn limit(&self, centre: Vec2, radius: f32, horizon: f32) -> Option<HalfPlane> {
         let (normal, distance) = (centre - self.nearest_to(centre)).normalize_and_length();

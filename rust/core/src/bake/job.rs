@@ -1,13 +1,13 @@
 //! A bake on the workers.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use glam::Vec3;
 
 use super::{Collider, Fingerprint, Level, Settings, bounds_in};
 use crate::grid::{Ground, Patch, Rect, SOLID};
-use crate::pool::{Pool, Signal, share_core};
+use crate::pool::{Pool, Signal, lock, share_core};
 
 const JOBS_BETWEEN_TILES: usize = 4;
 
@@ -60,10 +60,6 @@ struct Desk {
     open_floors: usize,
     terrains_print: u64,
     outcome: Option<Outcome>,
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Job {

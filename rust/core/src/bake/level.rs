@@ -4,12 +4,12 @@ use std::sync::{Arc, Mutex};
 use glam::{DVec3, IVec2};
 
 use super::faces::Placed;
-use super::job::lock;
 use super::settings::cuts;
 use super::tile::Tile;
 use super::walker::Gait;
 use super::{Collider, Fingerprint, Settings, Shape, cover};
 use crate::grid::{Patch, Rect, SOLID};
+use crate::pool::lock;
 
 /// A collider with those of its parts that are near the baked cells.
 struct Solid {

@@ -42,7 +42,7 @@ pub fn join_graph(mut points: Vec<Vec3>, [from, exit, to]: [Vec3; 3], radius: f3
             from: a.xz(),
             to: b.xz(),
         };
-        edge.nearest_to(point.xz()).distance(point.xz()) < 2.0 * radius
+        edge.distance_to(point.xz()) < 2.0 * radius
     };
     let reaches = points.last() == Some(&exit);
     let skips_first = points.first_chunk().is_some_and(|edge| is_on(edge, from));

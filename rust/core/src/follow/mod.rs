@@ -31,6 +31,5 @@ pub use answer::{Answer, join_graph};
 pub use crowd::{AgentId, Crowd};
 pub use gait::Gait;
 pub use motion::turn;
-
 pub use report::{Event, Outcome, State};
 pub use settings::{Avoidance, Drive, PathSource, Settings};

@@ -5,7 +5,6 @@ use glam::Vec3Swizzles;
 use super::agent::Bent;
 use super::jostle::Company;
 use super::plan::Fit;
-
 use super::route::Pull;
 use super::step::Tick;
 use super::{Agent, Drive, Event, State};

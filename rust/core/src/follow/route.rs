@@ -147,7 +147,7 @@ impl Route {
             from: self.points[self.next.saturating_sub(1)].xz(),
             to: self.target().xz(),
         };
-        leg.nearest_to(position).distance(position)
+        leg.distance_to(position)
     }
 
     /// Makes the present leg start at `feet`.

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3};
 
 use super::{
-    Edits, Effect, Grid, Ground, Layout, Link, LinkId, MAX_FLOORS, Node, Patch, Rect, SOLID, Stamp,
+    Edits, Effect, Grid, Ground, Layout, Link, LinkId, MAX_FLOORS, Node, Rect, SOLID, Stamp,
     StampId,
 };
 use crate::Error;
@@ -27,12 +27,8 @@ impl Grid {
 
     /// Changes the region and keeps the baked cells in it. New cells are open.
     pub fn resize(&mut self, region: Rect) -> Result<(), Error> {
-        let mut ground = Ground::empty(region)?;
-        let terrains = vec![1; region.area() as usize];
-        ground.write(&Patch::Flat {
-            rect: region,
-            terrains,
-        })?;
+        let cells = Layout::new(region)?.region().area() as usize;
+        let mut ground = Ground::flat(region, &vec![1; cells])?;
         if region.intersects(self.region()) {
             ground.write(&self.ground().read(region))?;
         }
