@@ -237,3 +237,29 @@ func _changing_query():
 	options.max_cost = 2.0
 	check_eq(ask.call(4).status, GridPath.STATUS_UNREACHABLE)
 	check_eq(grid.find_path(at(0, 0), at(4, 0), GridQuery.new()).cost, 4.0, "another query")
+
+
+func test_heuristics_search_limits_and_the_cap_on_tables():
+	await on_both(_limits)
+
+
+func _limits():
+	draw(range(64).map(func(row): return ".".repeat(64) if row % 9 else "#".repeat(60) + "...."))
+	var ask := func(options): return grid.find_path(at(1, 1), at(1, 60), query(options))
+	var best: float = ask.call({}).cost
+	for heuristic in [GridQuery.HEURISTIC_OCTILE, GridQuery.HEURISTIC_EUCLIDEAN]:
+		var plain = ask.call({"algorithm": GridQuery.ALGORITHM_ASTAR, "heuristic": heuristic})
+		check_near(plain.cost, best, 0.001)
+	var greedy = ask.call(
+		{"algorithm": GridQuery.ALGORITHM_ASTAR, "heuristic": GridQuery.HEURISTIC_MANHATTAN}
+	)
+	check(greedy.status == GridPath.STATUS_FOUND and greedy.cost > best - 0.001)
+	var cut = ask.call({"max_expansions": 3})
+	check_eq([cut.status, cut.get_expanded_count()], [GridPath.STATUS_PARTIAL, 3])
+
+	check(await until(grid.is_optimized, 1_000_000))
+	check(grid.get_memory_usage().tables > 50_000)
+	grid.table_memory_mb = 0.04
+	check(await until(grid.is_optimized, 1_000_000))
+	check(grid.get_memory_usage().tables < 50_000)
+	check_near(ask.call({}).cost, best, 0.001)
