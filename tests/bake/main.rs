@@ -1,9 +1,11 @@
 //! Colliders in, floors out.
 
 mod changes;
+mod extent;
 mod flat;
 mod fuzz;
 mod ground;
+mod names;
 mod queue;
 mod scene;
 mod shapes;

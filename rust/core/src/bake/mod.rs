@@ -9,11 +9,13 @@
 mod column;
 mod cover;
 mod crossing;
+mod extent;
 mod faces;
 mod fingerprint;
 mod hull;
 mod job;
 mod level;
+mod names;
 mod overlay;
 mod queue;
 mod round;
@@ -22,15 +24,21 @@ mod shape;
 mod stamp;
 mod sweep;
 mod tile;
+mod touch;
 mod walker;
 
+pub use extent::{leaves_out, rescaled, surroundings};
 pub use fingerprint::Fingerprint;
 pub use job::{Abandoned, Band, Job, Outcome};
 pub use level::Level;
+pub use names::{
+    NotATerrain, find_terrain, folded, number_terrains, terrain_of_number, terrain_of_text,
+};
 pub use overlay::{Mark, Overlay};
 pub use queue::{Queue, Task};
 pub use settings::Settings;
 pub use shape::{Collider, Hull, Shape, bounds_in};
 pub use stamp::stamp;
 pub use sweep::{Sweep, box_corners};
+pub use touch::boxes_touching;
 pub use walker::Walker;

@@ -22,6 +22,9 @@ const HIDDEN_SHIFT: u32 = 2;
 /// How far from the origin [`Sweep::everywhere`] looks.
 const EVERYWHERE: i32 = 1 << 14;
 
+/// A corner, how far to reach from it, and whether it is at the top.
+type Probe = ([i32; 2], [i32; 2], bool);
+
 /// First come boxes that cover the cells. But engines overlook a face whose back is to the middle
 /// of the box, so then come probes: boxes whose middles are the corners of the first ones. Any face
 /// in a box has one of its eight corners in front.
@@ -30,8 +33,9 @@ pub struct Sweep {
     frame: Frame,
     span: [f32; 2],
     boxes: Vec<Rect>,
-    /// A corner, how far to reach from it, and whether it is at the top.
-    probes: BTreeSet<([i32; 2], [i32; 2], bool)>,
+    probes: BTreeSet<Probe>,
+    /// Those that stand in for crowded ones, finished or not. Neighbours share most of them.
+    finer_probes: BTreeSet<Probe>,
     /// How many of `boxes` have not been split. They come first.
     unsplit: usize,
     /// By the row and column of their square.
@@ -78,6 +82,7 @@ impl Sweep {
             hidden: BTreeMap::new(),
             boxes,
             probes: BTreeSet::new(),
+            finer_probes: BTreeSet::new(),
         }
     }
 
@@ -167,6 +172,31 @@ impl Sweep {
 
     pub fn finish_probe(&mut self) {
         self.probes.pop_last();
+    }
+
+    /// Replaces the probe with those of smaller boxes, if there are any.
+    pub fn split_probe(&mut self) {
+        let Some((corner, reach, _)) = self.probes.pop_last() else {
+            return;
+        };
+        let (corner, reach) = (IVec2::from(corner), IVec2::from(reach));
+        let Some(shift) = (reach.max_element() - 1).checked_ilog2() else {
+            return;
+        };
+        let Rect { min, max } = Rect::new(corner - reach, reach * 2).blocks(shift);
+        for corner in (Rect { min, max: max + 1 }).cells() {
+            for is_top in [false, true] {
+                let probe = ((corner << shift).into(), [1 << shift; 2], is_top);
+                if self.finer_probes.insert(probe) {
+                    self.probes.insert(probe);
+                }
+            }
+        }
+    }
+
+    /// The least and greatest corner in the world of any `cells`.
+    pub fn box_over(&self, cells: Rect) -> [Vec3; 2] {
+        self.around(cells, self.span)
     }
 
     fn around(&self, rect: Rect, [low, high]: [f32; 2]) -> [Vec3; 2] {
