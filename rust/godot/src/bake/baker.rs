@@ -24,11 +24,17 @@ pub struct Site<'a> {
 pub struct Done {
     pub task: Task,
     pub outcome: Outcome,
+    /// The task is the inspection that a whole bake is waiting for, to be fitted to the level.
+    pub is_for_fit: bool,
+    /// Of a whole bake: whether part of the level lies outside the region.
+    pub has_colliders_outside: bool,
 }
 
 #[derive(Default)]
 pub struct Baker {
     pub queue: Queue<Run>,
+    /// The inspection for a fit. `queue` waits for it.
+    fitting: Queue<Run>,
 }
 
 fn frame_number() -> u64 {
@@ -41,8 +47,24 @@ impl Baker {
         self.queue.ask(task, frame_number());
     }
 
+    /// Asks for a whole bake, which waits for an inspection if it `fits` the grid to the level.
+    pub fn ask_whole(&mut self, fits: bool) {
+        self.ask(Task::Whole);
+        self.fitting = Queue::default();
+        if fits {
+            self.fitting.ask(Task::Inspect, frame_number());
+        }
+    }
+
+    /// Whether a whole bake is waiting to be fitted.
+    pub fn is_fitting(&self) -> bool {
+        self.fitting.tasks().next().is_some() && self.progress().is_some()
+    }
+
     /// Holds every task back for a frame.
     pub fn delay(&mut self) {
+        self.fitting.interrupt();
+        self.fitting.delay(frame_number());
         self.queue.delay(frame_number());
     }
 
@@ -60,13 +82,25 @@ impl Baker {
 
     /// Reads the level until `deadline`, or not at all without one.
     pub fn advance(&mut self, site: &mut Site, deadline: Option<Instant>) -> Option<Done> {
+        let is_for_fit = self.is_fitting();
+        let queue = if is_for_fit {
+            &mut self.fitting
+        } else {
+            self.fitting = Queue::default();
+            &mut self.queue
+        };
         if deadline.is_some() {
-            self.queue
-                .start(frame_number(), |tasks| Run::new(tasks, site));
+            queue.start(frame_number(), |tasks| Run::new(tasks, site));
         }
-        let (task, outcome) = self
-            .queue
-            .advance(|run| run.advance(site, deadline).transpose())?;
-        reported("bake", outcome).map(|outcome| Done { task, outcome })
+        let (task, (outcome, has_colliders_outside)) = queue.advance(|run| {
+            let outcome = run.advance(site, deadline).transpose()?;
+            Some((outcome, run.has_colliders_outside))
+        })?;
+        reported("bake", outcome).map(|outcome| Done {
+            task,
+            outcome,
+            is_for_fit,
+            has_colliders_outside,
+        })
     }
 }

@@ -15,5 +15,5 @@ pub use findings::{Level, fingerprint_in};
 pub use gridwalk::bake::Task;
 pub use marks::MarkLayer;
 pub use physics::{Physics, Physics2D, Physics3D};
-pub use terrain_names::TerrainNames;
-pub use tiles::{TileSource, UNSUPPORTED_TILES};
+pub use terrain_names::{TerrainNames, warn_once};
+pub use tiles::{DEFAULT_DATA_LAYER, TileSource, UNSUPPORTED_TILES};

@@ -7,7 +7,7 @@ use gridwalk::bake::{Abandoned, Band, Job, Outcome, Settings, Sweep};
 use gridwalk::grid::{Ground, Rect};
 
 use super::physics::{Physics2D, Physics3D, Survey, survey};
-use super::tiles::TileReader;
+use super::tiles::{TileReader, WallReader};
 use super::{Site, Task};
 use crate::workers;
 
@@ -17,11 +17,15 @@ pub struct Run {
     /// By their last row.
     bands: Vec<Band>,
     tiles: Option<TileReader>,
+    walls: WallReader,
     /// `None` once the workers have all of it.
     survey: Option<Box<dyn Survey>>,
     job: Job,
     colliders_fed: usize,
     bands_fed: usize,
+    is_whole: bool,
+    /// Known once a whole bake has read its level.
+    pub has_colliders_outside: bool,
 }
 
 impl Run {
@@ -52,8 +56,13 @@ impl Run {
             })
             .collect();
         bands.sort_by_key(|band| band.rect.max.y);
+        let all = rects.iter().copied().fold(Rect::default(), Rect::union);
+        let walled = ground.is_some().then_some(all);
         Self {
             settings,
+            walls: site.tiles.wall_reader(&settings.frame, walled),
+            is_whole: tasks[0] == Task::Whole,
+            has_colliders_outside: false,
             job: job(settings, &bands, ground.clone()),
             ground,
             bands,
@@ -98,11 +107,18 @@ impl Run {
         let Some(survey) = &mut self.survey else {
             return false;
         };
+        if let Some(walls) = self.walls.step() {
+            survey.add(walls);
+            return true;
+        }
         let read_tiles = |tiles: &mut TileReader| tiles.step(&mut self.bands, &mut site.names);
         if self.tiles.as_mut().is_some_and(read_tiles) {
             return true;
         }
         let is_last = !survey.step(&site.settings.frame);
+        if is_last && self.is_whole {
+            self.has_colliders_outside = survey.reaches_outside(self.settings.region);
+        }
         if is_last && survey.has_stragglers() {
             self.job = job(self.settings, &self.bands, self.ground.clone());
             (self.colliders_fed, self.bands_fed) = (0, 0);

@@ -13,6 +13,7 @@ mod painting;
 mod plugin;
 mod pointer;
 mod probing;
+mod rescaling;
 mod toolbar;
 mod watch;
 mod workbench;

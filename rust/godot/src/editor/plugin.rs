@@ -9,6 +9,7 @@ use super::gizmos::GridwalkGizmos;
 use super::history;
 use super::lens::Lens;
 use super::outlines::Kind;
+use super::rescaling::Rescaling;
 use super::workbench::Workbench;
 use crate::bake::GridData;
 use crate::debug::AnyGrid;
@@ -19,6 +20,7 @@ pub struct GridwalkPlugin {
     base: Base<EditorPlugin>,
     workbench: Option<Rc<RefCell<Workbench>>>,
     gizmos: Option<Gd<GridwalkGizmos>>,
+    inspector_hook: Option<Callable>,
     /// Apart from the workbench, since the editor may change it from within a call of the workbench's.
     selection: Rc<Cell<Option<InstanceId>>>,
 }
@@ -67,13 +69,23 @@ impl IEditorPlugin for GridwalkPlugin {
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
         self.base_mut().set_force_draw_over_forwarding_enabled();
         self.gizmos = Some(gizmos);
+        let mut rescaling = Rescaling::default();
+        let hook = Callable::from_fn("keep_area", move |arguments| {
+            rescaling.join_edit(arguments);
+        });
+        self.base_mut().add_undo_redo_inspector_hook_callback(&hook);
+        self.inspector_hook = Some(hook);
         self.workbench = Some(Rc::new(RefCell::new(Workbench::new(plugin, selection))));
     }
 
     fn exit_tree(&mut self) {
         let (workbench, gizmos) = (self.workbench.take(), self.gizmos.take());
+        let hook = self.inspector_hook.take();
         let mut plugin = self.base_mut();
         drop(workbench);
+        if let Some(hook) = hook {
+            plugin.remove_undo_redo_inspector_hook_callback(&hook);
+        }
         if let Some(gizmos) = gizmos {
             plugin.remove_node_3d_gizmo_plugin(&gizmos);
         }

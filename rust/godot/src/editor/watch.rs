@@ -4,12 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use glam::{IVec2, Vec3};
+use godot::classes::EditorInterface;
 use godot::classes::editor_toaster::Severity;
 use godot::classes::undo_redo::MergeMode;
-use godot::classes::{EditorInterface, TileMapLayer};
 use godot::prelude::*;
-use gridwalk::grid::{Layout, Rect};
 
 use super::history::{self, Cells, History};
 use super::outlines::region_of;
@@ -17,7 +15,7 @@ use crate::bake::{GridData, Level, fingerprint_in};
 use crate::debug::{AnyGrid, with_grid};
 use crate::grid::GridNode;
 use crate::listener::Listener;
-use crate::space::{Dim2, Space, rect_to_godot};
+use crate::space::rect_to_godot;
 
 /// Scripts and imports change a level without the editor's knowing, so it is read this often anyway.
 const POLL: Duration = Duration::from_secs(2);
@@ -111,9 +109,9 @@ impl Watch {
             if is_for_fit {
                 self.fit(level, history);
             }
-            if !is_baking
-                && fingerprint_in(&self.baked).is_some_and(|baked| baked != level.fingerprint)
-            {
+            let is_due_to_fit = with_grid!(self.grid, |node| node.placed().is_due_to_fit(level));
+            let is_stale = |baked| baked != level.fingerprint || is_due_to_fit;
+            if !is_baking && fingerprint_in(&self.baked).is_some_and(is_stale) {
                 node.call("bake", &[]);
             }
         } else if !is_baking && std::mem::take(&mut self.wants_saving) {
@@ -157,41 +155,24 @@ impl Watch {
 
     fn fit(&self, level: Level, history: &mut History) {
         let node = self.grid.node();
-        let region = level.region.union(self.tiled_cells().unwrap_or_default());
-        if region.is_empty() {
-            return toast("There is nothing to fit to: Collision Mask matches no static collider.");
-        } else if Layout::new(region).is_err() {
-            let IVec2 { x, y } = region.size();
-            return toast(&format!(
-                "The level is {x} x {y} cells, which is too many for one grid. Raise Cell Size."
-            ));
-        }
+        let fit = match with_grid!(self.grid, |node| node.placed().fit_for(level)) {
+            Ok(fit) => fit,
+            Err(misfit) => return toast(&misfit.to_string()),
+        };
         let mut changes = vec![(
             "region",
             rect_to_godot(region_of(&node)).to_variant(),
-            rect_to_godot(region).to_variant(),
+            rect_to_godot(fit.region).to_variant(),
         )];
-        for (property, needed) in [("bake_height", level.top), ("bake_depth", -level.bottom)] {
-            let before = node.get(property);
-            if before.try_to::<f32>().is_ok_and(|before| before < needed) {
-                changes.push((property, before, needed.ceil().to_variant()));
-            }
+        let heights = fit.heights.into_iter().flatten();
+        for (property, height) in ["bake_height", "bake_depth"].into_iter().zip(heights) {
+            changes.push((property, node.get(property), height.to_variant()));
         }
         history.change("Fit Grid to Level", &node, &changes, MergeMode::DISABLE);
     }
-
-    /// Floor tiles have no colliders.
-    fn tiled_cells(&self) -> Option<Rect> {
-        let layer: Gd<TileMapLayer> = self.grid.node().get("tile_map").try_to().ok()?;
-        layer.get_tile_set()?;
-        let centre = |tile| -> Vec3 { Dim2::to_core(layer.to_global(layer.map_to_local(tile))) };
-        let tiles = layer.get_used_cells();
-        let frame = self.grid.cells(|grid| *grid.frame());
-        Some(frame.cells_under(tiles.iter_shared().map(centre)))
-    }
 }
 
-fn toast(message: &str) {
+pub fn toast(message: &str) {
     if let Some(mut toaster) = EditorInterface::singleton().get_editor_toaster() {
         toaster
             .push_toast_ex(message)

@@ -1,5 +1,6 @@
 //! Keeps a grid's cells in step with the level.
 
+mod fitting;
 mod frames;
 mod methods;
 mod saving;
@@ -15,8 +16,12 @@ use gridwalk::data::Origin;
 use gridwalk::grid::{Ground, Rect};
 
 use super::{GridNode, GridState};
-use crate::bake::{Baker, GridData, MarkLayer, Task, TerrainNames, TileSource, UNSUPPORTED_TILES};
+use crate::bake::{
+    Baker, GridData, MarkLayer, Task, TerrainNames, TileSource, UNSUPPORTED_TILES, warn_once,
+};
 use crate::refuse::reported;
+
+pub use fitting::{Fit, MOST_HEIGHT, Misfit};
 
 /// The node's properties that decide a bake.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -31,6 +36,11 @@ pub struct Baking {
     pub(super) tiles: TileSource,
     /// For reading the level, in each frame.
     pub(super) budget: Duration,
+    pub(super) fits_on_bake: bool,
+    /// Why the last bake could not be fitted to the level.
+    pub(super) misfit: Option<Misfit>,
+    /// As of the last whole bake.
+    pub(super) has_colliders_outside: bool,
     recipe: Recipe,
     /// What the cells came from.
     origin: Option<Origin>,
@@ -42,7 +52,8 @@ pub struct Baking {
     is_ready: bool,
     /// Cells were loaded, and `baked` has not said so yet.
     owes_baked: bool,
-    unknown_terrains: HashSet<String>,
+    /// The warnings that have been printed.
+    warned_of: HashSet<String>,
     /// The terrains whose costs the `terrain_costs` property set.
     priced_terrains: Vec<u8>,
 }
@@ -54,6 +65,9 @@ impl Default for Baking {
         Self {
             tiles: TileSource::default(),
             budget: Duration::from_secs_f32(DEFAULT_BUDGET_MS / 1000.0),
+            fits_on_bake: false,
+            misfit: None,
+            has_colliders_outside: false,
             recipe: Recipe::default(),
             origin: None,
             baker: Baker::default(),
@@ -61,7 +75,7 @@ impl Default for Baking {
             world: None,
             is_ready: false,
             owes_baked: false,
-            unknown_terrains: HashSet::new(),
+            warned_of: HashSet::new(),
             priced_terrains: Vec::new(),
         }
     }
@@ -76,9 +90,26 @@ pub fn tick<G: GridNode>(grid: &mut Gd<G>) {
 
 impl Baking {
     fn ask(&mut self, task: Task) {
+        match task {
+            Task::Whole => self.ask_whole(self.baker.is_fitting()),
+            _ => self.baker.ask(task),
+        }
+    }
+
+    fn ask_whole(&mut self, fits: bool) {
         // Whoever asks for a bake waits for its `baked`, not for that of the cells loaded before.
-        self.owes_baked &= task != Task::Whole;
-        self.baker.ask(task);
+        self.owes_baked = false;
+        self.misfit = None;
+        self.baker.ask_whole(fits || self.fits_on_bake);
+    }
+
+    /// If so, `cell_size` is not used.
+    pub fn has_tiles_for_cells(&self) -> bool {
+        self.tiles.layer().is_some() && !self.tiles.is_unsupported()
+    }
+
+    pub(super) fn warn_once(&mut self, warning: String) {
+        warn_once(&mut self.warned_of, warning);
     }
 
     /// What `get_bake_info` gives.
@@ -90,6 +121,7 @@ impl Baking {
     pub fn cells_loaded(&mut self) {
         self.baker.queue.cancel();
         self.owes_baked = true;
+        self.has_colliders_outside = false;
         self.origin = Some(Origin {
             is_3d: self.recipe.walker.is_some(),
             cell_size: self.recipe.cell_size,
@@ -98,7 +130,7 @@ impl Baking {
     }
 
     /// Whether the cells are a bake of colliders, or soon will be.
-    fn follows_colliders(&self) -> bool {
+    pub(super) fn follows_colliders(&self) -> bool {
         self.origin
             .is_some_and(|origin| origin.fingerprint.is_some())
             || self.baker.progress().is_some()
@@ -142,7 +174,7 @@ impl<G: GridNode> GridState<G> {
         let settings = self.bake_settings();
         let mut names = TerrainNames {
             known: &self.terrain_names,
-            warned_of: &mut self.baking.unknown_terrains,
+            warned_of: &mut self.baking.warned_of,
         };
         for cells in self
             .baking
@@ -182,10 +214,11 @@ impl<G: GridNode> GridState<G> {
         self.baking.tiles.look();
         if self.baking.follows_colliders() {
             if self.baking.is_ready {
+                let fits = self.baking.baker.is_fitting();
                 if is_new_lattice {
                     self.clear_cells();
                 }
-                self.baking.ask(Task::Whole);
+                self.baking.ask_whole(fits);
             }
         } else if self.grid.is_baked() && self.grid.region() != self.baking.recipe.region {
             // A refresh under way holds the cells of the old region.
@@ -198,6 +231,7 @@ impl<G: GridNode> GridState<G> {
         self.baking.baker.queue.cancel();
         self.baking.origin = None;
         self.baking.owes_baked = false;
+        self.baking.has_colliders_outside = false;
         self.grid.set_ground(Ground::default());
     }
 

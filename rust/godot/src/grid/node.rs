@@ -9,11 +9,11 @@ use gridwalk::bake::Walker;
 use gridwalk::grid::{DiagonalMode, Layout};
 use gridwalk::requests::Requests;
 
-use super::baking::{DEFAULT_BUDGET_MS, Recipe};
+use super::baking::{DEFAULT_BUDGET_MS, Fit, Recipe};
 use super::{GridNode, GridQuery, GridState, followers, tick};
 use crate::bake::GridData;
 use crate::refuse::{reported, require};
-use crate::space::{Space, rect_to_core};
+use crate::space::{Space, rect_to_core, rect_to_godot};
 
 pub(super) const CELL_SIZES: RangeInclusive<f32> = 1e-3..=1e6;
 const DIAGONAL_MODES: [DiagonalMode; 4] = [
@@ -52,6 +52,7 @@ macro_rules! grid_class {
             #[init(val = $region)]
             pub(in crate::grid) region: Rect2i,
             /// The side of a cell. Smaller cells find narrower gaps, and take longer to bake and search.
+            /// Changing it in the inspector also changes `region`, to cover the same area.
             #[export(range = (0.05, 128.0, 0.01, or_greater, exp, suffix = $unit))]
             #[var(set)]
             #[init(val = $cell_size)]
@@ -73,6 +74,11 @@ macro_rules! grid_class {
             #[export]
             #[init(val = true)]
             bake_on_ready: bool,
+            /// Whether each bake starts by setting `region` to hold the whole level, as
+            /// `fit_to_level` does. For levels that are built or loaded while the game runs.
+            #[export]
+            #[var(set)]
+            fit_on_bake: bool,
             /// How long a bake may read colliders in each frame. Raise it behind a loading screen.
             #[export(range = (0.1, 50.0, 0.1, or_greater, suffix = "ms"))]
             #[var(set)]
@@ -82,7 +88,7 @@ macro_rules! grid_class {
             $($fields)*
 
             /// Names for the terrains, starting with terrain 1, which is plain ground. Areas,
-            /// tiles and costs may use them in place of numbers.
+            /// tiles and costs may use them in place of numbers, in any letter case.
             #[export_group(name = "Terrains")]
             #[export]
             #[var(set)]
@@ -216,6 +222,13 @@ macro_rules! grid_class {
                 if require(stringify!($Class), (i32::MIN.into()..=u32::MAX.into()).contains(&mask), "collision_mask", "within 32 bits") {
                     self.configure(|node| &mut node.collision_mask, i64::from(mask as u32), false);
                 }
+            }
+
+            /// Sets `fit_on_bake`.
+            #[func]
+            fn set_fit_on_bake(&mut self, fits: bool) {
+                self.state.baking.fits_on_bake = fits;
+                self.configure(|node| &mut node.fit_on_bake, fits, false);
             }
 
             /// Sets `bake_budget_ms`.
@@ -376,6 +389,16 @@ macro_rules! grid_class {
                 };
                 self.state.keep_up(recipe, own_cells);
                 &mut self.state
+            }
+
+            fn adopt(&mut self, fit: Fit) {
+                self.region = rect_to_godot(fit.region);
+                self.adopt_heights(fit);
+                self.placed();
+            }
+
+            fn has_default_region(&self) -> bool {
+                self.region == $region
             }
 
             fn height_span(&self) -> [f32; 2] {

@@ -3,6 +3,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use godot::prelude::*;
 use gridwalk::Error;
+use gridwalk::bake::find_terrain;
 use gridwalk::search::{Algorithm, Heuristic, Query, Smoothing};
 
 use crate::refuse::require;
@@ -211,7 +212,7 @@ impl GridQuery {
         let entry = |(terrain, cost): (Variant, Variant)| {
             let terrain = match terrain.get_type() {
                 VariantType::STRING | VariantType::STRING_NAME => {
-                    terrain_names.get(&terrain.to_string()).copied()
+                    find_terrain(terrain_names, &terrain.to_string())
                 }
                 _ => terrain.try_to::<u8>().ok(),
             };

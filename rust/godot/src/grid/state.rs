@@ -9,7 +9,7 @@ use gridwalk::grid::{Frame, Grid, Rect};
 use gridwalk::requests::Requests;
 
 use super::answers::{Handles, RequestHandle};
-use super::baking::Baking;
+use super::baking::{Baking, Fit};
 use super::drawing::{Drawing, Drawn};
 use super::query::LastQuery;
 use crate::follow::Team;
@@ -30,6 +30,12 @@ pub trait GridNode:
 
     /// The state, with its grid moved to where the node is now.
     fn placed(&mut self) -> &mut GridState<Self>;
+
+    /// Sets the properties for the bake that is waiting, without asking for another.
+    fn adopt(&mut self, fit: Fit);
+
+    /// Whether `region` is as a new node has it.
+    fn has_default_region(&self) -> bool;
 
     /// The lowest and highest place that is baked, along the grid's own up axis.
     fn height_span(&self) -> [f32; 2];

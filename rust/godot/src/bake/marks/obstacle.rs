@@ -1,15 +1,19 @@
+use std::cell::RefCell;
+
+use godot::classes::CsgShape3D;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use gridwalk::grid::Effect;
 
 use super::registry::{self, Look};
-use crate::bake::physics::{Physics, Physics2D, Physics3D};
+use crate::bake::physics::{CsgReader, Physics, Physics2D, Physics3D, carves};
 
 /// Keeps its parent's collision shapes blocked on every grid.
 ///
 /// Add it as a child of a door, a crate or any other body, area or CSG shape, in 2D or 3D. The
 /// blocked cells follow the parent on each physics tick, and open again when its shapes are
 /// disabled, its `collision_layer` is 0 or it is freed. The parent is left out of bakes.
+/// A CSG parent may be the root of its tree, or any shape that is added to it.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct GridObstacle {
@@ -44,10 +48,15 @@ impl GridObstacle {
         }
         self.parent = Some(parent.clone());
         let (this, parent) = (self.to_gd(), parent.clone());
+        let csg = RefCell::new(CsgReader::default());
+        let placements = move || match parent.clone().try_cast::<CsgShape3D>() {
+            Ok(shape) => Vec::from_iter(csg.borrow_mut().placement(&shape)),
+            Err(parent) => P::placements_of(&parent),
+        };
         registry::enter::<P>(&this.clone().upcast(), move || match this.bind().enabled {
             false => Look::Nothing,
             true => Look::Shapes {
-                placements: P::placements_of(&parent),
+                placements: placements(),
                 effect: Effect::Obstacle,
                 terrain_name: StringName::default(),
             },
@@ -58,6 +67,13 @@ impl GridObstacle {
         let is_collider =
             |node: &Gd<Node>| Physics3D::is_collider(node) || Physics2D::is_collider(node);
         self.base().get_parent().filter(is_collider)
+    }
+
+    fn warning(&self) -> Option<&'static str> {
+        match self.collider().map(Gd::try_cast::<CsgShape3D>) {
+            None => Some(NEEDS_COLLIDER),
+            Some(shape) => shape.is_ok_and(|shape| carves(&shape)).then_some(CARVES),
+        }
     }
 }
 
@@ -72,14 +88,16 @@ fn release<P: Physics>(parent: &Gd<Node>) {
 impl INode for GridObstacle {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE => match self.collider() {
-                Some(parent) => {
+            NodeNotification::ENTER_TREE => {
+                if let Some(parent) = self.collider() {
                     self.enter::<Physics3D>(&parent);
                     self.enter::<Physics2D>(&parent);
                 }
-                None if godot::classes::Engine::singleton().is_editor_hint() => {}
-                None => godot_warn!("Gridwalk: {NEEDS_COLLIDER}"),
-            },
+                let is_game = !godot::classes::Engine::singleton().is_editor_hint();
+                if let Some(warning) = self.warning().filter(|_| is_game) {
+                    godot_warn!("Gridwalk: {warning}");
+                }
+            }
             NodeNotification::EXIT_TREE => {
                 registry::exit(self.base().instance_id());
                 if let Some(parent) = &self.parent {
@@ -97,9 +115,9 @@ impl INode for GridObstacle {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let warning = self.collider().is_none().then_some(NEEDS_COLLIDER);
-        warning.map(GString::from).into_iter().collect()
+        self.warning().map(GString::from).into_iter().collect()
     }
 }
 
+const CARVES: &str = "GridObstacle has nothing to block with: its parent cuts into a CSG tree. Put it under a shape whose Operation is Union, or call refresh_region when the cut moves.";
 const NEEDS_COLLIDER: &str = "GridObstacle has nothing to block with. Make it a child of a physics body, an area or a CSG shape.";

@@ -3,16 +3,15 @@
 use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::node::ProcessMode;
 use godot::classes::{
-    AnimatableBody2D, AnimatableBody3D, BoxShape3D, CollisionObject2D, CollisionObject3D,
-    CsgShape3D, Mesh, PhysicsServer2D, PhysicsServer3D, PhysicsShapeQueryParameters2D,
-    PhysicsShapeQueryParameters3D, ProjectSettings, RectangleShape2D, SoftBody3D, StaticBody2D,
-    StaticBody3D, TileMapLayer, collision_object_2d, collision_object_3d, physics_server_2d,
-    physics_server_3d,
+    AnimatableBody2D, AnimatableBody3D, BoxShape3D, CollisionObject2D, CollisionObject3D, Mesh,
+    PhysicsServer2D, PhysicsServer3D, PhysicsShapeQueryParameters2D, PhysicsShapeQueryParameters3D,
+    ProjectSettings, RectangleShape2D, SoftBody3D, StaticBody2D, StaticBody3D, collision_object_2d,
+    collision_object_3d, physics_server_2d, physics_server_3d,
 };
 use godot::prelude::*;
 use gridwalk::bake::Shape;
 
-use super::shapes;
+use super::{CsgReader, shapes};
 use crate::space::{lift_2d, lift_3d};
 
 /// A shape of a node, in the world.
@@ -35,6 +34,14 @@ impl Placement {
     }
 }
 
+/// What a query found.
+#[derive(Default)]
+pub struct Listing {
+    pub hits: Vec<VarDictionary>,
+    /// The engine gave up before it had looked at every shape in the box.
+    pub is_cut_short: bool,
+}
+
 /// What baking needs of a physics server. Boxes are in the world, where 2D's y is z.
 pub trait Physics: 'static {
     const IS_3D: bool;
@@ -54,14 +61,19 @@ pub trait Physics: 'static {
     fn catch_up(&mut self, space: Rid);
     fn filter(&mut self, mask: u32, excluded: &[Rid]);
     fn hits(&mut self, space: Rid, corners: [Vec3; 2], most: usize) -> Vec<VarDictionary>;
+    /// As `hits`, and finds out whether there are fewer than `most` only because the engine gave up.
+    fn list(&mut self, space: Rid, corners: [Vec3; 2], most: usize) -> Listing;
     /// Where a body is, if it is a fixed part of the level and on a layer of `mask`.
     fn fixture(&self, body: Rid, owner: Option<&Gd<Object>>, mask: u32) -> Option<Affine3A>;
     fn shape_count(&self, body: Rid) -> i32;
     fn shape_at(&self, body: Rid, index: i32) -> Rid;
     fn shape_transform(&self, body: Rid, index: i32) -> Affine3A;
-    /// Only a body's node knows this.
+    /// How many of a body's first shapes its node stands for. A script may add more on the server.
+    fn own_shapes(owner: Option<&Gd<Object>>) -> i32;
+    /// For one of those. The server cannot say.
     fn is_disabled(owner: Option<&Gd<Object>>, index: i32) -> bool;
     fn is_surface(&self, shape: Rid) -> bool;
+    fn is_endless(&self, shape: Rid) -> bool;
     fn shape(shape: Rid) -> Option<Shape>;
 }
 
@@ -81,18 +93,27 @@ fn is_disabled_node(node: Gd<Node>) -> bool {
 }
 
 fn csg_placement(node: Gd<Node>) -> Option<Placement> {
-    let node = node.try_cast::<CsgShape3D>().ok()?;
-    let collides = node.is_using_collision() && node.get_collision_layer() != 0;
-    let mesh = collides.then(|| node.get_meshes().get(1))??;
-    Some(Placement {
-        shape: Some(mesh.try_to().ok()?),
-        transform: lift_3d(node.get_global_transform()),
-    })
+    CsgReader::default().placement(&node.try_cast().ok()?)
 }
+
+fn is_tile_map(owner: &Gd<Object>) -> bool {
+    owner.is_class("TileMapLayer") || owner.is_class("TileMap")
+}
+
+/// Whether `owner` makes bodies of its own from many tiles.
+pub fn is_map(owner: &Gd<Object>) -> bool {
+    is_tile_map(owner) || owner.is_class("GridMap")
+}
+
+/// Where in a box the sentinel stands: off the middle, which is often the origin, where pools of
+/// idle nodes wait.
+const SENTINEL_AT: f32 = 0.371;
+/// Half the side of a box that finds the sentinel and little else.
+const SENTINEL_REACH: f32 = 0.05;
 
 /// Everything that reads the same for both servers.
 macro_rules! shared_methods {
-    ($module:ident, $disable:ident, $Collider:ty, $Static:ty, $Moving:ty, $world:ident, $lift:path, $setting:literal) => {
+    ($module:ident, $disable:ident, $Collider:ty, $Static:ty, $Moving:ty, $world:ident, $lift:path, $setting:literal, $capped:literal) => {
         fn has_own_thread() -> bool {
             let setting = ProjectSettings::singleton().get_setting_with_override($setting);
             setting.booleanize()
@@ -166,6 +187,46 @@ macro_rules! shared_methods {
             hits.done().iter_shared().collect()
         }
 
+        // Godot Physics takes 2,048 shapes from its broadphase before it filters them, and no
+        // filter lists those on no layer. It takes moving bodies last: so if it lists one that is
+        // put in the box, it has seen all that are static.
+        fn list(&mut self, space: Rid, corners: [Vec3; 2], most: usize) -> Listing {
+            let state = self.server.space_get_direct_state(space);
+            let is_capped = state.is_some_and(|state| state.is_class($capped));
+            if !is_capped || self.query.get_collision_mask() == 0 {
+                return Listing {
+                    hits: self.hits(space, corners, most),
+                    is_cut_short: false,
+                };
+            }
+            let at = corners[0].lerp(corners[1], SENTINEL_AT);
+            let sentinel = self.server.body_create();
+            self.server.body_set_collision_layer(sentinel, u32::MAX);
+            self.server.body_set_collision_mask(sentinel, 0);
+            self.server
+                .body_add_shape_ex(sentinel, self.query.get_shape_rid())
+                .transform(Self::unit_box_to(at, Vec3::ONE))
+                .done();
+            self.server.body_set_space(sentinel, space);
+            self.server.space_is_active(space);
+
+            let [key, rid] = ["rid".to_variant(), sentinel.to_variant()];
+            let is_sentinel = |hit: &VarDictionary| hit.get_or_nil(&key) == rid;
+            let mut hits = self.hits(space, corners, most + 1);
+            let place = hits.iter().rposition(is_sentinel);
+            let is_missing = place.map(|place| hits.remove(place)).is_none();
+            // If it is lost even in a box of its own size, no smaller box would help.
+            let close_up = [at - SENTINEL_REACH, at + SENTINEL_REACH];
+            let is_cut_short = is_missing
+                && hits.len() < most
+                && self.hits(space, close_up, most + 1).iter().any(is_sentinel);
+
+            self.server.free_rid(sentinel);
+            self.server.space_is_active(space);
+            hits.truncate(most);
+            Listing { hits, is_cut_short }
+        }
+
         fn fixture(&self, body: Rid, owner: Option<&Gd<Object>>, mask: u32) -> Option<Affine3A> {
             let server = &self.server;
             if let Some(node) = owner.and_then(cast::<$Static>) {
@@ -177,7 +238,7 @@ macro_rules! shared_methods {
                 && !is::<SoftBody3D>(owner)
                 && server.body_get_collision_layer(body) & mask != 0
                 && (server.body_get_mode(body) == $module::BodyMode::STATIC
-                    || is::<TileMapLayer>(owner));
+                    || owner.is_some_and(is_tile_map));
             let place =
                 is_fixture.then(|| server.body_get_state(body, $module::BodyState::TRANSFORM))?;
             place.try_to().ok().map($lift)
@@ -193,6 +254,23 @@ macro_rules! shared_methods {
 
         fn shape_transform(&self, body: Rid, index: i32) -> Affine3A {
             $lift(self.server.body_get_shape_transform(body, index))
+        }
+
+        fn is_endless(&self, shape: Rid) -> bool {
+            self.server.shape_get_type(shape) == $module::ShapeType::WORLD_BOUNDARY
+        }
+
+        fn own_shapes(owner: Option<&Gd<Object>>) -> i32 {
+            let Some(node) = owner.and_then(cast::<$Collider>) else {
+                let owns_all = |owner: &Gd<Object>| is_map(owner) || owner.is_class("CSGShape3D");
+                return if owner.is_some_and(owns_all) {
+                    i32::MAX
+                } else {
+                    0
+                };
+            };
+            let count = |&owner: &i32| node.shape_owner_get_shape_count(owner as u32);
+            node.get_shape_owners().as_slice().iter().map(count).sum()
         }
 
         fn is_disabled(owner: Option<&Gd<Object>>, index: i32) -> bool {
@@ -237,7 +315,8 @@ impl Physics for Physics3D {
         AnimatableBody3D,
         find_world_3d,
         lift_3d,
-        "physics/3d/run_on_separate_thread"
+        "physics/3d/run_on_separate_thread",
+        "GodotPhysicsDirectSpaceState3D"
     );
 
     fn new() -> Self {
@@ -278,7 +357,8 @@ impl Physics for Physics2D {
         AnimatableBody2D,
         find_world_2d,
         lift_2d,
-        "physics/2d/run_on_separate_thread"
+        "physics/2d/run_on_separate_thread",
+        "GodotPhysicsDirectSpaceState2D"
     );
 
     fn new() -> Self {

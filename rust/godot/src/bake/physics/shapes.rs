@@ -20,8 +20,12 @@ fn field<T: FromGodot>(data: &Variant, key: &str) -> Option<T> {
 }
 
 pub fn read_mesh(mesh: &Mesh) -> Shape {
+    read_faces(&mesh.get_faces())
+}
+
+pub fn read_faces(faces: &PackedVector3Array) -> Shape {
     Shape::Mesh {
-        corners: mesh.get_faces().as_slice().iter().map(solid).collect(),
+        corners: faces.as_slice().iter().map(solid).collect(),
         two_sided: false,
     }
 }

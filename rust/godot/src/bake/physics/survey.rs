@@ -6,14 +6,17 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
-use gridwalk::bake::{Collider, Shape, Sweep};
-use gridwalk::grid::Frame;
+use gridwalk::bake::{Collider, Shape, Sweep, boxes_touching, surroundings};
+use gridwalk::grid::{Frame, Rect};
 
-use super::Physics;
+use super::server::is_map;
+use super::{Physics, csg};
 use crate::bake::marks;
 
 /// Hits for one query: what can be listed and read in a fraction of a frame's allowance.
 const MOST_HITS: usize = 64;
+/// Hits for a query at one point of a shape. With more, it is taken to be among them.
+const MOST_TOUCHING: usize = 1024;
 /// The bodies of a map that are worth reading whole, and can be in one step.
 const CHUNK_SHAPES: RangeInclusive<i32> = 16..=1024;
 
@@ -48,6 +51,10 @@ pub trait Survey {
     fn has_stragglers(&self) -> bool;
     /// Every collider read so far.
     fn colliders(&self) -> &[Collider];
+    /// Takes in colliders that physics does not know of. They come before the first step.
+    fn add(&mut self, colliders: Vec<Collider>);
+    /// Whether a glance finds part of the level outside `region`. It comes after the last step.
+    fn reaches_outside(&mut self, region: Rect) -> bool;
 }
 
 pub fn survey<P: Physics>(space: Rid, mask: u32, sweep: Sweep) -> Box<dyn Survey> {
@@ -77,9 +84,12 @@ impl<P: Physics> Reading<P> {
     }
 
     fn list(&mut self, corners: [Vec3; 2]) {
-        let hits = self.query(corners);
+        let (hits, is_cut_short) = self.query(corners);
         if hits.len() < MOST_HITS {
-            return self.sweep.finish_box();
+            if !(is_cut_short && self.sweep.split_box()) {
+                self.sweep.finish_box();
+            }
+            return;
         }
         // Jolt lists a mesh once for each face, and no smaller box would help.
         let mut seen = HashSet::new();
@@ -92,8 +102,6 @@ impl<P: Physics> Reading<P> {
 
     /// Reading one of these whole is far quicker than listing its shapes box by box.
     fn is_map_chunk(&self, (body, _, owner): &Hit) -> bool {
-        let is_map =
-            |owner: &Gd<Object>| owner.is_class("GridMap") || owner.is_class("TileMapLayer");
         self.bodies[body].is_some()
             && CHUNK_SHAPES.contains(&self.physics.shape_count(*body))
             && owner.as_ref().is_some_and(is_map)
@@ -115,15 +123,16 @@ impl<P: Physics> Reading<P> {
     fn probe(&mut self, corners: [Vec3; 2]) {
         let was_probing = self.listed.is_some();
         self.listed.get_or_insert(self.colliders.len());
-        if was_probing && self.query(corners).len() < MOST_HITS {
-            return self.sweep.finish_probe();
+        match was_probing.then(|| self.query(corners)) {
+            Some((_, true)) => return self.sweep.split_probe(),
+            Some((hits, _)) if hits.len() < MOST_HITS => return self.sweep.finish_probe(),
+            _ => {}
         }
         let known: Vec<Rid> = self.bodies.keys().copied().collect();
         self.physics.filter(self.mask, &known);
     }
 
-    fn query(&mut self, corners: [Vec3; 2]) -> Vec<Hit> {
-        let hits = self.physics.hits(self.space, corners, MOST_HITS);
+    fn parse(&self, hits: &[VarDictionary]) -> Vec<Hit> {
         let [rid, shape, collider] = &self.keys;
         let parse = |hit: &VarDictionary| {
             let owner: Option<Gd<Object>> = hit.get_or_nil(collider).try_to().ok();
@@ -133,24 +142,44 @@ impl<P: Physics> Reading<P> {
                 owner,
             ))
         };
-        let hits: Vec<Hit> = hits.iter().filter_map(parse).collect();
+        hits.iter().filter_map(parse).collect()
+    }
+
+    /// Where a body is now, if it is part of the level.
+    fn fixture(&self, body: Rid, owner: Option<&Gd<Object>>) -> Option<Affine3A> {
+        let is_obstacle = owner.is_some_and(|owner| marks::is_obstacle(owner.instance_id()));
+        let transform = self.physics.fixture(body, owner, self.mask);
+        transform.filter(|_| !is_obstacle)
+    }
+
+    /// Reads what is in a box. Also returns whether the engine gave up on it.
+    fn query(&mut self, corners: [Vec3; 2]) -> (Vec<Hit>, bool) {
+        let listing = self.physics.list(self.space, corners, MOST_HITS);
+        let hits = self.parse(&listing.hits);
+        let mut newcomers = Vec::new();
         for (body, index, owner) in &hits {
-            let is_new = !self.bodies.contains_key(body);
-            if is_new {
-                let is_obstacle = owner
-                    .as_ref()
-                    .is_some_and(|o| marks::is_obstacle(o.instance_id()));
-                let transform = self.physics.fixture(*body, owner.as_ref(), self.mask);
-                let transform = transform.filter(|_| !is_obstacle);
-                self.bodies
-                    .insert(*body, transform.map(|now| self.sweep.to_start(now)));
+            if !self.bodies.contains_key(body) {
+                self.meet(*body, owner.as_ref());
+                newcomers.push((*body, owner.as_ref()));
             }
             self.read_shape(*body, *index);
-            if is_new && P::IS_3D {
-                self.read_unlisted(*body, owner.as_ref(), P::is_surface);
-            }
         }
-        hits
+        for (body, owner) in newcomers.into_iter().filter(|_| P::IS_3D) {
+            self.read_unlisted(body, owner, P::is_surface);
+        }
+        (hits, listing.is_cut_short)
+    }
+
+    fn meet(&mut self, body: Rid, owner: Option<&Gd<Object>>) {
+        let now = self.fixture(body, owner);
+        self.bodies
+            .insert(body, now.map(|now| self.sweep.to_start(now)));
+        let tree = now
+            .and(owner)
+            .and_then(|owner| owner.clone().try_cast().ok());
+        if let Some(rest) = tree.and_then(|root| csg::without_obstacles(&root)) {
+            self.shapes.insert(self.physics.shape_at(body, 0), rest);
+        }
     }
 
     fn read_unlisted(
@@ -162,32 +191,56 @@ impl<P: Physics> Reading<P> {
         if self.bodies[&body].is_none() {
             return;
         }
+        let mut own_shapes = None;
         for index in 0..self.physics.shape_count(body) {
-            if !self.read.contains(&(body, index))
-                && is_wanted(&self.physics, self.physics.shape_at(body, index))
-                && !P::is_disabled(owner, index)
+            if self.read.contains(&(body, index))
+                || !is_wanted(&self.physics, self.physics.shape_at(body, index))
             {
+                continue;
+            }
+            let is_disabled = match index < *own_shapes.get_or_insert_with(|| P::own_shapes(owner))
+            {
+                true => P::is_disabled(owner, index),
+                false => self.is_intangible(body, owner, index),
+            };
+            if !is_disabled {
                 self.read_shape(body, index);
             }
         }
     }
 
-    fn read_shape(&mut self, body: Rid, index: i32) {
-        let Some(transform) = self.bodies[&body] else {
-            return;
+    /// Whether queries that touch a shape surely miss it: the only sign that it is disabled.
+    fn is_intangible(&mut self, body: Rid, owner: Option<&Gd<Object>>, index: i32) -> bool {
+        let now = self.fixture(body, owner);
+        let collider = now.and_then(|now| self.collider(body, index, now));
+        let boxes = collider.as_ref().map(boxes_touching).unwrap_or_default();
+        let misses = |&corners: &[Vec3; 2]| {
+            let hits = self.physics.hits(self.space, corners, MOST_TOUCHING);
+            let is_it = |hit: &Hit| (hit.0, hit.1) == (body, index);
+            hits.len() < MOST_TOUCHING && !self.parse(&hits).iter().any(is_it)
         };
-        if !self.read.insert((body, index)) {
-            return;
+        !boxes.is_empty() && boxes.iter().all(misses)
+    }
+
+    fn read_shape(&mut self, body: Rid, index: i32) {
+        if let Some(transform) = self.bodies[&body]
+            && self.read.insert((body, index))
+        {
+            let collider = self.collider(body, index, transform);
+            self.colliders.extend(collider);
         }
+    }
+
+    fn collider(&mut self, body: Rid, index: i32, transform: Affine3A) -> Option<Collider> {
         let rid = self.physics.shape_at(body, index);
         let shape = self
             .shapes
             .entry(rid)
             .or_insert_with(|| P::shape(rid).map(Arc::new));
-        self.colliders.extend(shape.clone().map(|shape| Collider {
-            shape,
+        Some(Collider {
+            shape: shape.clone()?,
             transform: transform * self.physics.shape_transform(body, index),
-        }));
+        })
     }
 }
 
@@ -211,6 +264,24 @@ impl<P: Physics> Survey for Reading<P> {
 
     fn colliders(&self) -> &[Collider] {
         &self.colliders
+    }
+
+    fn add(&mut self, colliders: Vec<Collider>) {
+        self.colliders.extend(colliders);
+    }
+
+    fn reaches_outside(&mut self, region: Rect) -> bool {
+        self.physics.filter(self.mask, &[]);
+        surroundings(region).into_iter().any(|cells| {
+            let corners = self.sweep.box_over(cells);
+            let hits = self.physics.hits(self.space, corners, MOST_HITS);
+            self.parse(&hits).iter().any(|(body, index, owner)| {
+                self.fixture(*body, owner.as_ref()).is_some()
+                    && !self
+                        .physics
+                        .is_endless(self.physics.shape_at(*body, *index))
+            })
+        })
     }
 
     fn step(&mut self, frame: &Frame) -> bool {

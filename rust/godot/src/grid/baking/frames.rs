@@ -12,7 +12,9 @@ use gridwalk::bake::Outcome;
 use gridwalk::data::Origin;
 use gridwalk::grid::Rect;
 
-use crate::bake::{Done, Physics, Physics2D, Physics3D, Site, Task, TerrainNames};
+use super::Fit;
+use crate::bake::{Done, Level, Physics, Physics2D, Physics3D, Site, Task, TerrainNames};
+use crate::grid::warnings::print_mistakes;
 use crate::grid::{GridNode, GridState};
 use crate::listener::Listener;
 use crate::space::{Space, rect_to_godot};
@@ -52,14 +54,25 @@ impl World {
     }
 }
 
+/// What a frame's share of the work came to.
+enum News {
+    Signal(&'static str, Vec<Variant>),
+    Baked,
+    Fit(Fit),
+}
+
 fn advance<G: GridNode>(mut grid: Gd<G>, may_read: bool) {
-    let news = {
-        let mut node = grid.bind_mut();
-        node.placed().advance_bake(may_read)
+    let news = grid.bind_mut().placed().advance_bake(may_read);
+    let (signal, arguments) = match news {
+        None => return,
+        Some(News::Fit(fit)) => return grid.bind_mut().adopt(fit),
+        Some(News::Signal(signal, arguments)) => (signal, arguments),
+        Some(News::Baked) => {
+            print_mistakes(&mut grid);
+            ("baked", Vec::new())
+        }
     };
-    if let Some((signal, arguments)) = news {
-        grid.upcast_mut::<Object>().emit_signal(signal, &arguments);
-    }
+    grid.upcast_mut::<Object>().emit_signal(signal, &arguments);
 }
 
 impl<G: GridNode> GridState<G> {
@@ -76,10 +89,9 @@ impl<G: GridNode> GridState<G> {
         self.baking.baker.queue.interrupt();
     }
 
-    /// Returns the signal to emit.
-    fn advance_bake(&mut self, may_read: bool) -> Option<(&'static str, Vec<Variant>)> {
+    fn advance_bake(&mut self, may_read: bool) -> Option<News> {
         if std::mem::take(&mut self.baking.owes_baked) {
-            return Some(("baked", Vec::new()));
+            return Some(News::Signal("baked", Vec::new()));
         }
         self.baking.baker.queue.tasks().next()?;
         let (engine, settings) = (Engine::singleton(), self.bake_settings());
@@ -101,10 +113,15 @@ impl<G: GridNode> GridState<G> {
             tiles: &baking.tiles,
             names: TerrainNames {
                 known: &self.terrain_names,
-                warned_of: &mut baking.unknown_terrains,
+                warned_of: &mut baking.warned_of,
             },
         };
-        let Done { task, mut outcome } = baking
+        let Done {
+            task,
+            mut outcome,
+            is_for_fit,
+            has_colliders_outside,
+        } = baking
             .baker
             .advance(&mut site, may_read.then(|| Instant::now() + budget))?;
         if let Some(ground) = outcome.ground.take() {
@@ -113,10 +130,16 @@ impl<G: GridNode> GridState<G> {
         Some(match task {
             Task::Whole => {
                 self.note_whole_bake(&outcome);
-                ("baked", Vec::new())
+                self.baking.has_colliders_outside = has_colliders_outside;
+                News::Baked
             }
-            Task::Refresh(_) => ("region_refreshed", Vec::new()),
-            Task::Inspect => (
+            Task::Refresh(_) => News::Signal("region_refreshed", Vec::new()),
+            Task::Inspect if is_for_fit => {
+                let fit = self.fit_for(self.level(&outcome));
+                self.baking.misfit = fit.err();
+                News::Fit(fit.ok()?)
+            }
+            Task::Inspect => News::Signal(
                 "level_inspected",
                 vec![self.findings(&outcome).to_variant()],
             ),
@@ -139,17 +162,27 @@ impl<G: GridNode> GridState<G> {
         }
     }
 
-    fn findings(&self, outcome: &Outcome) -> VarDictionary {
+    fn level(&self, outcome: &Outcome) -> Level {
         let [low, high] = outcome.bounds.unwrap_or_default();
         let cells = Rect {
             min: (low.xz() + HAIR).floor().as_ivec2(),
             max: (high.xz() - HAIR).ceil().as_ivec2(),
         };
         let unit = self.grid.frame().cells_to_world().matrix3.y_axis.length();
+        Level {
+            region: cells,
+            fingerprint: outcome.fingerprint,
+            top: high.y * unit,
+            bottom: low.y * unit,
+        }
+    }
+
+    fn findings(&self, outcome: &Outcome) -> VarDictionary {
+        let level = self.level(outcome);
         vdict! {
-            "region" => rect_to_godot(cells),
-            "bottom" => low.y * unit,
-            "top" => high.y * unit,
+            "region" => rect_to_godot(level.region),
+            "bottom" => level.bottom,
+            "top" => level.top,
             "colliders" => outcome.colliders as i64,
             "fingerprint" => outcome.fingerprint as i64,
         }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use gridwalk::bake::box_corners;
+use gridwalk::bake::{box_corners, find_terrain};
 
 use crate::bake::{GridData, Task};
 use crate::grid::{AStarGrid, AStarGridNode2D, GridNode, GridState};
@@ -23,6 +23,13 @@ impl<G: GridNode> GridState<G> {
         if self.is_in_tree(call) {
             self.baking.tiles.look();
             self.baking.ask(task);
+        }
+    }
+
+    fn fit_to_level(&mut self) {
+        if self.is_in_tree("fit_to_level") {
+            self.baking.tiles.look();
+            self.baking.ask_whole(true);
         }
     }
 
@@ -53,6 +60,14 @@ macro_rules! bake_methods {
             #[func]
             fn bake(&mut self) {
                 self.placed().ask("bake", Task::Whole);
+            }
+
+            /// Reads the whole level, sets `region` to hold its colliders and tiles, bakes, and then
+            /// emits `baked`. In 3D it also raises `bake_height` and `bake_depth` if the level needs
+            /// that. With no level, or one too large, it warns and bakes the present region.
+            #[func]
+            fn fit_to_level(&mut self) {
+                self.placed().fit_to_level();
             }
 
             /// Bakes the cells under `bounds` again, on every floor, and then emits
@@ -131,13 +146,11 @@ macro_rules! bake_methods {
                 true
             }
 
-            /// The number of the terrain called `name` in `terrain_names`, or -1.
+            /// The number of the terrain called `name` in `terrain_names`, or -1. Letter case
+            /// and outer spaces do not matter.
             #[func]
             fn find_terrain(&self, name: GString) -> i64 {
-                self.state()
-                    .terrain_names
-                    .get(&name.to_string())
-                    .map_or(-1, |&terrain| terrain.into())
+                find_terrain(&self.state().terrain_names, &name.to_string()).map_or(-1, i64::from)
             }
         }
     };

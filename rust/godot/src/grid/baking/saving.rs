@@ -75,6 +75,7 @@ impl<G: GridNode> GridState<G> {
             self.baking.baker.queue.cancel();
             self.baking.origin = Some(origin);
             self.baking.owes_baked = true;
+            self.baking.has_colliders_outside = false;
             self.grid.set_ground(ground);
         }
         if let Some(edits) = saved.edits {

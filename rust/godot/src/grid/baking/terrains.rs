@@ -1,6 +1,7 @@
 //! The `terrain_names` and `terrain_costs` properties.
 
 use godot::prelude::*;
+use gridwalk::bake::number_terrains;
 
 use crate::bake::TerrainNames;
 use crate::grid::{GridNode, GridState};
@@ -26,18 +27,10 @@ impl<G: GridNode> GridState<G> {
         ) {
             return false;
         }
-        let numbered = names
-            .as_slice()
-            .iter()
-            .map(GString::to_string)
-            .enumerate()
-            .rev();
-        let numbered = numbered.filter(|(_, name)| !name.is_empty());
-        self.terrain_names = numbered
-            .map(|(index, name)| (name, index as u8 + 1))
-            .collect();
+        let names: Vec<_> = names.as_slice().iter().map(GString::to_string).collect();
+        self.terrain_names = number_terrains(&names);
         self.baking.marks.invalidate();
-        if self.baking.tiles.reader().is_some() {
+        if self.baking.tiles.has_terrain_data() || self.baking.tiles.is_empty_solid {
             self.recipe_changed(false);
         }
         true
@@ -60,7 +53,7 @@ impl<G: GridNode> GridState<G> {
         }
         let mut names = TerrainNames {
             known: &self.terrain_names,
-            warned_of: &mut self.baking.unknown_terrains,
+            warned_of: &mut self.baking.warned_of,
         };
         let entry = |(key, cost): (Variant, Variant)| {
             let terrain = key

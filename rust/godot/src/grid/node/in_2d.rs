@@ -2,6 +2,7 @@ use godot::classes::TileMapLayer;
 use godot::classes::notify::CanvasItemNotification;
 
 use super::*;
+use crate::bake::DEFAULT_DATA_LAYER;
 use crate::grid::GridRequest2D;
 use crate::space::Dim2;
 
@@ -21,15 +22,23 @@ grid_class! {
         #[var(get, set)]
         tile_map: PhantomVar<Option<Gd<TileMapLayer>>>,
         /// The tile set's custom data layer that holds each tile's terrain, as a number or as one
-        /// of `terrain_names`. 0 and "" are terrain 1, and a negative number is solid.
+        /// of `terrain_names`. 0 and "" set none, and a negative number is solid. It is read from
+        /// `tile_map` and the layers beside it: solid on any of them is solid, and otherwise the
+        /// topmost terrain counts. Letter case and outer spaces do not matter.
         #[export]
         #[var(set)]
-        #[init(val = GString::from("terrain"))]
+        #[init(val = GString::from(DEFAULT_DATA_LAYER))]
         terrain_data_layer: GString,
         /// Whether cells with no tile in `tile_map` are solid.
         #[export]
         #[var(set)]
         empty_tiles_solid: bool,
+        /// Layers in which every tile is a wall, whether or not it has a collider. Their tiles may
+        /// be of any size and shape, and `tile_map` need not be set. A change in place counts from
+        /// the next bake.
+        #[export]
+        #[var(get, set)]
+        wall_tile_maps: PhantomVar<Array<Gd<TileMapLayer>>>,
     }
     methods {
         /// Returns `tile_map`.
@@ -52,6 +61,21 @@ grid_class! {
             self.configure(|node| &mut node.state.baking.tiles.data_layer, name, false);
         }
 
+        /// Returns `wall_tile_maps`.
+        #[func]
+        fn get_wall_tile_maps(&self) -> Array<Gd<TileMapLayer>> {
+            self.state.baking.tiles.wall_layers.clone()
+        }
+
+        /// Sets `wall_tile_maps`.
+        #[func]
+        fn set_wall_tile_maps(&mut self, layers: Array<Gd<TileMapLayer>>) {
+            let before = std::mem::replace(&mut self.state.baking.tiles.wall_layers, layers.clone());
+            if !(before.is_empty() && layers.is_empty()) {
+                self.placed().recipe_changed(false);
+            }
+        }
+
         /// Sets `empty_tiles_solid`.
         #[func]
         fn set_empty_tiles_solid(&mut self, solid: bool) {
@@ -62,6 +86,8 @@ grid_class! {
 }
 
 impl AStarGridNode2D {
+    fn adopt_heights(&mut self, _: Fit) {}
+
     fn walker(&self) -> Option<Walker> {
         None
     }

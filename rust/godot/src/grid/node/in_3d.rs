@@ -2,9 +2,10 @@ use godot::classes::notify::Node3DNotification;
 
 use super::*;
 use crate::grid::GridRequest;
+use crate::grid::baking::MOST_HEIGHT;
 use crate::space::Dim3;
 
-const LENGTHS: RangeInclusive<f32> = 0.0..=10_000.0;
+const LENGTHS: RangeInclusive<f32> = 0.0..=MOST_HEIGHT;
 
 grid_class! {
     /// A navigation grid for a 3D level.
@@ -85,6 +86,12 @@ grid_class! {
 }
 
 impl AStarGrid {
+    fn adopt_heights(&mut self, fit: Fit) {
+        if let Some(heights) = fit.heights {
+            [self.bake_height, self.bake_depth] = heights;
+        }
+    }
+
     fn walker(&self) -> Option<Walker> {
         Some(Walker {
             height: self.agent_height,
