@@ -125,6 +125,7 @@ impl Dice {
             frame: Frame::square(node, self.number(0.3, 2.0)).unwrap_or_default(),
             region: Rect::new(IVec2::new(corner.x, corner.z), size),
             walker: (self.random.u8(..5) > 0).then_some(walker),
+            exact_walls: true,
         }
     }
 }

@@ -11,6 +11,7 @@ pub fn settings(size: i32, cell: f32) -> Settings {
         frame: Frame::square(Affine3A::IDENTITY, cell).unwrap(),
         region: Rect::new(IVec2::ZERO, IVec2::splat(size)),
         walker: Some(Walker::default()),
+        exact_walls: true,
     }
 }
 
@@ -79,6 +80,7 @@ impl Baked {
             .bands(rect)
             .into_iter()
             .flat_map(|band| level.bake(band))
+            .map(|tile| tile.cells)
         {
             for (index, cell) in patch.rect().cells().enumerate() {
                 let column = match &patch {

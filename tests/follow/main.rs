@@ -4,6 +4,7 @@ mod alone;
 mod chase;
 mod crowds;
 mod floors;
+mod gaps;
 mod maps;
 mod orders;
 mod replanning;

@@ -110,7 +110,7 @@ impl Scene {
                 .observe(body.feet, self.delta);
         }
         let changed = self.grid.take_changes();
-        self.crowd.survey(&self.grid, &changed);
+        self.crowd.survey(&mut self.grid, &changed);
         for answer in self.requests.collect() {
             assert!(self.crowd.deliver(answer).is_none());
         }

@@ -1,6 +1,7 @@
 //! The grid and its searches, against a plain Dijkstra on generated worlds.
 
 mod changes;
+mod exact_walls;
 mod jump_table;
 mod optimal;
 mod places;

@@ -1,5 +1,6 @@
 //! Helpers shared by the tests and benchmarks.
 
+pub mod blocks;
 pub mod maps;
 pub mod oracle;
 pub mod worlds;

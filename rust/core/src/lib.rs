@@ -28,6 +28,7 @@ pub mod search;
 mod smooth;
 pub mod steer;
 pub mod stick;
+mod surface;
 mod view;
 
 pub use error::Error;

@@ -9,10 +9,9 @@ mod disc;
 mod limits;
 mod neighbours;
 mod orca;
-mod wall;
 
+pub use crate::surface::Wall;
 pub use disc::Disc;
 pub use limits::{HalfPlane, Limits};
 pub use neighbours::{DiscIndex, MAX_NEIGHBOURS, Neighbours};
-pub use orca::{contact_limit, orca_limit, time_to_contact};
-pub use wall::Wall;
+pub use orca::{contact_limit, orca_limit, time_to_contact, wall_limit};

@@ -57,3 +57,12 @@ pub fn time_to_contact(offset: Vec2, closing: Vec2, reach: f32) -> Option<f32> {
     (approach > 0.0 && discriminant > 0.0)
         .then(|| (clear / (approach + discriminant.sqrt())).max(0.0))
 }
+
+/// Keeps a body off a wall for `horizon` seconds, given the way out from the wall and the gap. One
+/// that already touches may not go deeper.
+pub fn wall_limit((normal, gap): (Vec2, f32), horizon: f32) -> Option<HalfPlane> {
+    (normal != Vec2::ZERO).then(|| HalfPlane {
+        normal,
+        offset: -gap.max(0.0) / horizon,
+    })
+}

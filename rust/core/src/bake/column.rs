@@ -15,11 +15,29 @@ pub(super) fn snapped(height: f64) -> f64 {
     (height / GRAIN + 0.5_f64.copysign(height)) as i64 as f64 * GRAIN
 }
 
+/// A unit normal that rises by less than this is an upright face's.
+pub(super) const UPRIGHT: f64 = 1e-4;
+
 pub(super) struct Face {
     corners: std::ops::Range<usize>,
     pub collider: u32,
     pub is_walkable: bool,
     pub looks_up: bool,
+    pub normal: DVec3,
+}
+
+impl Face {
+    pub fn is_upright(&self) -> bool {
+        self.normal.y.abs() < UPRIGHT
+    }
+
+    pub fn is_level(&self) -> bool {
+        self.normal.x.abs().max(self.normal.z.abs()) < 1e-9
+    }
+
+    pub fn is_slanted(&self) -> bool {
+        !self.is_upright() && !self.is_level()
+    }
 }
 
 /// The faces that touch one tile.
@@ -35,14 +53,15 @@ impl Faces {
         self.corners.clear();
     }
 
-    pub fn push(&mut self, corners: &[DVec3], collider: u32, is_walkable: bool, looks_up: bool) {
+    pub fn push(&mut self, corners: &[DVec3], collider: u32, is_walkable: bool, normal: DVec3) {
         let start = self.corners.len();
         self.corners.extend_from_slice(corners);
         self.all.push(Face {
             corners: start..self.corners.len(),
             collider,
             is_walkable,
-            looks_up,
+            looks_up: normal.y > 0.0,
+            normal,
         });
     }
 
@@ -69,6 +88,8 @@ pub(super) struct Piece {
 pub(super) struct Stand {
     pub height: f64,
     pub is_open: bool,
+    /// A walker fits at the centre, whatever else is in the cell.
+    pub is_clear: bool,
     /// The surface it is on, when nothing else in the cell rises above that within a walker's reach.
     pub bare_surface: Option<u32>,
 }
@@ -77,10 +98,7 @@ pub(super) struct Stand {
 #[derive(Default)]
 pub(super) struct Column {
     surfaces: Vec<(f64, Option<u32>)>,
-    /// Heights at which the centre passes through a face: collider, height, whether it looks up.
-    passes: Vec<(u32, f64, bool)>,
-    tops: Vec<f64>,
-    solids: Vec<[f64; 2]>,
+    solids: Solids,
     strays: Vec<u32>,
     pub crossing: Crossing,
 }
@@ -96,7 +114,7 @@ impl Column {
         stands: &mut Vec<Stand>,
     ) {
         self.find_surfaces(cell, pieces, faces, gait);
-        self.solids.clear();
+        self.solids.spans.clear();
 
         let first = stands.len();
         let mut above = f64::MAX;
@@ -105,11 +123,12 @@ impl Column {
             // Far from the origin, two heights can be one once they are stored.
             let is_apart = above - height > gait.step && above as f32 > height as f32;
             if is_apart && (gait.lowest..=gait.highest).contains(&height) {
-                let is_open =
-                    has_room(height, pieces, gait) && !self.is_buried(height, pieces, faces, gait);
+                let is_clear = !self.is_buried(height, pieces, faces, gait);
+                let is_open = is_clear && has_room(height, pieces, gait);
                 stands.push(Stand {
                     height,
                     is_open,
+                    is_clear,
                     bare_surface: surface
                         .filter(|&surface| is_open && is_bare(surface, height, pieces, gait)),
                 });
@@ -153,21 +172,37 @@ impl Column {
     /// Whether a walker on `height` would be inside a collider.
     fn is_buried(&mut self, height: f64, pieces: &[Piece], faces: &Faces, gait: &Gait) -> bool {
         let is_overhead = |piece: &Piece| piece.centre.is_some_and(|at| at - height > gait.step);
-        if self.solids.is_empty() && pieces.iter().any(is_overhead) {
-            self.find_solids(pieces, faces, gait);
+        if self.solids.spans.is_empty() && pieces.iter().any(is_overhead) {
+            let centred = |piece: &Piece| Some((&faces.all[piece.face as usize], piece.centre?));
+            self.solids.find(gait, pieces.iter().filter_map(centred));
         }
-        let mut solids = self.solids.iter();
-        solids.any(|[low, high]| gait.is_struck_by(low - height, high - height))
+        self.solids.strike(height, gait)
+    }
+}
+
+/// What an upright line passes through.
+#[derive(Default)]
+pub(super) struct Solids {
+    /// Collider, height, and whether the face there looks up.
+    passes: Vec<(u32, f64, bool)>,
+    tops: Vec<f64>,
+    spans: Vec<[f64; 2]>,
+}
+
+impl Solids {
+    /// Whether any is in the way of a walker on a floor at `height`.
+    pub fn strike(&self, height: f64, gait: &Gait) -> bool {
+        let mut spans = self.spans.iter();
+        spans.any(|[low, high]| gait.is_struck_by(low - height, high - height))
     }
 
     /// Going down, a face that looks up enters its collider and the next that looks down leaves
     /// it. A room's ceiling has no such face above it, so the room stays hollow.
-    fn find_solids(&mut self, pieces: &[Piece], faces: &Faces, gait: &Gait) {
+    pub fn find<'a>(&mut self, gait: &Gait, met: impl Iterator<Item = (&'a Face, f64)>) {
+        self.spans.clear();
         self.passes.clear();
-        self.passes.extend(pieces.iter().filter_map(|piece| {
-            let face = &faces.all[piece.face as usize];
-            Some((face.collider, piece.centre?, face.looks_up))
-        }));
+        self.passes
+            .extend(met.map(|(face, height)| (face.collider, height, face.looks_up)));
         // Where the two sides of a sheet coincide, its top must come first.
         let order = |&(_, height, looks_up): &(u32, f64, bool)| {
             height + if looks_up { gait.slack } else { 0.0 }
@@ -183,7 +218,7 @@ impl Column {
                 } else {
                     self.tops.pop()
                 };
-                self.solids.push([height, top.unwrap_or(height)]);
+                self.spans.push([height, top.unwrap_or(height)]);
             }
         }
     }

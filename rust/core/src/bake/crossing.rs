@@ -9,16 +9,40 @@ use super::walker::Gait;
 /// Places along a cut that are closer than this are one place. In cells.
 const SAME_PLACE: f64 = 1e-3;
 
-/// Where a face meets the cut: x counts cells from the first centre, and y is the height.
+/// Where a face meets the cut: x counts cells along it, and y is the height.
 #[derive(Clone, Copy)]
-struct Line {
-    from: DVec2,
-    to: DVec2,
-    is_walkable: bool,
+pub(super) struct Line {
+    pub from: DVec2,
+    pub to: DVec2,
+    pub is_walkable: bool,
 }
 
 impl Line {
-    fn height_at(&self, x: f64) -> f64 {
+    pub fn between([a, b]: [DVec2; 2], is_walkable: bool) -> Self {
+        let (from, to) = if a.x <= b.x { (a, b) } else { (b, a) };
+        Self {
+            from,
+            to,
+            is_walkable,
+        }
+    }
+
+    /// The lowest and highest point of the part between two places.
+    pub fn heights_within(&self, start: f64, end: f64) -> [f64; 2] {
+        let a = if self.from.x < start {
+            self.height_at(start)
+        } else {
+            self.from.y
+        };
+        let b = if self.to.x > end {
+            self.height_at(end)
+        } else {
+            self.to.y
+        };
+        [a.min(b), a.max(b)]
+    }
+
+    pub fn height_at(&self, x: f64) -> f64 {
         let share = (x - self.from.x) / (self.to.x - self.from.x).max(f64::MIN_POSITIVE);
         self.from.y + (self.to.y - self.from.y) * share.clamp(0.0, 1.0)
     }
@@ -28,7 +52,7 @@ impl Line {
     }
 
     /// Whether it is in the way of a walker going straight from `start` to `end`.
-    fn strikes(&self, start: DVec2, end: DVec2, gait: &Gait) -> bool {
+    pub fn strikes(&self, start: DVec2, end: DVec2, gait: &Gait) -> bool {
         if self.to.x < start.x - SAME_PLACE || self.from.x > end.x + SAME_PLACE {
             return false;
         }
@@ -67,13 +91,9 @@ impl Crossing {
         self.lines.clear();
         self.lines.extend(near.iter().filter_map(|&face| {
             let ends = cover::cut(faces.corners(face), across * 2, at)?;
-            let [a, b] = ends.map(|end| DVec2::new(end[axis * 2] - origin, end.y));
-            let (from, to) = if a.x <= b.x { (a, b) } else { (b, a) };
-            (from.is_finite() && to.is_finite()).then_some(Line {
-                from,
-                to,
-                is_walkable: faces.all[face as usize].is_walkable,
-            })
+            let ends = ends.map(|end| DVec2::new(end[axis * 2] - origin, end.y));
+            let line = Line::between(ends, faces.all[face as usize].is_walkable);
+            (line.from.is_finite() && line.to.is_finite()).then_some(line)
         }));
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use glam::Vec3;
 
-use super::{Collider, Fingerprint, Level, Settings, bounds_in};
+use super::{Baked, Collider, Fingerprint, Level, Settings, bounds_in};
 use crate::grid::{Ground, Patch, Rect, SOLID};
 use crate::pool::{Pool, Signal, lock, share_core};
 
@@ -65,7 +65,11 @@ struct Desk {
 impl Job {
     /// The bands will lie in `rect` and be written over `ground`. With no ground, the job only
     /// finds the fingerprint and the bounds.
-    pub fn new(pool: &Pool, settings: Settings, rect: Rect, ground: Option<Ground>) -> Self {
+    pub fn new(pool: &Pool, mut settings: Settings, rect: Rect, ground: Option<Ground>) -> Self {
+        // A refresh cannot give exact walls to ground that was baked without them.
+        settings.exact_walls &= ground
+            .as_ref()
+            .is_some_and(|ground| ground.exact().is_some());
         Self(Arc::new(Work {
             settings,
             level: Mutex::new((Level::new(&[], settings, rect), Vec::new())),
@@ -135,9 +139,9 @@ impl Work {
             seen.extend(new.into_iter().filter(|_| self.ground.is_none()));
             match band {
                 Some(band) => {
-                    let patches = level.bake(band.rect);
+                    let tiles = level.bake(band.rect);
                     drop(held);
-                    self.bake(&band, patches);
+                    self.bake(&band, tiles);
                 }
                 None if is_over => return self.finish(level, seen),
                 None => return,
@@ -145,13 +149,16 @@ impl Work {
         }
     }
 
-    fn bake(&self, band: &Band, patches: impl Iterator<Item = Patch>) {
+    fn bake(&self, band: &Band, tiles: impl Iterator<Item = Baked>) {
         let mut floors = 0;
         if let Some(ground) = &self.ground {
-            for mut patch in patches.take_while(|_| !self.is_stopped()) {
-                band.paint(&mut patch);
-                floors += open_floors(&patch);
-                let written = lock(ground).write(&patch);
+            for mut tile in tiles.take_while(|_| !self.is_stopped()) {
+                band.paint(&mut tile.cells);
+                if let Some(exact) = &mut tile.exact {
+                    band.paint(&mut exact.cells);
+                }
+                floors += open_floors(&tile.cells);
+                let written = tile.write_to(&mut lock(ground));
                 written.expect("a baked patch is well formed");
                 let_others_through();
             }

@@ -3,12 +3,14 @@ use std::sync::{Arc, Mutex};
 
 use glam::{DVec3, IVec2};
 
+use super::exact::{ExactFloors, FlatBaker, Tracer};
 use super::faces::Placed;
 use super::settings::cuts;
 use super::tile::Tile;
 use super::walker::Gait;
 use super::{Collider, Fingerprint, Settings, Shape, cover};
-use crate::grid::{Patch, Rect, SOLID};
+use crate::Error;
+use crate::grid::{ExactPatch, Ground, Patch, Rect, SOLID};
 use crate::pool::lock;
 
 /// A collider with those of its parts that are near the baked cells.
@@ -19,6 +21,23 @@ struct Solid {
     parts: Vec<(usize, Rect)>,
 }
 
+/// One tile of a bake.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Baked {
+    pub cells: Patch,
+    /// With [`Settings::exact_walls`].
+    pub exact: Option<ExactPatch>,
+}
+
+impl Baked {
+    pub fn write_to(&self, ground: &mut Ground) -> Result<(), Error> {
+        ground.write(&self.cells)?;
+        self.exact
+            .iter()
+            .try_for_each(|exact| ground.write_exact(exact))
+    }
+}
+
 /// Colliders made ready for baking.
 pub struct Level {
     settings: Settings,
@@ -27,7 +46,7 @@ pub struct Level {
     /// By address. Holding each shape keeps its address from being used again.
     prints: HashMap<usize, (Fingerprint, Arc<Shape>)>,
     /// Working memory, which is slow to get from the system anew for each band.
-    spare_tiles: Arc<Mutex<Vec<Tile>>>,
+    spare_tiles: Arc<Mutex<Vec<(Tile, Tracer, ExactFloors)>>>,
 }
 
 impl Level {
@@ -56,6 +75,7 @@ impl Level {
             frame,
             region,
             walker,
+            ..
         } = self.settings;
         let span = self.settings.span();
         let placed = Placed::new(collider, &frame, region, span)?;
@@ -102,7 +122,7 @@ impl Level {
     }
 
     /// Bakes one of [`Settings::bands`], a tile for each step of the iterator.
-    pub fn bake(&self, band: Rect) -> impl Iterator<Item = Patch> + use<> {
+    pub fn bake(&self, band: Rect) -> impl Iterator<Item = Baked> + use<> {
         let settings = self.settings;
         let gait = settings.walker.map(|w| Gait::new(&w, &settings.frame));
         let near = Nearby::new(&self.solids, settings.window(band));
@@ -112,18 +132,22 @@ impl Level {
                 min: band.min.with_x(left),
                 max: band.max.with_x(right),
             };
-            let Some(gait) = &gait else {
-                return near.bake_flat(rect);
-            };
             let window = settings.window(rect);
-            let mut tile = lock(&spare).pop().unwrap_or_default();
+            let Some(gait) = &gait else {
+                return near.bake_flat(rect, settings.exact_walls.then_some(window));
+            };
+            let (mut tile, mut tracer, mut floors) = lock(&spare).pop().unwrap_or_default();
             tile.start(window);
             near.faces(window, |corners, solid| {
                 tile.add_face(corners, solid as u32, &near.solids[solid].placed, gait);
             });
-            let patch = tile.finish(rect, gait);
-            lock(&spare).push(tile);
-            patch
+            let cells = tile.finish(rect, gait);
+            let exact = settings.exact_walls.then(|| {
+                let boundaries = tracer.trace(&tile, rect.grown(1).intersection(window), gait);
+                floors.bake(&mut tile, boundaries, rect, gait)
+            });
+            lock(&spare).push((tile, tracer, floors));
+            Baked { cells, exact }
         })
     }
 }
@@ -152,15 +176,21 @@ impl Nearby {
         Self { solids, parts }
     }
 
-    fn bake_flat(&self, rect: Rect) -> Patch {
+    /// Exact walls are traced if they have a `window` to read.
+    fn bake_flat(&self, rect: Rect, window: Option<Rect>) -> Baked {
         let mut terrains = vec![1; rect.area() as usize];
-        self.faces(rect, |corners, _| {
+        let mut exact = window.map(FlatBaker::new);
+        self.faces(window.unwrap_or(rect), |corners, _| {
+            exact.iter_mut().for_each(|exact| exact.add_face(corners));
             for strip in cover::strips(corners, cover::flat_facing(corners), rect) {
                 let start = rect.index_of(IVec2::new(strip.columns.start, strip.row));
                 terrains[start..start + strip.columns.len()].fill(SOLID);
             }
         });
-        Patch::Flat { rect, terrains }
+        Baked {
+            cells: Patch::Flat { rect, terrains },
+            exact: exact.map(|exact| exact.finish(rect)),
+        }
     }
 
     fn faces(&self, window: Rect, mut face: impl FnMut(&[DVec3], usize)) {

@@ -4,11 +4,12 @@
 //! cells it touches (`cover`). A column's pieces decide its floors (`column`), and the ground
 //! between two centres decides whether they connect (`crossing`). A [`Level`] does this one tile at
 //! a time. What a cell becomes depends on neither the tile nor the order of the colliders, so
-//! baking a part again gives just what a whole bake would.
+//! baking a part again gives just what a whole bake would. The true walls are traced last (`exact`).
 
 mod column;
 mod cover;
 mod crossing;
+mod exact;
 mod extent;
 mod faces;
 mod fingerprint;
@@ -30,7 +31,7 @@ mod walker;
 pub use extent::{leaves_out, rescaled, surroundings};
 pub use fingerprint::Fingerprint;
 pub use job::{Abandoned, Band, Job, Outcome};
-pub use level::Level;
+pub use level::{Baked, Level};
 pub use names::{
     NotATerrain, find_terrain, folded, number_terrains, terrain_of_number, terrain_of_text,
 };

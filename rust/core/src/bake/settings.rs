@@ -1,6 +1,7 @@
 use super::faces::Placed;
 use super::{Collider, Fingerprint, Walker};
-use crate::grid::{Frame, Rect};
+use crate::Error;
+use crate::grid::{Frame, Ground, Rect};
 
 /// Cells along a tile's side.
 const TILE: i32 = 64;
@@ -12,6 +13,8 @@ pub struct Settings {
     pub region: Rect,
     /// `None` in 2D, where every cell has a floor and every collider is a wall.
     pub walker: Option<Walker>,
+    /// Keep where walls and ledges really are, besides the cells that they block.
+    pub exact_walls: bool,
 }
 
 impl Settings {
@@ -21,12 +24,21 @@ impl Settings {
             .map_or([0.0; 2], |walker| walker.span(&self.frame))
     }
 
+    /// What a whole bake is written over.
+    pub fn empty_ground(&self) -> Result<Ground, Error> {
+        let ground = Ground::empty(self.region)?;
+        match self.exact_walls {
+            true => ground.with_exact_walls(),
+            false => Ok(ground),
+        }
+    }
+
     /// The cells whose colliders decide the floors of `rect` and their connections.
     pub fn window(&self, rect: Rect) -> Rect {
         if rect.is_empty() {
             return Rect::default();
         }
-        rect.grown(self.walker.is_some().into())
+        rect.grown(i32::from(self.walker.is_some()) + i32::from(self.exact_walls))
             .intersection(self.region)
     }
 

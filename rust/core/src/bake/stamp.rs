@@ -3,10 +3,11 @@
 use glam::Vec3Swizzles;
 
 use super::cover::{self, SAMPLE, Slice};
+use super::exact::outline_of;
 use super::faces::Placed;
 use super::walker::Gait;
 use super::{Collider, Settings};
-use crate::grid::{Effect, SOLID, Stamp};
+use crate::grid::{Effect, SOLID, Stamp, Stature};
 
 /// `None` when the collider is not in the region.
 ///
@@ -45,6 +46,13 @@ pub fn stamp(collider: &Collider, settings: &Settings, effect: Effect) -> Option
     }
 
     let gait = settings.walker.map(|walker| Gait::new(&walker, &frame));
+    let stature = gait.map(|gait| Stature {
+        height: gait.height as f32,
+        step: gait.step as f32,
+    });
+    let outline = (settings.exact_walls && effect == Effect::Obstacle)
+        .then(|| outline_of(&collider.shape, &placed, rect, &reach, stature))
+        .flatten();
     for column in reach.iter_mut().filter(|[low, high]| low <= high) {
         let [low, high] = *column;
         *column = gait.map_or(Stamp::EVERYTHING, |gait| match effect {
@@ -56,5 +64,6 @@ pub fn stamp(collider: &Collider, settings: &Settings, effect: Effect) -> Option
         rect,
         reach,
         effect,
+        outline,
     })
 }

@@ -14,19 +14,19 @@ const END: u32 = u32::MAX;
 #[derive(Default)]
 pub(super) struct Tile {
     /// The tile and a ring of cells round it, whose floors the outermost cells connect to.
-    window: Rect,
-    faces: Faces,
+    pub window: Rect,
+    pub faces: Faces,
     /// Level faces that cover the whole window. Most cells of most levels hold nothing else.
-    sheets: Vec<Piece>,
+    pub sheets: Vec<Piece>,
     /// For each cell, the first of a list in `pieces`.
     firsts: Vec<u32>,
     pieces: Vec<(Piece, u32)>,
     /// For each cell, where its floors start in `stands`.
     first_stands: Vec<u32>,
     stands: Vec<Stand>,
-    floors: Vec<Floor>,
+    pub floors: Vec<Floor>,
     /// For each cell and one more, where its floors start.
-    starts: Vec<u32>,
+    pub starts: Vec<u32>,
     slice: Slice,
     column: Column,
     near: Vec<u32>,
@@ -35,7 +35,7 @@ pub(super) struct Tile {
     /// Its cells, and whether it lies over the centre of each.
     outlined: Vec<(usize, bool)>,
     /// The cells with pieces of their own, and their columns.
-    busy: Vec<(usize, usize)>,
+    pub busy: Vec<(usize, usize)>,
 }
 
 impl Tile {
@@ -56,8 +56,7 @@ impl Tile {
         let is_walkable =
             gait.can_stand_on(normal) || (placed.is_two_sided && gait.can_stand_on(-normal));
         let face = self.faces.all.len() as u32;
-        self.faces
-            .push(corners, collider, is_walkable, normal.y > 0.0);
+        self.faces.push(corners, collider, is_walkable, normal);
         let [low, high] = cover::extent(corners.iter().map(|corner| corner.y)).map(snapped);
         let whole = Piece {
             low,
@@ -178,21 +177,7 @@ impl Tile {
             self.close(count - 1 - column, 1);
         }
 
-        let mut starts = Vec::with_capacity(rect.area() as usize + 1);
-        let mut floors = Vec::with_capacity(self.floors.len());
-        starts.push(0);
-        for row in rect.min.y..rect.max.y {
-            let first = self.window.index_of(rect.min.with_y(row));
-            let row = &self.starts[first..=first + rect.size().x as usize];
-            let (from, to) = (row[0], floors.len() as u32);
-            starts.extend(row[1..].iter().map(|start| start - from + to));
-            floors.extend_from_slice(&self.floors[from as usize..row[row.len() - 1] as usize]);
-        }
-        Patch::Columns {
-            rect,
-            starts,
-            floors,
-        }
+        patch_of(rect, self.window, &self.starts, &self.floors)
     }
 
     fn cell(&self, index: usize) -> IVec2 {
@@ -207,7 +192,16 @@ impl Tile {
             .for_each(|floor| floor.sides[side] = NO_FLOOR);
     }
 
-    fn own_pieces(&self, index: usize) -> impl Iterator<Item = Piece> {
+    pub fn pieces_in(&self, index: usize) -> impl Iterator<Item = Piece> {
+        self.own_pieces(index).chain(self.sheets.iter().copied())
+    }
+
+    pub fn stands_in(&self, index: usize) -> &[Stand] {
+        let count = self.starts[index + 1] - self.starts[index];
+        &self.stands[self.first_stands[index] as usize..][..count as usize]
+    }
+
+    pub fn own_pieces(&self, index: usize) -> impl Iterator<Item = Piece> {
         let entry = |at: u32| self.pieces.get(at as usize);
         std::iter::successors(entry(self.firsts[index]), move |&&(_, next)| entry(next))
             .map(|&(piece, _)| piece)
@@ -327,14 +321,14 @@ impl Tile {
     }
 
     #[inline(never)]
-    fn walk(&mut self, axis: usize, pair: [usize; 2], [a, b]: [Stand; 2], gait: &Gait) -> bool {
+    pub fn walk(&mut self, axis: usize, pair: [usize; 2], [a, b]: [Stand; 2], gait: &Gait) -> bool {
         let (cell, most) = (self.cell(pair[0]), gait.step + gait.rise);
         let low = a.height.min(b.height) - most;
         let high = a.height.max(b.height) + most + gait.height;
         let mut near = std::mem::take(&mut self.near);
         near.clear();
         for index in pair {
-            let pieces = self.own_pieces(index).chain(self.sheets.iter().copied());
+            let pieces = self.pieces_in(index);
             near.extend(
                 pieces
                     .filter(|p| p.high >= low && p.low <= high)
@@ -346,6 +340,25 @@ impl Tile {
         self.column.crossing.cut(cell, axis, &near, &self.faces);
         self.near = near;
         self.column.crossing.leads(a.height, b.height, gait)
+    }
+}
+
+/// The columns of `rect`, out of those of `window`.
+pub(super) fn patch_of(rect: Rect, window: Rect, all_starts: &[u32], all: &[Floor]) -> Patch {
+    let mut starts = Vec::with_capacity(rect.area() as usize + 1);
+    let mut floors = Vec::with_capacity(all.len());
+    starts.push(0);
+    for row in rect.min.y..rect.max.y {
+        let first = window.index_of(rect.min.with_y(row));
+        let row = &all_starts[first..=first + rect.size().x as usize];
+        let (from, to) = (row[0], floors.len() as u32);
+        starts.extend(row[1..].iter().map(|start| start - from + to));
+        floors.extend_from_slice(&all[from as usize..row[row.len() - 1] as usize]);
+    }
+    Patch::Columns {
+        rect,
+        starts,
+        floors,
     }
 }
 

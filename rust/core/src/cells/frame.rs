@@ -97,6 +97,11 @@ impl Frame {
         radius / self.narrowest
     }
 
+    /// A height in the world, along the grid's own up axis.
+    pub fn height_in_cells(&self, height: f32) -> f32 {
+        height / self.to_world.matrix3.y_axis.length()
+    }
+
     /// The cells that hold all of `points`, which are in the world.
     pub fn cells_under(&self, points: impl IntoIterator<Item = Vec3>) -> Rect {
         let cells = points

@@ -3,16 +3,21 @@ use std::sync::Arc;
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::tile::{Shape, Tile, rows};
-use super::{Dir, Floor, Layout, MAX_FLOORS, NO_FLOOR, Node, Patch, Rect, SIDES, SOLID};
+use super::{
+    Boundaries, Dir, Floor, Layout, MAX_FLOORS, NO_FLOOR, Node, Patch, Rect, SIDES, SOLID,
+};
 use crate::Error;
 
 /// The floors of a region, in copy-on-write tiles. Cloning it copies no cells.
 #[derive(Clone, Debug, Default)]
 pub struct Ground {
-    layout: Layout,
+    pub(super) layout: Layout,
     pub(super) tiles: Vec<Option<Tile>>,
     pub(super) terrains: TerrainSet,
     pub(super) has_heights: bool,
+    /// For each tile of one floor. Empty unless this is an exact ground.
+    pub(super) boundaries: Vec<Option<Arc<Boundaries>>>,
+    pub(super) exact: Option<Arc<Ground>>,
 }
 
 /// The terrains that a grid may hold. One that has been painted over stays in the set.
@@ -406,6 +411,10 @@ impl Ground {
             .flatten()
             .map(|tile| tile.terrain.len() + tile.relief_bytes())
             .sum();
-        arrays + size_of_val(self.tiles.as_slice())
+        let boundaries = self.boundaries.iter().flatten().map(|tile| tile.bytes());
+        arrays
+            + size_of_val(self.tiles.as_slice())
+            + boundaries.sum::<usize>()
+            + self.exact().map_or(0, Self::bytes)
     }
 }

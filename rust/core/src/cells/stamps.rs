@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use glam::IVec2;
 use slotmap::SlotMap;
 
-use super::{Rect, SOLID, TILE_SHIFT};
+use super::{Rect, SOLID, StampOutline, TILE_SHIFT};
 use crate::Error;
 
 slotmap::new_key_type! {
@@ -36,6 +36,8 @@ pub struct Stamp {
     /// For each column of `rect`, row by row, the lowest and highest floor that it covers.
     pub reach: Vec<[f32; 2]>,
     pub effect: Effect,
+    /// For exact ground. Without one, it takes whole cells there too.
+    pub outline: Option<StampOutline>,
 }
 
 impl Stamp {
@@ -50,12 +52,19 @@ impl Stamp {
             rect,
             reach: vec![Self::EVERYTHING; rect.area() as usize],
             effect,
+            outline: None,
         }
     }
 
     pub(super) fn covers(&self, cell: IVec2, height: f32) -> bool {
         let [low, high] = self.reach[self.rect.index_of(cell)];
         (low..=high).contains(&height)
+    }
+
+    pub(super) fn is_outlined_in(&self, cell: IVec2) -> bool {
+        let outlined =
+            |outline: &StampOutline| outline.outlined.get(self.rect.index_of(cell)).copied();
+        self.outline.as_ref().and_then(outlined) == Some(true)
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -135,7 +144,11 @@ impl Stamps {
             .cells()
             .filter_map(|block| self.by_block.get(&block))
             .flatten();
+        let mut near: Vec<_> = near.collect();
+        near.sort_unstable();
+        near.dedup();
         let mut found: Vec<_> = near
+            .into_iter()
             .map(|&id| &self.all[id])
             .filter(|stamp| stamp.rect.intersects(cells))
             .collect();
@@ -145,7 +158,10 @@ impl Stamps {
 
     pub fn bytes(&self) -> usize {
         self.iter()
-            .map(|stamp| size_of_val(stamp.reach.as_slice()))
+            .map(|stamp| {
+                size_of_val(stamp.reach.as_slice())
+                    + stamp.outline.as_ref().map_or(0, StampOutline::bytes)
+            })
             .sum()
     }
 }

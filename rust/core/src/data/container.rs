@@ -20,6 +20,7 @@ impl Section {
     pub const BAKE: Self = Self(1);
     pub const EDITS: Self = Self(2);
     pub const COSTS: Self = Self(3);
+    pub const EXACT_WALLS: Self = Self(4);
 }
 
 #[derive(Default)]

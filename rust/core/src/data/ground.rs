@@ -15,7 +15,7 @@ const TILE: i32 = 64;
 /// A terrain, four sides and a height.
 const FLOOR_BYTES: usize = 9;
 
-fn tiles(region: Rect) -> impl Iterator<Item = Rect> {
+pub(super) fn tiles(region: Rect) -> impl Iterator<Item = Rect> {
     let count = (region.size() + TILE - 1) / TILE;
     Rect::new(IVec2::ZERO, count).cells().map(move |tile| {
         Rect::new(region.min + tile * TILE, IVec2::splat(TILE)).intersection(region)

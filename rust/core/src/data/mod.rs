@@ -2,6 +2,7 @@
 
 mod container;
 mod edits;
+mod exact;
 mod ground;
 
 use serde::{Deserialize, Serialize};
@@ -74,6 +75,9 @@ impl Saved {
             costs.iter().for_each(|cost| writer.put(cost));
             sections.push((Section::COSTS, writer));
         }
+        if let Some(exact) = self.bake.as_ref().and_then(|bake| bake.ground.exact()) {
+            sections.push((Section::EXACT_WALLS, exact::write(exact)?));
+        }
         container::seal(sections)
     }
 
@@ -88,6 +92,13 @@ impl Saved {
                 }
                 Section::EDITS => saved.edits = Some(edits::read(reader)?),
                 Section::COSTS => saved.costs = Some(read_costs(reader)?),
+                Section::EXACT_WALLS => {
+                    let bake = saved
+                        .bake
+                        .as_mut()
+                        .ok_or(DataError::Damaged("it has walls but no bake"))?;
+                    exact::read(reader, &mut bake.ground)?;
+                }
                 _ => {}
             }
             Ok(())
@@ -100,6 +111,7 @@ impl Saved {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Summary {
     pub origin: Option<Origin>,
+    pub has_exact_walls: bool,
     pub has_edits: bool,
     pub has_costs: bool,
 }
@@ -112,6 +124,7 @@ impl Summary {
                 Section::BAKE => summary.origin = Some(read_origin(reader)?),
                 Section::EDITS => summary.has_edits = true,
                 Section::COSTS => summary.has_costs = true,
+                Section::EXACT_WALLS => summary.has_exact_walls = true,
                 _ => {}
             }
             Ok(())

@@ -33,7 +33,7 @@ impl Colouring {
             Self::Clearance => {
                 let centre = node.at().as_dvec2() + 0.5;
                 let most = (CLEARANCE_BANDS - 1) as f64;
-                palette::clearance(snapshot.terrain().clearance(node, centre, most) as usize)
+                palette::clearance(snapshot.surface().clearance(node, centre, most) as usize)
             }
         }
     }

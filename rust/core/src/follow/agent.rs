@@ -87,7 +87,8 @@ impl Agent {
 
     pub fn set_settings(&mut self, settings: Settings) {
         let (old, new) = (&self.settings, &settings);
-        if old.radius != new.radius || old.source != new.source || old.query != new.query {
+        let size = |settings: &Settings| (settings.radius, settings.height, settings.half_box);
+        if size(old) != size(new) || old.source != new.source || old.query != new.query {
             self.footing.set_costs(&new.query.terrain_costs);
             self.replan();
         }

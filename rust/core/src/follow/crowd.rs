@@ -6,12 +6,13 @@ use slotmap::DenseSlotMap;
 use super::Agent;
 use super::jostle::Manner;
 use super::packs::Packs;
-use super::site::{Closed, Site};
+use super::site::Site;
 use super::step::Tick;
 use crate::avoid::{Disc, DiscIndex};
 use crate::grid::{Grid, Rect};
 use crate::pool::Pool;
 use crate::requests::Ticket;
+use crate::surface::Closed;
 
 /// A crowd no larger is not worth waking a worker for.
 const SMALL_CROWD: usize = 96;
@@ -82,7 +83,8 @@ impl Crowd {
     }
 
     /// Catches up with `grid`, whose `changed` cells differ from the last call's.
-    pub fn survey(&mut self, grid: &Grid, changed: &[Rect]) {
+    pub fn survey(&mut self, grid: &mut Grid, changed: &[Rect]) {
+        let mut moved_walls = grid.take_wall_changes();
         // A site that is kept makes the next edit copy a tile.
         if self.agents.is_empty() {
             self.site = None;
@@ -106,20 +108,24 @@ impl Crowd {
         }
         let costs = (1..=u8::MAX).map(|terrain| (terrain, grid.terrain_cost(terrain)));
         let site = Site {
-            ground: grid.cells().clone(),
+            ground: grid.truest_cells().clone(),
             frame: *grid.frame(),
             stature: grid.stature(),
             closed: Closed::default().with(costs),
         };
         let in_place = old.is_some_and(|old| {
-            same_frame && old.closed == site.closed && old.ground.region() == site.ground.region()
+            same_frame
+                && old.closed == site.closed
+                && old.ground.is_exact() == site.ground.is_exact()
+                && old.ground.region() == site.ground.region()
         });
-        let site = Arc::new(site);
+        let (site, wall_count) = (Arc::new(site), moved_walls.len());
+        moved_walls.extend(changed);
         for agent in self.agents.values_mut() {
             let costs = &agent.settings.query.terrain_costs;
-            (agent.footing).set_site(Some(site.clone()), costs, in_place.then_some(changed));
+            (agent.footing).set_site(Some(site.clone()), costs, in_place.then_some(&moved_walls));
             match same_frame {
-                true => agent.note_changes(&site.frame, changed),
+                true => agent.note_changes(&site.frame, changed, &moved_walls[..wall_count]),
                 false => agent.note_grid_moved(),
             }
         }

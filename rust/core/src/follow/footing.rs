@@ -1,24 +1,38 @@
 //! The floor that one agent stands on, and the walls round it.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
-use super::site::{Closed, Floors, Site};
-use super::walls::{self, MAX_REACH};
-use crate::avoid::{Limits, Wall};
+use super::Settings;
+use super::site::{Floors, Site};
+use crate::avoid::{Limits, wall_limit};
 use crate::grid::{Frame, Node, Rect};
+use crate::surface::{Closed, FloorMap, Wall, centre_of};
 
+thread_local! {
+    static MAP: RefCell<FloorMap> = RefCell::default();
+}
+
+/// The furthest that walls are listed, in cells.
+const MAX_REACH: i32 = 31;
 /// Cells that an agent may cross before its walls are listed again.
 const SLACK: i32 = 1;
 /// A body may come this near to a wall, as a share of its radius, so that a gap which is exactly
 /// wide enough for a path is wide enough for a walk.
 const SNUG: f32 = 0.98;
+/// The same for a box, which would catch on the corner of any wall that it overlapped.
+const SNUG_BOX: f32 = 0.999;
 
 #[derive(Debug, Default)]
 pub(super) struct Footing {
     site: Option<Arc<Site>>,
     closed: Closed,
+    /// Along the grid's own up axis.
+    height: f32,
+    /// Among true walls, a box that does not turn keeps its own shape. See [`Query::agent_box`](crate::search::Query::agent_box).
+    half_box: Option<Mat2>,
     node: Option<Node>,
     /// Inside the grid's region, but on no open floor.
     in_wall: bool,
@@ -87,28 +101,31 @@ impl Footing {
     }
 
     /// Finds the floor under `feet`, and lists the walls within `reach` of them.
-    pub fn track(&mut self, feet: Vec3, reach: f32) {
+    pub fn track(&mut self, feet: Vec3, reach: f32, settings: &Settings) {
         let Some(site) = &self.site else {
             return;
         };
-        let floors = Floors {
-            site,
-            closed: &self.closed,
-        };
-        let (ground, point) = (&site.ground, site.frame.to_cells(feet));
-        let cell = point.xz().floor().as_ivec2();
+        self.height = site.frame.height_in_cells(settings.height);
+        self.half_box = settings.half_box.filter(|_| site.ground.is_exact());
+        let floors = Floors::new(site, &self.closed, self.height);
+        let (ground, surface, point) = (&site.ground, floors.surface, site.frame.to_cells(feet));
+        let (cell, at) = (point.xz().floor().as_ivec2(), surface.in_plane(point));
         let walked = self.node.and_then(|node| {
-            let from = ground.cell(node);
             // A body on the very edge of its cell may be rounded into the next.
-            if (point.xz() - from.as_vec2() - 0.5).abs().max_element() <= 0.5001 {
+            if (at - centre_of(node)).abs().max_element() <= 0.5001 {
                 return Some(node);
             }
-            let walk = (self.listed.contains(cell))
-                .then(|| floors.walk(node, from.as_vec2() + 0.5, point.xz()))?;
-            (walk.share == 1.0).then_some(walk.node)
+            (self.listed.contains(cell)).then(|| surface.floor_across(node, centre_of(node), at))?
         });
-        let is_under = |&node: &Node| (point.y - ground.height(node)).abs() <= site.stature.sink();
-        self.node = walked.filter(is_under).or_else(|| floors.locate(point));
+        let is_under = |&node: &Node| {
+            let gap = (point.y - ground.height(node)).abs();
+            gap <= site.stature.sink() && (ground.floor_count() == 1 || surface.holds(node, at))
+        };
+        self.node = walked.filter(is_under).or_else(|| floors.locate(feet));
+        // An obstacle with true sides can bury a body and leave its cell open.
+        if self.before_burial.is_some() {
+            self.node.take_if(|node| !surface.holds(*node, at));
+        }
         self.changed_floor = self.node != walked;
         self.in_wall = self.node.is_none() && ground.region().contains(cell);
         self.before_burial.take_if(|_| !self.in_wall);
@@ -116,7 +133,7 @@ impl Footing {
         let is_far_above = |height: f32| point.y - height > site.stature.step;
         let airborne = ground.has_heights()
             && self.node.is_some_and(|node| {
-                is_far_above(ground.height(node)) && is_far_above(floors.settle(node, point.xz()).y)
+                is_far_above(ground.height(node)) && is_far_above(surface.height_at(node, at))
             });
         self.changed_floor |= std::mem::replace(&mut self.airborne, airborne) && !airborne;
 
@@ -129,7 +146,14 @@ impl Footing {
         let home = Rect::of_cell(ground.cell(node));
         if self.changed_floor || self.listed.union(home.grown(reach)) != self.listed {
             self.listed = home.grown(reach + SLACK);
-            walls::gather(floors, node, reach + SLACK, &mut self.walls);
+            self.walls.clear();
+            MAP.with_borrow_mut(|map| {
+                map.flood(surface, node, Rect::of_cell(node.at()).grown(reach + SLACK));
+                map.each_wall(surface, |wall| {
+                    let [from, to] = [wall.from, wall.to].map(|end| floors.flat(end, node));
+                    self.walls.push(Wall { from, to });
+                });
+            });
         }
     }
 
@@ -138,6 +162,19 @@ impl Footing {
         !self
             .walls_in(from.min(to) - radius, from.max(to) + radius)
             .any(|wall| wall.stops(from, to, radius * SNUG))
+    }
+
+    /// Whether the body has to be on a corner, and not only near it, before it goes on.
+    pub fn keeps_its_shape(&self) -> bool {
+        self.half_box.is_some()
+    }
+
+    /// The way out from a wall for the body at `centre`, and how much nearer it may come.
+    fn gap_to(&self, wall: &Wall, centre: Vec2, radius: f32) -> (Vec2, f32) {
+        match self.half_box {
+            Some(half_box) => wall.gap_to_box(centre, half_box * SNUG_BOX),
+            None => wall.gap_to_disc(centre, radius * SNUG),
+        }
     }
 
     /// The walls that may reach into the box between two corners.
@@ -150,7 +187,7 @@ impl Footing {
     pub fn limit(&self, limits: &mut Limits, centre: Vec2, radius: f32, horizon: f32) {
         let reach = radius + limits.max_speed() * horizon;
         for wall in self.walls_in(centre - reach, centre + reach) {
-            if let Some(plane) = wall.limit(centre, radius * SNUG, horizon) {
+            if let Some(plane) = wall_limit(self.gap_to(wall, centre, radius), horizon) {
                 limits.require(plane);
             }
         }
@@ -173,10 +210,11 @@ impl Footing {
         let mut clear = point;
         for _round in 0..2 {
             for wall in &self.walls {
-                let nearest = wall.nearest_to(clear);
-                if nearest.distance_squared(clear) < (radius * SNUG).powi(2) {
-                    let outward = clear - nearest + (from - nearest) * 1e-3;
-                    clear = nearest + outward.normalize_or_zero() * radius * (1.0 + SNUG) / 2.0;
+                // A point on the wall goes to the side that the body comes from.
+                let (away, gap) =
+                    self.gap_to(wall, clear.move_towards(from, radius * 1e-3), radius);
+                if gap < -radius * 2e-3 {
+                    clear += away * (radius * (1.0 - SNUG) / 2.0 - gap);
                 }
             }
         }
@@ -189,11 +227,11 @@ impl Footing {
             return true;
         };
         let (frame, ground) = (&floors.site.frame, &floors.site.ground);
-        let (start, end) = (frame.to_cells(feet), frame.to_cells(to));
-        let walk = floors.walk(node, start.xz(), end.xz());
+        let walk = floors.walk(node, feet, to);
         // A body that leans on a wall has its centre in a cell that the wall closes.
         let leans = || {
-            (1.0 - walk.share) * start.xz().distance(end.xz()) < 1.0 && floors.locate(end).is_none()
+            (1.0 - walk.share) * floors.in_plane(feet).distance(floors.in_plane(to)) < 1.0
+                && floors.locate(to).is_none()
         };
         let floor = frame.centre(ground.cell(walk.node), ground.height(walk.node));
         (walk.share == 1.0 || leans())
@@ -208,31 +246,33 @@ impl Footing {
 
     /// How much of `way` can be walked from `from`.
     pub fn room_towards(&self, from: Vec3, way: Vec3) -> f32 {
-        let share = self.floors().and_then(|floors| {
-            let [start, end] = [from, from + way].map(|point| floors.site.frame.to_cells(point));
-            Some(
-                floors
-                    .walk(floors.locate(start)?, start.xz(), end.xz())
-                    .share,
-            )
-        });
-        way.length() * share.unwrap_or(0.0)
+        let walk = |floors: Floors| Some(floors.walk(floors.locate(from)?, from, from + way));
+        way.length()
+            * self
+                .floors()
+                .and_then(walk)
+                .map_or(0.0, |walk| walk.share as f32)
     }
 
-    /// How far a straight walk from `from` towards `to` gets, to the middle of its last cell.
+    /// How far a straight walk from `from` towards `to` gets: to the middle of its last cell, or to
+    /// half a cell from a true wall.
     pub fn furthest_between(&self, from: Vec3, to: Vec3) -> Vec3 {
         let Some(floors) = self.floors() else {
             return to;
         };
-        let (frame, ground) = (&floors.site.frame, &floors.site.ground);
-        let (start, end) = (frame.to_cells(from), frame.to_cells(to).xz());
-        let Some(node) = floors.locate(start) else {
+        let Some(node) = floors.locate(from) else {
             return from;
         };
-        let walk = floors.walk(node, start.xz(), end);
-        match walk.share == 1.0 {
-            true => frame.to_world(floors.settle(walk.node, end)),
-            false => frame.centre(ground.cell(walk.node), ground.height(walk.node)),
+        let (walk, ground) = (floors.walk(node, from, to), &floors.site.ground);
+        if walk.share == 1.0 {
+            floors.end_of(walk, from, to)
+        } else if ground.is_cut(walk.node) {
+            let short = floors
+                .end_of(walk, from, to)
+                .move_towards(from, self.cell_length() / 2.0);
+            floors.end_of(floors.walk(node, from, short), from, short)
+        } else {
+            floors.to_world(centre_of(walk.node), ground.height(walk.node))
         }
     }
 
@@ -242,8 +282,6 @@ impl Footing {
         let Some(floors) = self.floors() else {
             return feet + step;
         };
-        let frame = &floors.site.frame;
-        let start = frame.to_cells(feet);
         let Some(node) = self.node else {
             if !self.in_wall {
                 return feet + step;
@@ -251,19 +289,19 @@ impl Footing {
             let before = self
                 .before_burial
                 .as_deref()
-                .map(|site| Floors { site, ..floors });
+                .map(|site| Floors::new(site, &self.closed, self.height));
             return match (stride > 0.0)
-                .then(|| floors.way_out(start, before))
+                .then(|| floors.way_out(feet, before))
                 .flatten()
             {
-                Some(exit) => feet.move_towards(frame.to_world(exit), stride),
+                Some(exit) => feet.move_towards(exit, stride),
                 None if before.is_some() => feet,
                 None => feet + step,
             };
         };
-        let end = frame.to_cells(feet + step.with_y(0.0)).xz();
-        let walk = floors.walk(node, start.xz(), end);
-        let to = frame.to_world(floors.settle(walk.node, start.xz().lerp(end, walk.share)));
+        let end = feet + step.with_y(0.0);
+        let walk = floors.walk(node, feet, end);
+        let to = floors.end_of(walk, feet, end);
         // The way to cell space and back must not make a resting body creep.
         let rests = step.xz() == Vec2::ZERO;
         self.node = Some(if rests { node } else { walk.node });
@@ -271,10 +309,6 @@ impl Footing {
     }
 
     fn floors(&self) -> Option<Floors<'_>> {
-        let site = self.site.as_ref()?;
-        Some(Floors {
-            site,
-            closed: &self.closed,
-        })
+        Some(Floors::new(self.site.as_ref()?, &self.closed, self.height))
     }
 }

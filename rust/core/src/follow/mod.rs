@@ -24,7 +24,6 @@ mod route;
 mod settings;
 mod site;
 mod step;
-mod walls;
 
 pub use agent::Agent;
 pub use answer::{Answer, join_graph};

@@ -39,6 +39,8 @@ pub(super) struct Plan {
     pub age: f32,
     /// The grid has changed somewhere since the last request.
     pub outdated: bool,
+    /// A true wall has moved within the cells along the route. That can happen in every tick.
+    walls_moved: bool,
     /// Changes that the search under way has not seen.
     missed: Vec<Rect>,
     /// The agent may have lost sight of its next waypoint.
@@ -102,7 +104,7 @@ impl Agent {
         let to = self.aim().filter(|_| self.wants_path())?;
         let plan = &mut self.plan;
         (plan.wanted, plan.asked, plan.outdated) = (false, Asked::ForThisOrder, false);
-        (plan.aimed_at, plan.age) = (to, 0.0);
+        (plan.aimed_at, plan.age, plan.walls_moved) = (to, 0.0, false);
         plan.missed.clear();
         Some((self.feet, to))
     }
@@ -175,11 +177,12 @@ impl Agent {
     }
 
     /// Marks the plan outdated, and replans if a changed cell is on the way still to be walked.
-    pub(super) fn note_changes(&mut self, frame: &Frame, cells: &[Rect]) {
+    pub(super) fn note_changes(&mut self, frame: &Frame, cells: &[Rect], walls: &[Rect]) {
         if !self.searches_grid() {
             return;
         }
         self.plan.outdated = true;
+        self.plan.walls_moved = self.plan.walls_moved || self.route_touches(frame, walls);
         if !self.plan.is_waiting() {
             self.plan.wanted = self.plan.wanted || self.route_touches(frame, cells);
             return;
@@ -223,7 +226,10 @@ impl Agent {
         });
         let way_may_be_open =
             self.plan.fit == Fit::Partial && self.plan.outdated && self.is_resting();
-        if due || target_moved || (way_may_be_open && self.plan.age > 0.25) {
+        if due
+            || target_moved
+            || ((way_may_be_open || self.plan.walls_moved) && self.plan.age > 0.25)
+        {
             self.replan();
         }
     }

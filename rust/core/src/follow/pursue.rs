@@ -108,6 +108,7 @@ impl Agent {
                     2.0 * radius + self.footing.cell_length()
                 }
                 Bent::No if link.is_some() => self.tolerance(),
+                Bent::No | Bent::ByWall if self.footing.keeps_its_shape() => self.tolerance(),
                 // A body runs a little to the side of a curve, and must not turn back for its points.
                 Bent::No => (self
                     .tolerance()

@@ -1,3 +1,5 @@
+use glam::Mat2;
+
 use crate::search::Query;
 
 /// Who moves the body.
@@ -43,9 +45,11 @@ pub struct Settings {
     /// Above zero.
     pub radius: f32,
     pub height: f32,
+    /// For a box that does not turn, which `radius` is drawn round. See [`Query::agent_box`].
+    pub half_box: Option<Mat2>,
     pub drive: Drive,
     pub source: PathSource,
-    /// Its radius is raised to the agent's.
+    /// Its radius and height are raised to the agent's.
     pub query: Query,
     pub request_priority: i32,
     /// Zero for never.
@@ -75,6 +79,7 @@ impl Settings {
             stopping_distance: 0.0,
             radius: 0.25 * metre,
             height: 1.8 * metre,
+            half_box: None,
             drive: Drive::default(),
             source: PathSource::default(),
             query: Query::default(),
@@ -105,6 +110,13 @@ impl Settings {
         }
     }
 
+    /// Half the body's least width.
+    pub fn least_radius(&self) -> f32 {
+        self.half_box.map_or(self.radius, |axes| {
+            axes.x_axis.length().min(axes.y_axis.length())
+        })
+    }
+
     /// How far the body may swing wide of a corner.
     pub(super) fn swing(&self) -> f32 {
         self.radius * 0.5
@@ -112,6 +124,9 @@ impl Settings {
 
     pub(super) fn search_query(&self) -> Query {
         let mut query = self.query.clone();
+        // A query that asks for more room than the body takes is obeyed.
+        query.agent_box = self.half_box.filter(|_| query.agent_radius <= self.radius);
+        query.agent_height = query.agent_height.max(self.height);
         query.agent_radius = query.agent_radius.max(self.radius);
         query
     }

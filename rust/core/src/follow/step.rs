@@ -44,7 +44,7 @@ impl Agent {
         let reach = self.settings.radius + self.settings.speed * WALL_HORIZON.max(tick.delta);
         // Physics keeps a steered body off the walls, so nothing needs them listed.
         if self.steering.is_none() || self.settings.drive == Drive::Grid {
-            self.footing.track(self.feet, reach);
+            self.footing.track(self.feet, reach, &self.settings);
         }
         if self.taken_over {
             return;

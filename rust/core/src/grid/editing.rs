@@ -3,8 +3,8 @@
 use glam::{IVec2, Vec3};
 
 use super::{
-    Edits, Effect, Grid, Ground, Layout, Link, LinkId, MAX_FLOORS, Node, Rect, SOLID, Stamp,
-    StampId,
+    Edits, Effect, ExactPatch, Grid, Ground, Layout, Link, LinkId, MAX_FLOORS, Node, Rect, SOLID,
+    Stamp, StampId,
 };
 use crate::Error;
 
@@ -30,7 +30,20 @@ impl Grid {
         let cells = Layout::new(region)?.region().area() as usize;
         let mut ground = Ground::flat(region, &vec![1; cells])?;
         if region.intersects(self.region()) {
-            ground.write(&self.ground().read(region))?;
+            let old = self.ground();
+            if let Some(exact) = old.exact() {
+                let mut boundaries = Vec::new();
+                exact.each_boundary(region, |boundary| boundaries.push(*boundary));
+                let parts = [
+                    (ground.read(region), Vec::new()),
+                    (exact.read(region), boundaries),
+                ];
+                ground = ground.with_exact_walls()?;
+                for (cells, boundaries) in parts {
+                    ground.write_exact(&ExactPatch { cells, boundaries })?;
+                }
+            }
+            ground.write(&old.read(region))?;
         }
         self.set_ground(ground);
         Ok(())

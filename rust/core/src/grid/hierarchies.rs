@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::cells::Rect;
 use crate::search::Hierarchy;
-use crate::view::{Corners, Costs, PlacedLink, Room};
+use crate::view::{Corners, Costs, PlacedLink, Size};
 
 /// Further kinds of agent get the optimal search.
 const MOST_HIERARCHIES: usize = 4;
@@ -10,14 +10,14 @@ const MOST_HIERARCHIES: usize = 4;
 /// What searches for one kind of agent have in common.
 #[derive(Clone)]
 pub(super) struct Kind {
-    pub room: Room,
+    pub size: Size,
     pub corners: Corners,
     pub costs: Arc<Costs>,
 }
 
 impl PartialEq for Kind {
     fn eq(&self, other: &Self) -> bool {
-        (self.room, self.corners) == (other.room, other.corners)
+        (self.size, self.corners) == (other.size, other.corners)
             && (Arc::ptr_eq(&self.costs, &other.costs) || self.costs == other.costs)
     }
 }
@@ -65,13 +65,17 @@ impl Hierarchies {
         }
     }
 
-    /// Forgets the clusters that `changed` may have altered.
-    pub fn note(&mut self, changed: &[Rect], links: &[PlacedLink]) {
-        for (kind, state) in &mut self.0 {
+    /// Forgets the clusters that `changed` may have altered, on the whole cells or the exact ground.
+    pub fn note(&mut self, changed: &[Rect], is_exact: bool, links: &[PlacedLink]) {
+        for (kind, state) in self
+            .0
+            .iter_mut()
+            .filter(|(kind, _)| kind.size.is_exact() == is_exact)
+        {
             let (State::Wanted(hierarchy) | State::Ready(hierarchy)) = state else {
                 continue;
             };
-            let (hierarchy, reach) = (Arc::make_mut(hierarchy), kind.room.reach() + 1);
+            let (hierarchy, reach) = (Arc::make_mut(hierarchy), kind.size.reach() + 1);
             changed
                 .iter()
                 .for_each(|rect| hierarchy.forget(rect.grown(reach)));

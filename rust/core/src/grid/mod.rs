@@ -15,12 +15,13 @@ use slotmap::SlotMap;
 use crate::Error;
 use crate::cells::Layers;
 pub use crate::cells::{
-    CellEdit, Dir, Edits, Effect, Floor, Frame, Ground, Layout, Link, LinkId, MAX_CELLS,
-    MAX_FLOORS, MAX_SIDE, NO_FLOOR, Node, Patch, Rect, SIDES, SOLID, Stamp, StampId, Stature,
-    TerrainSet,
+    Boundary, CellEdit, Dir, Edits, Effect, ExactPatch, Floor, Frame, Ground, Layout, Link, LinkId,
+    MAX_CELLS, MAX_FLOORS, MAX_SIDE, NO_FLOOR, Node, Patch, Rect, SIDES, SOLID, Segment, SidePiece,
+    Stamp, StampId, StampOutline, Stature, TerrainSet,
 };
 use crate::search::{Algorithm, Query, Snapshot, Sources, Status};
-use crate::view::{Corners, Costs, PlacedLink, Room};
+use crate::surface::Body;
+use crate::view::{Corners, Costs, PlacedLink, Room, Size};
 pub use crate::view::{DiagonalMode, MAX_RADIUS};
 use hierarchies::Kind;
 use tables::Tables;
@@ -46,6 +47,8 @@ pub struct Grid {
     tables: Tables,
     cache: cache::PathCache,
     changed: Vec<Rect>,
+    /// On the exact ground, which an obstacle changes by less than a cell.
+    changed_walls: Vec<Rect>,
     version: u64,
 }
 
@@ -77,6 +80,16 @@ impl Grid {
     /// The cells with every layer applied.
     pub fn cells(&self) -> &Ground {
         self.layers.composed()
+    }
+
+    /// Whether the bake kept where walls and ledges really are.
+    pub fn has_exact_walls(&self) -> bool {
+        self.layers.has_exact_walls()
+    }
+
+    /// As [`Self::cells`], but the exact ground if there is one.
+    pub fn truest_cells(&self) -> &Ground {
+        self.layers.truest()
     }
 
     pub fn frame(&self) -> &Frame {
@@ -139,6 +152,11 @@ impl Grid {
         std::mem::take(&mut self.changed)
     }
 
+    /// The cells whose true walls or floors have changed since the last call.
+    pub fn take_wall_changes(&mut self) -> Vec<Rect> {
+        std::mem::take(&mut self.changed_walls)
+    }
+
     /// Why [`Grid::snapshot`] would refuse `query`.
     pub fn check(&self, query: &Query) -> Result<(), Error> {
         query.check()?;
@@ -158,12 +176,14 @@ impl Grid {
                 Some(Status::Invalid),
             );
         }
+        let size = self.size_for(query);
+        let is_point = query.agent_radius == 0.0 && !size.is_exact();
         let kind = Kind {
-            room: Room::for_radius(self.frame.radius_in_cells(query.agent_radius)),
+            size,
             corners: match self.diagonals {
                 // A body of any size would hit the corner.
-                DiagonalMode::Always if query.agent_radius == 0.0 => Corners::SqueezedBetween,
-                DiagonalMode::AtLeastOneWalkable if query.agent_radius == 0.0 => Corners::Grazed,
+                DiagonalMode::Always if is_point => Corners::SqueezedBetween,
+                DiagonalMode::AtLeastOneWalkable if is_point => Corners::Grazed,
                 _ => Corners::Kept,
             },
             costs: self.views.costs(&self.costs, &query.terrain_costs),
@@ -182,13 +202,34 @@ impl Grid {
         )
     }
 
+    /// A query with no size of its own keeps to whole cells, as the pieces of a board do.
+    fn size_for(&self, query: &Query) -> Size {
+        let height = self.frame.height_in_cells(query.agent_height);
+        let is_tall = self.cells().has_heights() && height > self.stature.height;
+        if !self.has_exact_walls() || query.agent_radius == 0.0 && !is_tall {
+            return Size::Whole(Room::for_radius(
+                self.frame.radius_in_cells(query.agent_radius),
+            ));
+        }
+        let boxed = query
+            .agent_box
+            .and_then(|axes| Body::boxed(axes, &self.frame));
+        let boxed = boxed.filter(|body| body.reach() as f32 <= 2.0 * MAX_RADIUS);
+        let body = boxed.unwrap_or_else(|| Body::round(query.agent_radius, &self.frame));
+        Size::Exact(body.with_height(if is_tall { height } else { 0.0 }))
+    }
+
     fn sources(&mut self, kind: &Kind) -> Sources {
-        let ground = self.layers.composed().clone();
+        let ground = self.layers.composed_for(kind.size.is_exact()).clone();
         Sources {
             view: self
                 .views
-                .get(&ground, kind.room, kind.corners, &kind.costs),
-            landmarks: self.tables.landmarks(&ground, &kind.costs),
+                .get(&self.layers, kind.size, kind.corners, &kind.costs),
+            landmarks: self
+                .tables
+                .landmarks(&ground, &kind.costs)
+                .filter(|_| !kind.size.is_exact()),
+            truest: self.layers.truest().clone(),
             hierarchy: None,
             ground,
             costs: kind.costs.clone(),
@@ -205,7 +246,7 @@ impl Grid {
         let views: usize = self
             .views
             .all()
-            .map(|view| view.tile_bytes(&plain.ground))
+            .map(|view| view.tile_bytes(self.layers.composed_for(view.rules.size.is_exact())))
             .sum();
         Memory {
             cells: self.layers.bytes() + own,
@@ -216,38 +257,36 @@ impl Grid {
 
     /// Passes what the layers have changed on to the views, the tables and the game.
     fn publish(&mut self, by_obstacle: bool) {
-        if self.layers.changes.rects.is_empty() && !self.layers.changes.replaced {
+        let Layers { whole, exact, .. } = &mut self.layers;
+        if whole.changes.is_empty() && exact.changes.is_empty() {
             return;
         }
         self.version += 1;
+        whole.changes.replaced |= exact.changes.replaced;
+        let (region, is_replaced) = (whole.ground.region(), whole.changes.replaced);
+        if !whole.changes.is_empty() {
+            self.tables
+                .note(&whole.changes, &self.views.links, by_obstacle);
+        }
         self.tables
-            .note(&self.layers.changes, &self.views.links, by_obstacle);
-        let origin = self.region().min;
-        if self.layers.changes.replaced {
+            .note_ground(&exact.changes.rects, true, &self.views.links);
+        for (changes, is_exact, listed) in [
+            (&mut whole.changes, false, &mut self.changed),
+            (&mut exact.changes, true, &mut self.changed_walls),
+        ] {
+            self.views.note(&changes.rects, is_exact);
+            listed.extend(changes.rects.iter().map(|rect| rect.moved(region.min)));
+            if listed.len() > MOST_CHANGES_LISTED {
+                *listed = vec![listed.iter().copied().fold(Rect::default(), Rect::union)];
+            }
+            changes.clear();
+        }
+        if is_replaced {
             self.views.clear();
-            self.changed = vec![self.region()];
-            self.layers.changes.clear();
+            (self.changed, self.changed_walls) = (vec![region], Vec::new());
             self.place_links();
-        } else {
-            self.views.note(&self.layers.changes.rects);
-            self.views.catch_up_stragglers(self.layers.composed());
-            self.changed.extend(
-                self.layers
-                    .changes
-                    .rects
-                    .iter()
-                    .map(|rect| rect.moved(origin)),
-            );
-            self.layers.changes.clear();
         }
-        if self.changed.len() > MOST_CHANGES_LISTED {
-            self.changed = vec![
-                self.changed
-                    .iter()
-                    .copied()
-                    .fold(Rect::default(), Rect::union),
-            ];
-        }
+        self.views.catch_up_stragglers(&self.layers);
         self.tables.reconsider(&self.views.links, self.diagonals);
     }
 
@@ -306,10 +345,14 @@ impl Grid {
             .iter()
             .filter(|link| !old.contains(link))
             .chain(old.iter().filter(|link| !new.contains(link)));
-        self.layers
-            .changes
-            .rects
-            .extend(differing.flat_map(PlacedLink::columns).map(Rect::of_cell));
+        let ends: Vec<_> = differing
+            .flat_map(PlacedLink::columns)
+            .map(Rect::of_cell)
+            .collect();
+        if self.has_exact_walls() {
+            self.layers.exact.changes.rects.extend(&ends);
+        }
+        self.layers.whole.changes.rects.extend(ends);
         self.views.links = placed.into();
         self.publish(false);
     }

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use super::Grid;
 use super::basis::Basis;
 use super::hierarchies::{Hierarchies, Kind};
-use crate::cells::{Changes, Ground};
+use crate::cells::{Changes, Ground, Rect};
 use crate::pool::{Pool, Signal, share_core};
 use crate::search::{Hierarchy, Landmarks, Query, Snapshot};
-use crate::view::{Costs, DiagonalMode, JumpTable, PlacedLink, Terrain, View};
+use crate::view::{Costs, DiagonalMode, JumpTable, PlacedLink, View, Viewed};
 
 /// Tables wait until the grid has been left alone this long, or they would be built for nothing.
 const QUIET: Duration = Duration::from_millis(100);
@@ -90,13 +90,18 @@ impl Tables {
                 self.job = None;
             }
         }
-        self.hierarchies.note(&changes.rects, links);
-        self.job
-            .take_if(|(purpose, _)| matches!(purpose, Purpose::Jumps { .. }));
-        (self.last_change, self.warmed, self.listed) = (Some(Instant::now()), 0, 0);
+        self.note_ground(&changes.rects, false, links);
         if !by_obstacle {
             self.last_edit = self.last_change;
         }
+    }
+
+    /// For the tables of the views on the whole cells, or of those on the exact ground.
+    pub fn note_ground(&mut self, changed: &[Rect], is_exact: bool, links: &[PlacedLink]) {
+        self.hierarchies.note(changed, is_exact, links);
+        self.job
+            .take_if(|(purpose, _)| matches!(purpose, Purpose::Jumps { .. }));
+        (self.last_change, self.warmed, self.listed) = (Some(Instant::now()), 0, 0);
     }
 
     /// For when costs or the diagonal mode have changed.
@@ -250,25 +255,32 @@ impl Grid {
         self.tables.reconsider(&self.views.links, self.diagonals);
     }
 
+    /// Each with the ground that it shows.
+    fn recent_views(&mut self) -> Vec<(Arc<View>, Arc<Ground>)> {
+        let ground_of = |view: &View| self.layers.composed_for(view.rules.size.is_exact()).clone();
+        let views = self.views.recent(&self.layers, WARM_VIEWS);
+        views.map(|view| (view.clone(), ground_of(view))).collect()
+    }
+
     fn start_regions(&mut self, pool: &Pool) {
-        let ground = self.layers.composed().clone();
         if self.views.all().next().is_none() {
             self.snapshot(&Query::default());
         }
-        let views: Vec<_> = self.views.recent(&ground, WARM_VIEWS).cloned().collect();
+        let views = self.recent_views();
         self.tables.warmed = views.len();
         self.start(pool, Purpose::Regions, move |stop| {
-            views.iter().for_each(|view| view.warm(&ground, stop));
+            views
+                .iter()
+                .for_each(|(view, ground)| view.warm(ground, stop));
             Built::default()
         });
     }
 
     /// They take only what is free, since the landmarks are far dearer to build again.
     fn start_jumps(&mut self, pool: &Pool) {
-        let ground = self.layers.composed().clone();
-        let mut views: Vec<_> = self.views.recent(&ground, WARM_VIEWS).cloned().collect();
+        let mut views = self.recent_views();
         self.tables.listed = self.tables.warmed;
-        views.retain(|view| view.jump_table.get().is_none());
+        views.retain(|(view, _)| view.jump_table.get().is_none());
         let (budget, taken) = (
             self.table_budget(),
             self.views.all().map(View::jump_bytes).sum(),
@@ -278,9 +290,9 @@ impl Grid {
             .min(budget.saturating_sub(self.table_bytes()));
         let since = Instant::now();
         self.start(pool, Purpose::Jumps { since }, move |stop| {
-            let build = |view: Arc<View>| {
+            let build = |(view, ground): (Arc<View>, Arc<Ground>)| {
                 let table = JumpTable::build(
-                    Terrain {
+                    Viewed {
                         ground: &ground,
                         view: &view,
                     },

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use crate::cells::{Ground, Rect};
-use crate::view::{Corners, Costs, PlacedLink, Room, Rules, View};
+use crate::cells::{Layers, Rect};
+use crate::view::{Corners, Costs, PlacedLink, Rules, Size, View};
 
 /// Views kept at once; the one unused for longest makes way.
 const MOST_VIEWS: usize = 24;
@@ -65,32 +65,33 @@ impl Views {
         costs
     }
 
-    pub fn note(&mut self, changed: &[Rect]) {
+    pub fn note(&mut self, changed: &[Rect], is_exact: bool) {
         self.kept
             .iter_mut()
+            .filter(|kept| kept.view.rules.size.is_exact() == is_exact)
             .for_each(|kept| kept.pending.extend(changed));
     }
 
     /// Bounds the work that waits for a view's next use.
-    pub fn catch_up_stragglers(&mut self, ground: &Ground) {
+    pub fn catch_up_stragglers(&mut self, layers: &Layers) {
         for kept in self
             .kept
             .iter_mut()
             .filter(|kept| kept.pending.len() > MOST_PENDING)
         {
-            kept.catch_up(ground, &self.links);
+            kept.catch_up(layers, &self.links);
         }
     }
 
     pub fn get(
         &mut self,
-        ground: &Ground,
-        room: Room,
+        layers: &Layers,
+        size: Size,
         corners: Corners,
         costs: &Costs,
     ) -> Arc<View> {
         let matches = |kept: &Kept| {
-            kept.view.rules.room == room
+            kept.view.rules.size == size
                 && kept.view.rules.corners == corners
                 && kept.view.rules.classes == *costs.classes()
         };
@@ -100,11 +101,11 @@ impl Views {
             self.kept.truncate(MOST_VIEWS - 1);
             let view = View::new(
                 Rules {
-                    room,
+                    size,
                     corners,
                     classes: *costs.classes(),
                 },
-                ground,
+                layers.composed_for(size.is_exact()),
                 self.links.clone(),
             );
             self.kept.push(Kept {
@@ -117,18 +118,18 @@ impl Views {
         self.clock += 1;
         let kept = &mut self.kept[index];
         kept.last_used = self.clock;
-        kept.catch_up(ground, &self.links);
+        kept.catch_up(layers, &self.links);
         kept.view.clone()
     }
 
     /// The few views used last, up to date.
-    pub fn recent(&mut self, ground: &Ground, count: usize) -> impl Iterator<Item = &Arc<View>> {
+    pub fn recent(&mut self, layers: &Layers, count: usize) -> impl Iterator<Item = &Arc<View>> {
         self.kept
             .sort_by_key(|kept| std::cmp::Reverse(kept.last_used));
         self.kept
             .iter_mut()
             .take(count)
-            .for_each(|kept| kept.catch_up(ground, &self.links));
+            .for_each(|kept| kept.catch_up(layers, &self.links));
         self.kept.iter().take(count).map(|kept| &kept.view)
     }
 
@@ -138,10 +139,11 @@ impl Views {
 }
 
 impl Kept {
-    fn catch_up(&mut self, ground: &Ground, links: &Arc<[PlacedLink]>) {
+    fn catch_up(&mut self, layers: &Layers, links: &Arc<[PlacedLink]>) {
         if self.pending.is_empty() && Arc::ptr_eq(&self.view.links, links) {
             return;
         }
+        let ground = layers.composed_for(self.view.rules.size.is_exact());
         // Patching a small change costs as much as a dozen cells more, so many are done by the tile.
         if self.pending.len() > MOST_PENDING {
             let mut tiles: Vec<_> = self

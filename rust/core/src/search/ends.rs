@@ -4,20 +4,20 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::Snapshot;
 use crate::cells::{Node, Rect};
-use crate::smooth::End;
+use crate::smooth::{End, Point};
+use crate::surface::centre_of;
 
 /// A point this near to a cell's centre is the centre, after a trip through world space.
 const SAME_POINT: f64 = 1e-3;
 
-fn centre(node: Node) -> DVec2 {
-    node.at().as_dvec2() + 0.5
-}
-
 /// `at`, moved into the cell of `node` if it is outside.
 fn inside(node: Node, at: DVec2) -> DVec2 {
-    let at = at.clamp(centre(node) - (0.5 - 1e-6), centre(node) + (0.5 - 1e-6));
-    if at.abs_diff_eq(centre(node), SAME_POINT) {
-        centre(node)
+    let at = at.clamp(
+        centre_of(node) - (0.5 - 1e-6),
+        centre_of(node) + (0.5 - 1e-6),
+    );
+    if at.abs_diff_eq(centre_of(node), SAME_POINT) {
+        centre_of(node)
     } else {
         at
     }
@@ -26,54 +26,86 @@ fn inside(node: Node, at: DVec2) -> DVec2 {
 impl Snapshot {
     /// How far an agent may have to walk from a wall to have room.
     fn sidestep(&self) -> i32 {
-        2 * self.from.view.rules.room.reach() + 2
+        2 * self.from.view.rules.size.reach() + 2
     }
 
     /// The start for `point`, in cell space. A walker in a wall leaves it by the shortest way, and
     /// one too near a wall steps to the nearest cell with room on its own side.
     pub(super) fn start_at(&self, point: Vec3, spare: &mut Vec<Node>) -> Option<End> {
-        let (terrain, at) = (self.terrain(), self.in_plane(point));
-        let floor = self
-            .ground()
-            .floor_for(point, self.stature())
-            .filter(|&node| terrain.is_open(node));
-        let floor = floor.or_else(|| {
-            self.nearest_cells(point, 0.5, |_| true, |node| terrain.is_open(node), spare);
+        let (viewed, surface, at) = (self.viewed(), self.surface(), self.in_plane(point));
+        let floor = surface.floor_for(point, self.stature());
+        let floor = floor.filter(|&node| surface.is_open(node)).or_else(|| {
+            self.nearest_cells(point, 0.5, |_| true, |node| surface.is_open(node), spare);
             spare.first().copied()
         })?;
-        let node = terrain.nearest_usable(floor, inside(floor, at), self.sidestep())?;
         let own_cell = floor.at() == at.floor().as_ivec2();
-        Some(End {
-            node,
-            floor,
-            at: if own_cell { inside(floor, at) } else { at },
-        })
+        let within = Point {
+            node: floor,
+            at: inside(floor, at),
+        };
+        let point = if own_cell {
+            within
+        } else {
+            Point { at, ..within }
+        };
+        if let Some(end) = self
+            .footprint()
+            .and_then(|footprint| self.exact_start(footprint, within))
+        {
+            return Some(End { point, ..end });
+        }
+        let node = viewed.nearest_usable(floor, within.at, self.sidestep())?;
+        Some(
+            match own_cell && node == floor && self.footprint().is_none() {
+                true => End::at(node, point),
+                false => End::beside(node, point),
+            },
+        )
+    }
+
+    /// The end at the place where the agent stands in a cell that has room.
+    pub(super) fn end_in(&self, node: Node) -> End {
+        End::at(node, self.sight().stand(node))
+    }
+
+    /// `point`, which is in cell space, on the open floor of its own column.
+    fn on_open_floor(&self, point: Vec3) -> Option<Point> {
+        let surface = self.surface();
+        let own_column = |node: &Node| self.cell(*node) == point.xz().floor().as_ivec2();
+        let floor = surface.floor_for(point, self.stature());
+        let node = floor
+            .filter(|&node| surface.is_open(node))
+            .filter(own_column)?;
+        let at = inside(node, self.in_plane(point));
+        Some(Point { node, at })
     }
 
     /// The end for `point`, in cell space, if the agent can stand there or elsewhere in its cell.
     pub(super) fn goal_at(&self, point: Vec3) -> Option<End> {
-        let terrain = self.terrain();
-        let own_column = |node: &Node| self.cell(*node) == point.xz().floor().as_ivec2();
-        let floor = self
-            .ground()
-            .floor_for(point, self.stature())
-            .filter(|&node| terrain.is_open(node))
-            .filter(own_column)?;
-        let at = inside(floor, self.in_plane(point));
-        let fits = |at| terrain.clearance(floor, at, self.radius) >= self.radius - SAME_POINT;
+        let point @ Point { node: floor, at } = self.on_open_floor(point)?;
+        if let Some(footprint) = self.footprint() {
+            return self.exact_goal(footprint, point);
+        }
+        let fits =
+            |at| self.surface().clearance(floor, at, self.radius) >= self.radius - SAME_POINT;
         if self.is_open(floor) {
             let roomy = self.radius == 0.0 || self.moves(floor) == u8::MAX;
             // Towards the centre, which has room.
-            let mut tries = (0..8).map(|eighths| at.lerp(centre(floor), f64::from(eighths) / 8.0));
-            Some(End {
-                node: floor,
-                floor,
-                at: tries.find(|&at| roomy || fits(at)).unwrap_or(centre(floor)),
-            })
+            let mut tries =
+                (0..8).map(|eighths| at.lerp(centre_of(floor), f64::from(eighths) / 8.0));
+            let at = tries
+                .find(|&at| roomy || fits(at))
+                .unwrap_or(centre_of(floor));
+            Some(End::at(floor, Point { at, ..point }))
         } else {
-            let node = fits(at).then(|| terrain.nearest_usable(floor, at, 1))??;
-            Some(End { node, floor, at })
+            let node = fits(at).then(|| self.viewed().nearest_usable(floor, at, 1))??;
+            Some(End::beside(node, point))
         }
+    }
+
+    /// On exact ground, the end that is as near to a goal beside a wall as the body gets.
+    pub(super) fn approach_to(&self, point: Vec3) -> Option<End> {
+        self.end_near(self.footprint()?, self.on_open_floor(point)?)
     }
 
     pub(super) fn is_in_region(&self, point: Vec3) -> bool {

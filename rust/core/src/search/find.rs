@@ -74,14 +74,20 @@ impl Snapshot {
             Ok(start) => start,
             Err(status) => return Path::none(status),
         };
-        let goal = self.goal_at(to);
+        let (goal, reached) = match self.goal_at(to) {
+            None if self.query.allow_partial => (self.approach_to(to), Status::Partial),
+            goal => (goal, Status::Found),
+        };
         if let Some(goal) = goal
             && let Some(cost) = self.beeline(start.node, goal.node, &mut scratch.route)
         {
-            return self.path_along(scratch, Status::Found, cost, start, goal);
+            return self.path_along(scratch, reached, cost, start, goal);
         }
         if let Some(path) = goal.and_then(|goal| self.find_by_hierarchy(scratch, start, goal)) {
-            return path;
+            return Path {
+                status: reached,
+                ..path
+            };
         }
         let mut expanded = 0;
         let mut ending = goal.map_or(Ending::Unreachable, |goal| {
@@ -94,7 +100,7 @@ impl Snapshot {
             )
         });
         let (status, end) = match (ending, goal) {
-            (Ending::Reached(_), Some(goal)) => (Status::Found, goal),
+            (Ending::Reached(_), Some(goal)) => (reached, goal),
             _ if !self.query.allow_partial || self.is_unwanted() => {
                 return Path {
                     expanded,
@@ -115,7 +121,7 @@ impl Snapshot {
                         &mut expanded,
                     ),
                 };
-                (Status::Partial, End::centre_of(end))
+                (Status::Partial, self.end_towards(end, self.in_plane(to)))
             }
         };
         let cost = scratch.frontier.route_to(end.node, &mut scratch.route);

@@ -3,6 +3,7 @@
 mod beeline;
 mod ends;
 mod estimate;
+mod exact_ends;
 mod find;
 mod flow;
 mod hierarchy;

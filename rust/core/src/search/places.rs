@@ -6,7 +6,6 @@ use super::find::Ending;
 use super::run::{Run, Scratch};
 use super::{Path, Snapshot, Status};
 use crate::cells::Node;
-use crate::smooth::End;
 
 /// Up to this many goals, a search for each is quicker than one that heads for none in particular.
 const MOST_GOALS_SEARCHED_APART: usize = 32;
@@ -33,7 +32,8 @@ impl Snapshot {
             .of(self.ground(), &self.from.view, node)
     }
 
-    /// `point` on its floor if the agent can stand there, or else the nearest centre of a cell where it can.
+    /// `point` on its floor if the agent can stand there, or else the nearest place where it can: on whole
+    /// cells, a centre.
     pub fn nearest_walkable(&self, point: Vec3) -> Option<Vec3> {
         let point = self.in_cells(point)?;
         let nearest = |scratch: &mut Scratch| {
@@ -44,11 +44,16 @@ impl Snapshot {
                 |node| self.is_open(node),
                 &mut scratch.goals,
             );
-            scratch.goals.first().copied().map(End::centre_of)
+            scratch
+                .goals
+                .first()
+                .copied()
+                .map(|node| self.end_towards(node, self.in_plane(point)))
         };
         self.goal_at(point)
+            .or_else(|| self.approach_to(point))
             .or_else(|| Scratch::with(nearest))
-            .map(|end| self.to_world(end.floor, end.at))
+            .map(|end| self.to_world(end.point.node, end.point.at))
     }
 
     /// The path to whichever of `goals` is cheapest to reach. When none can be reached, it is what
@@ -206,7 +211,7 @@ impl Snapshot {
             });
             let end = safest.map_or(start.node, |&(node, _)| node);
             let cost = scratch.frontier.route_to(end, &mut scratch.route);
-            self.path_along(scratch, Status::Found, cost, start, End::centre_of(end))
+            self.path_along(scratch, Status::Found, cost, start, self.end_in(end))
         })
     }
 }

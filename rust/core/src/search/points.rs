@@ -34,8 +34,8 @@ impl Snapshot {
         let mut legs = route.chunk_by(|_, next| !next.by_link).peekable();
         while let Some(leg) = legs.next() {
             let (first, last) = (leg[0].node, leg[leg.len() - 1].node);
-            let from = before.map_or(start, |_| End::centre_of(first));
-            let to = legs.peek().map_or(end, |_| End::centre_of(last));
+            let from = before.map_or(start, |_| self.end_in(first));
+            let to = legs.peek().map_or(end, |_| self.end_in(last));
             let crossing = before.and_then(|before| {
                 self.from
                     .view
@@ -56,14 +56,13 @@ impl Snapshot {
                 path.points.push(exit);
             }
             let sight = self.sight();
-            smoother.begin(from, leg, to);
+            smoother.begin(&sight, from, leg, to);
             match self.query.smoothing {
-                Smoothing::None => {}
-                Smoothing::LineOfSight => smoother.skip_corners(&sight),
-                Smoothing::Funnel => smoother.pull_taut(&sight),
+                Smoothing::None => smoother.keep_corners(&sight),
+                Smoothing::LineOfSight | Smoothing::Funnel => smoother.pull_taut(&sight),
                 Smoothing::Curve => smoother.round_corners(&sight),
             }
-            let points = smoother.finish(&sight, self.stature().step / 2.0);
+            let points = smoother.finish(&sight, [from, to], self.stature().step / 2.0);
             extend(
                 &mut path.points,
                 points

@@ -1,3 +1,5 @@
+use glam::Mat2;
+
 use crate::Error;
 
 /// How a route over cells becomes points.
@@ -5,12 +7,12 @@ use crate::Error;
 pub enum Smoothing {
     /// The centres of the cells where the route turns.
     None,
-    /// Skips each turn that a straight line can.
+    /// Pulls the line taut, so that it turns only at corners.
     #[default]
     LineOfSight,
-    /// Pulls the line taut round corners.
+    /// The same as [`Smoothing::LineOfSight`].
     Funnel,
-    /// A Catmull-Rom curve through the line-of-sight points.
+    /// A Catmull-Rom curve through the turns that no straight line can skip.
     Curve,
 }
 
@@ -40,6 +42,11 @@ pub enum Heuristic {
 pub struct Query {
     /// In world units.
     pub agent_radius: f32,
+    /// In world units. Zero, or less than the grid's own, is the grid's. Needs exact walls.
+    pub agent_height: f32,
+    /// For a box that does not turn, which exact walls go by in place of the radius. Its columns lead
+    /// from its centre to two sides, along the world's x and z.
+    pub agent_box: Option<Mat2>,
     /// Go as near as possible when the goal cannot be reached.
     pub allow_partial: bool,
     /// Replaces the grid's cost for these terrains. Infinity forbids one.
@@ -57,6 +64,8 @@ impl Default for Query {
     fn default() -> Self {
         Self {
             agent_radius: 0.0,
+            agent_height: 0.0,
+            agent_box: None,
             allow_partial: true,
             terrain_costs: Vec::new(),
             smoothing: Smoothing::default(),
@@ -73,6 +82,11 @@ impl Query {
         Error::unless(
             (0.0..f32::INFINITY).contains(&self.agent_radius),
             "agent_radius",
+            "finite and not negative",
+        )?;
+        Error::unless(
+            (0.0..f32::INFINITY).contains(&self.agent_height),
+            "agent_height",
             "finite and not negative",
         )?;
         Error::unless(self.max_cost >= 0.0, "max_cost", "zero or more")?;

@@ -1,17 +1,21 @@
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, IVec2, Vec3};
 
 use super::{Hierarchy, Landmarks, Query, Status};
 use crate::cells::{Dir, Frame, Ground, Node, SOLID, Stature};
 use crate::pool::Signal;
-use crate::smooth::Sight;
-use crate::view::{Corners, Costs, DiagonalMode, Terrain, Tile, View};
+use crate::smooth::{Point, Sight};
+use crate::surface::{Footprint, Surface};
+use crate::view::{Corners, Costs, DiagonalMode, Tile, View, Viewed};
 
 /// The shared, immutable data behind a snapshot.
 #[derive(Clone)]
 pub(crate) struct Sources {
+    /// The one that `view` shows.
     pub ground: Arc<Ground>,
+    /// With the true walls, if the grid has them.
+    pub truest: Arc<Ground>,
     pub view: Arc<View>,
     pub costs: Arc<Costs>,
     /// With the factor that makes their distances lower bounds under `costs`.
@@ -104,7 +108,7 @@ impl Snapshot {
 
     /// The floor that a walker at `point` is on, open or not.
     pub fn floor_for(&self, point: Vec3) -> Option<Node> {
-        self.ground()
+        self.surface()
             .floor_for(self.in_cells(point)?, self.stature())
     }
 
@@ -138,8 +142,12 @@ impl Snapshot {
         self.ground().height(node)
     }
 
+    /// Where the agent stands in a cell: its centre, unless a true wall is in the way.
     pub fn centre(&self, node: Node) -> Vec3 {
-        self.frame().centre(self.cell(node), self.height(node))
+        match self.footprint() {
+            Some(_) => self.to_world(node, self.viewed().stand(node)),
+            None => self.frame().centre(self.cell(node), self.height(node)),
+        }
     }
 
     /// `point`, which is over `node`, moved on to that floor, following its slope.
@@ -156,9 +164,9 @@ impl Snapshot {
     pub fn clearance(&self, node: Node, point: Vec3, most: f32) -> f32 {
         let per_unit = self.frame().radius_in_cells(1.0);
         let point = self.in_plane(self.frame().to_cells(point));
-        let open = self.terrain().is_open(node);
+        let open = self.surface().is_open(node);
         if open {
-            self.terrain()
+            self.surface()
                 .clearance(node, point, f64::from(most * per_unit)) as f32
                 / per_unit
         } else {
@@ -168,11 +176,15 @@ impl Snapshot {
 
     /// Whether `point` is on open floor with `radius` clear round it.
     pub fn is_walkable(&self, point: Vec3, radius: f32) -> bool {
-        let floor = self
-            .in_cells(point)
-            .and_then(|point| self.ground().floor_under(point, self.stature()));
-        floor.is_some_and(|node| {
-            self.terrain().is_open(node) && self.clearance(node, point, radius) >= radius * 0.9999
+        let surface = match radius > 0.0 {
+            true => self.true_surface(self.query.agent_height),
+            false => self.surface(),
+        };
+        let radius = f64::from(self.frame().radius_in_cells(radius));
+        self.in_cells(point).is_some_and(|point| {
+            let has_room =
+                |node| surface.clearance(node, self.in_plane(point), radius) >= radius * 0.9999;
+            surface.locate(point, self.stature()).is_some_and(has_room)
         })
     }
 
@@ -183,13 +195,23 @@ impl Snapshot {
             self.in_plane(self.in_cells(from)?),
             self.in_plane(self.in_cells(to)?),
         );
-        self.is_open(node)
-            .then(|| self.sight().trace(node, from, to, |_, _| {}))?
+        if self.footprint().is_none() {
+            return self
+                .is_open(node)
+                .then(|| self.sight().trace(node, from, to, |_, _| {}))?;
+        }
+        let surface = self.surface();
+        let end = surface
+            .walk(node, from, to)
+            .end()
+            .filter(|_| surface.holds(node, from))?;
+        let [from, to] = [(node, from), (end, to)].map(|(node, at)| self.eased(Point { node, at }));
+        self.sight().is_clear(from, to).then_some(end)
     }
 
     /// Whether the agent can walk straight from one point to the other.
     pub fn has_line_of_sight(&self, from: Vec3, to: Vec3) -> bool {
-        let ends = self.locate(from).zip(self.locate(to));
+        let ends = self.floor_for(from).zip(self.floor_for(to));
         ends.is_some_and(|(start, end)| self.walk_line(start, from, to) == Some(end))
     }
 
@@ -203,8 +225,29 @@ impl Snapshot {
         self.from.view.tile(&self.from.ground, node)
     }
 
-    pub(crate) fn terrain(&self) -> Terrain<'_> {
-        Terrain {
+    #[inline]
+    pub(crate) fn surface(&self) -> Surface<'_> {
+        self.viewed().surface()
+    }
+
+    /// The floor up to its true walls, if the grid has them, whatever the query's radius. `height`
+    /// is an agent's, in the world.
+    pub(crate) fn true_surface(&self, height: f32) -> Surface<'_> {
+        Surface {
+            ground: &self.from.truest,
+            height: self.frame().height_in_cells(height),
+            ..self.surface()
+        }
+    }
+
+    #[inline]
+    pub(crate) fn footprint(&self) -> Option<&Footprint> {
+        self.from.view.footprint.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn viewed(&self) -> Viewed<'_> {
+        Viewed {
             ground: &self.from.ground,
             view: &self.from.view,
         }
@@ -212,7 +255,7 @@ impl Snapshot {
 
     pub(crate) fn sight(&self) -> Sight<'_> {
         Sight {
-            terrain: self.terrain(),
+            viewed: self.viewed(),
             radius: self.radius,
             costs: self.mixed_costs.then_some(&self.from.costs),
         }
@@ -231,14 +274,14 @@ impl Snapshot {
 
     /// From cell space to the coordinates of nodes.
     pub(crate) fn in_plane(&self, point: Vec3) -> DVec2 {
-        point.xz().as_dvec2() - self.ground().region().min.as_dvec2()
+        self.surface().in_plane(point)
     }
 
     pub(crate) fn to_world(&self, node: Node, at: DVec2) -> Vec3 {
         let cell = (at + self.ground().region().min.as_dvec2()).as_vec2();
         self.frame().to_world(Vec3::new(
             cell.x,
-            self.terrain().height_at(node, at),
+            self.surface().height_at(node, at),
             cell.y,
         ))
     }

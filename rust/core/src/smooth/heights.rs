@@ -15,7 +15,7 @@ impl Profile {
         tolerance: f32,
         out: &mut Vec<Point>,
     ) {
-        let (terrain, tolerance) = (sight.terrain, f64::from(tolerance.max(0.05)));
+        let (surface, tolerance) = (sight.surface(), f64::from(tolerance.max(0.05)));
         out.clear();
         out.extend(points.first());
         for pair in points.windows(2) {
@@ -26,14 +26,14 @@ impl Profile {
                     before.0 = (before.0 + share) / 2.0;
                 }
                 self.cells
-                    .push((share, terrain.ground.height(node).into(), node));
+                    .push((share, surface.ground.height(node).into(), node));
             });
             self.cells.pop();
             self.cells
-                .push((1.0, terrain.height_at(to.node, to.at).into(), to.node));
+                .push((1.0, surface.height_at(to.node, to.at).into(), to.node));
 
             // The slopes from the last point kept that pass near enough to each cell since.
-            let mut kept = (0.0, f64::from(terrain.height_at(from.node, from.at)));
+            let mut kept = (0.0, f64::from(surface.height_at(from.node, from.at)));
             let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
             for (index, &(share, height, _)) in self.cells.iter().enumerate() {
                 if index > 0 && !(low..=high).contains(&((height - kept.1) / (share - kept.0))) {

@@ -4,9 +4,12 @@
 //! checked by [`Sight`]. Points are in the coordinates of nodes.
 
 mod curve;
-mod funnel;
 mod heights;
+mod pivots;
 mod sight;
+mod sweep;
+mod taut;
+mod thread;
 
 use glam::DVec2;
 
@@ -48,28 +51,29 @@ impl Corner {
 pub(crate) struct End {
     /// The end of the route: a cell where the agent has room.
     pub node: Node,
-    /// The open floor at or nearest to `at`.
-    pub floor: Node,
-    pub at: DVec2,
+    /// The end itself, with the open floor at or nearest to it.
+    pub point: Point,
+    /// Where lines are tested from. The way between this and `point` is walked directly.
+    pub spot: Option<Point>,
+    /// The two are so near that the path need not visit `spot`.
+    pub skips_spot: bool,
 }
 
 impl End {
-    pub fn centre_of(node: Node) -> Self {
+    pub fn at(node: Node, point: Point) -> Self {
         Self {
             node,
-            floor: node,
-            at: Point::centre_of(node).at,
+            point,
+            spot: Some(point),
+            skips_spot: false,
         }
     }
 
-    fn is_on_route(&self) -> bool {
-        self.at.floor().as_ivec2() == self.node.at()
-    }
-
-    fn point(&self) -> Point {
-        Point {
-            node: self.floor,
-            at: self.at,
+    /// For a point that has no room, or is not known to have.
+    pub fn beside(node: Node, point: Point) -> Self {
+        Self {
+            spot: None,
+            ..Self::at(node, point)
         }
     }
 }
@@ -80,43 +84,42 @@ pub(crate) struct Point {
     pub at: DVec2,
 }
 
-impl Point {
-    fn centre_of(node: Node) -> Self {
-        Self {
-            node,
-            at: node.at().as_dvec2() + 0.5,
-        }
-    }
-}
-
 /// Smooths one stretch between links at a time, in reused memory.
 #[derive(Default)]
 pub(crate) struct Smoother {
     points: Vec<Point>,
     spare: Vec<Point>,
-    /// Ends outside the cells with room, which are walked to directly.
-    outside: [Option<Point>; 2],
     /// Of the line to each point from the one before.
     tolls: Vec<Toll>,
-    funnel: funnel::Funnel,
+    knots: taut::Knots,
     profile: heights::Profile,
 }
 
 impl Smoother {
-    pub fn begin(&mut self, from: End, route: &[Corner], to: End) {
-        self.outside = [from, to].map(|end| (!end.is_on_route()).then(|| end.point()));
+    pub fn begin(&mut self, sight: &Sight, from: End, route: &[Corner], to: End) {
         self.points.clear();
-        self.points.extend(from.is_on_route().then(|| from.point()));
+        self.points.extend(from.spot);
         self.points
-            .extend(route.iter().map(|corner| Point::centre_of(corner.node)));
-        self.points.extend(to.is_on_route().then(|| to.point()));
+            .extend(route.iter().map(|corner| sight.stand(corner.node)));
+        self.points.extend(to.spot);
         self.points.dedup();
+    }
+
+    /// Keeps every corner, and adds the turns that true walls force between them.
+    pub fn keep_corners(&mut self, sight: &Sight) {
+        std::mem::swap(&mut self.points, &mut self.spare);
+        self.points.clear();
+        self.points.push(self.spare[0]);
+        for pair in self.spare.windows(2) {
+            sight.thread(pair[0], pair[1], &mut self.points);
+        }
     }
 
     /// Goes from each point to a far one in sight. It probes at doubling distances, since a route
     /// over open ground can have hundreds of corners in sight.
     pub fn skip_corners(&mut self, sight: &Sight) {
-        let Self { points, tolls, .. } = self;
+        std::mem::swap(&mut self.points, &mut self.spare);
+        let (points, kept, tolls) = (&self.spare, &mut self.points, &mut self.tolls);
         tolls.clear();
         if sight.costs.is_some() {
             tolls.extend(
@@ -126,9 +129,11 @@ impl Smoother {
             );
         }
         let last = points.len() - 1;
-        let (mut anchor, mut kept) = (0, 1);
+        let mut anchor = 0;
+        kept.clear();
+        kept.push(points[0]);
         while anchor < last {
-            let from = points[kept - 1];
+            let from = points[anchor];
             let sees = |index: usize| {
                 sight.is_shortcut(
                     from,
@@ -150,23 +155,30 @@ impl Smoother {
                 }
                 stride *= 2;
             }
-            points[kept] = points[seen];
-            (anchor, kept) = (seen, kept + 1);
+            match seen == anchor + 1 {
+                true => sight.thread(from, points[seen], kept),
+                false => kept.push(points[seen]),
+            }
+            anchor = seen;
         }
-        points.truncate(kept);
     }
 
     /// The points, with more wherever the floor strays over `tolerance` from the line's height.
-    pub fn finish(&mut self, sight: &Sight, tolerance: f32) -> &[Point] {
-        if sight.terrain.ground.has_heights() {
+    pub fn finish(&mut self, sight: &Sight, [from, to]: [End; 2], tolerance: f32) -> &[Point] {
+        if sight.viewed.ground.has_heights() {
             self.profile
                 .follow(sight, &self.points, tolerance, &mut self.spare);
             std::mem::swap(&mut self.points, &mut self.spare);
         }
-        if let Some(first) = self.outside[0] {
-            self.points.insert(0, first);
+        if from.spot != Some(from.point) {
+            let skipped = usize::from(from.skips_spot && self.points.len() > 1);
+            self.points.splice(..skipped, [from.point]);
         }
-        self.points.extend(self.outside[1]);
+        if to.spot != Some(to.point) {
+            let skipped = usize::from(to.skips_spot && self.points.len() > 1);
+            self.points
+                .splice(self.points.len() - skipped.., [to.point]);
+        }
         &self.points
     }
 }

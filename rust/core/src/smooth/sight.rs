@@ -1,8 +1,9 @@
 use glam::{DVec2, IVec2};
 
 use super::Point;
-use crate::cells::{Dir, Node};
-use crate::view::{Costs, Room, Terrain};
+use crate::cells::{Dir, Node, Segment};
+use crate::surface::{Barrier, Footprint, Surface, centre_of};
+use crate::view::{Costs, Room, Size, Viewed};
 
 /// In cells: what rounding may take from a distance.
 const SLACK: f64 = 1e-4;
@@ -18,13 +19,21 @@ pub(super) struct Toll {
 ///
 /// Up to a radius of half a cell, a line is clear when no wall corner is within the radius. A wider
 /// agent's view has closed the cells whose centres are too tight, so there the line must stay
-/// among the centres of open cells.
+/// among the centres of open cells. On exact ground the body is swept against the walls themselves.
 pub(crate) struct Sight<'a> {
-    pub terrain: Terrain<'a>,
+    pub viewed: Viewed<'a>,
     /// In cells.
     pub radius: f64,
     /// `None` when all terrain costs the same.
     pub costs: Option<&'a Costs>,
+}
+
+/// What a line runs into.
+#[derive(Clone, Copy)]
+pub(super) enum Blocker<'a> {
+    Wall(&'a Barrier),
+    /// A side of a cell, or with a diagonal, the corner that it passes through.
+    Move(Node, Dir),
 }
 
 /// The corner of a cell that a diagonal move passes through.
@@ -32,13 +41,33 @@ pub(super) fn corner(node: Node, diagonal: Dir) -> DVec2 {
     (node.at() + diagonal.offset().max(IVec2::ZERO)).as_dvec2()
 }
 
-impl Sight<'_> {
-    pub(super) fn is_wide(&self) -> bool {
-        self.terrain.view.rules.room != Room::ANY
+impl<'a> Sight<'a> {
+    fn is_wide(&self) -> bool {
+        matches!(self.viewed.view.rules.size, Size::Whole(room) if room != Room::ANY)
+    }
+
+    #[inline]
+    pub fn surface(&self) -> Surface<'a> {
+        self.viewed.surface()
+    }
+
+    #[inline]
+    pub fn footprint(&self) -> Option<&'a Footprint> {
+        self.viewed.view.footprint.as_ref()
+    }
+
+    #[inline]
+    pub fn stand(&self, node: Node) -> Point {
+        let at = self.viewed.stand(node);
+        Point { node, at }
+    }
+
+    pub fn is_clear(&self, from: Point, to: Point) -> bool {
+        self.trace(from.node, from.at, to.at, |_, _| {}) == Some(to.node)
     }
 
     pub(super) fn moves(&self, node: Node) -> u8 {
-        self.terrain.view.tile(self.terrain.ground, node).moves[node.slot()]
+        self.viewed.view.tile(self.viewed.ground, node).moves[node.slot()]
     }
 
     /// Follows the line from `from`, in the cell of `node`, calling `entered` with each further cell
@@ -46,12 +75,52 @@ impl Sight<'_> {
     #[inline]
     pub fn trace(
         &self,
+        node: Node,
+        from: DVec2,
+        to: DVec2,
+        entered: impl FnMut(Node, f64),
+    ) -> Option<Node> {
+        self.trace_to_blocker(node, from, to, entered).ok()
+    }
+
+    /// As [`Self::trace`], but terrain that is dearer than any in `allowed` blocks too.
+    pub(super) fn trace_within(
+        &self,
+        from: Point,
+        to: DVec2,
+        allowed: Toll,
+    ) -> Result<Node, Blocker<'a>> {
+        if self.costs.is_none() {
+            return self.trace_to_blocker(from.node, from.at, to, |_, _| {});
+        }
+        let (mut last, mut refused) = (from.node, None);
+        let end = self.trace_to_blocker(from.node, from.at, to, |node, _| {
+            if refused.is_none() && self.is_dearer(node, allowed) {
+                refused = Some(Blocker::Move(last, Dir::towards(node.at() - last.at())));
+            }
+            last = node;
+        });
+        refused.map_or(end, Err)
+    }
+
+    #[inline]
+    pub(super) fn is_dearer(&self, node: Node, allowed: Toll) -> bool {
+        self.costs
+            .is_some_and(|costs| costs.of(self.viewed.ground.terrain(node)) > allowed.dearest)
+    }
+
+    #[inline]
+    fn trace_to_blocker(
+        &self,
         mut node: Node,
         from: DVec2,
         to: DVec2,
         mut entered: impl FnMut(Node, f64),
-    ) -> Option<Node> {
-        let Terrain { ground, view } = self.terrain;
+    ) -> Result<Node, Blocker<'a>> {
+        if let Some(footprint) = self.footprint() {
+            return self.sweep(footprint, node, Segment::new(from, to), entered);
+        }
+        let Viewed { ground, view } = self.viewed;
         let line = to - from;
         let (span, offset) = (line.abs(), to.floor().as_ivec2().saturating_sub(node.at()));
         let sign = IVec2::select(offset.cmplt(IVec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
@@ -71,23 +140,23 @@ impl Sight<'_> {
             let tile = view.tile(ground, node);
             let moves = tile.moves[node.slot()];
             if moves < 0xf0 && margin > 0.0 {
-                let grazes = |dir| {
+                let grazes = |&dir: &Dir| {
                     let offset = corner(node, dir) - from;
                     offset.perp_dot(line).abs() < margin
                         && (SLACK..length_squared - SLACK).contains(&offset.dot(line))
                 };
-                if Dir::each(!moves & 0xf0).any(grazes) {
-                    return None;
+                if let Some(dir) = Dir::each(!moves & 0xf0).find(grazes) {
+                    return Err(Blocker::Move(node, dir));
                 }
             }
             let (dir, share) = match (left.x > 0, left.y > 0) {
-                (false, false) => return Some(node),
+                (false, false) => return Ok(node),
                 (true, true) if lean.abs() <= through_corner => (diagonal, to_edges.x * per_span.x),
                 (true, more_rows) if lean < 0.0 || !more_rows => (across, to_edges.x * per_span.x),
                 _ => (down, to_edges.y * per_span.y),
             };
             if moves & dir.bit() == 0 {
-                return None;
+                return Err(Blocker::Move(node, dir));
             }
             if dir != down {
                 (left.x, to_edges.x, lean) = (left.x - 1, to_edges.x + 1.0, lean + span.y);
@@ -102,37 +171,33 @@ impl Sight<'_> {
 
     /// Whether the agent's whole radius is clear at `point`.
     pub(super) fn has_room(&self, point: Point) -> bool {
-        self.moves(point.node) == u8::MAX
-            || self.terrain.clearance(point.node, point.at, self.radius) >= self.radius - SLACK
+        // On exact ground, tracing a line tests its ends too.
+        self.footprint().is_some()
+            || self.moves(point.node) == u8::MAX
+            || self.surface().clearance(point.node, point.at, self.radius) >= self.radius - SLACK
     }
 
     /// A wide agent's line from a point off a cell's centre starts outside the area that
     /// [`Sight::trace`] vouches for, so its first cell and a half is measured.
     fn leaves_with_room(&self, from: Point, to: DVec2) -> bool {
-        if !self.is_wide()
-            || from == Point::centre_of(from.node)
-            || self.moves(from.node) == u8::MAX
-        {
+        if !self.is_wide() || from.at == centre_of(from.node) || self.moves(from.node) == u8::MAX {
             return true;
         }
-        let needed = self.terrain.clearance(from.node, from.at, self.radius) - SLACK;
+        let needed = self.surface().clearance(from.node, from.at, self.radius) - SLACK;
         (1..=12)
             .map(|eighths| from.at.move_towards(to, f64::from(eighths) / 8.0))
             .all(|at| {
-                let node = self.terrain.walk(from.node, from.at, at, |_| {});
-                node.is_some_and(|node| self.terrain.clearance(node, at, self.radius) >= needed)
+                let node = self.surface().walk(from.node, from.at, at).end();
+                node.is_some_and(|node| self.surface().clearance(node, at, self.radius) >= needed)
             })
     }
 
     /// `None` when the line is not clear.
     pub(super) fn toll(&self, from: Point, to: Point) -> Option<Toll> {
         let Some(costs) = self.costs else {
-            return (self.trace(from.node, from.at, to.at, |_, _| {}) == Some(to.node))
-                .then(Toll::default);
+            return self.is_clear(from, to).then(Toll::default);
         };
-        let cost_of = |node: Node| {
-            costs.of(self.terrain.view.tile(self.terrain.ground, node).class[node.slot()])
-        };
+        let cost_of = |node: Node| costs.of(self.viewed.ground.terrain(node));
         let (mut cost, mut since) = (cost_of(from.node), 0.0);
         let mut toll = Toll {
             total: 0.0,

@@ -72,7 +72,7 @@ impl Assist {
             self.intent = Intent::default();
         }
         if self.intent.is_search_due(&scene, self.aim.direction()) {
-            self.search(&scene, is_exempt);
+            self.search(&scene, grid.true_surface(0.0).ground.is_exact(), is_exempt);
         }
         self.intent.follow(&scene, self.course);
         self.course = rotated(scene.stick, self.intent.turn);
@@ -120,9 +120,7 @@ impl Assist {
             behind: if may_retreat { aside } else { 2.0 * radius },
             glance: stick * (look_ahead + radius),
         };
-        let open = self
-            .survey
-            .track(grid, input.position, plane, &view, refresh)?;
+        let open = self.survey.track(grid, input, plane, &view, refresh)?;
         self.body = plane.place(frame.to_cells(input.position).xz());
 
         let outline = &self.survey.outline;
@@ -153,7 +151,12 @@ impl Assist {
         })
     }
 
-    fn search(&mut self, scene: &Scene, is_exempt: impl FnOnce(Vec2) -> bool) {
+    fn search(
+        &mut self,
+        scene: &Scene,
+        has_true_walls: bool,
+        is_exempt: impl FnOnce(Vec2) -> bool,
+    ) {
         let (aim, radius, outline) = (
             self.aim.direction(),
             scene.input.radius,
@@ -173,6 +176,7 @@ impl Assist {
         let to_collider = free + radius + 2.0 * scene.cell;
         let doubt = match self.intent.jammed_at {
             Some(_) => 0.0,
+            None if has_true_walls => radius - scene.input.least_radius,
             None => scene.cell.min(radius) / 2.0,
         };
         let problem = Problem {
@@ -187,7 +191,7 @@ impl Assist {
             max_sideways: max_sideways(scene.look_ahead, scene.settings),
             widest: Vec2::from_angle(scene.settings.max_detour_angle),
             veer: self.intent.turn.sin(),
-            wall_axes: self.survey.plane.axes(),
+            wall_axes: (!has_true_walls).then(|| self.survey.plane.axes()),
         };
         let exempt = is_exempt(self.survey.plane.direction_to_world(aim) * to_collider);
         self.searches += u64::from(!exempt);

@@ -2,22 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
-/// A straight piece of wall or ledge. It only stops what comes from its open side.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Wall {
-    pub start: Vec2,
-    pub along: Vec2,
-    pub length: f32,
-    /// Points into the open.
-    pub normal: Vec2,
-}
-
-impl Wall {
-    pub fn nearest(&self, point: Vec2) -> Vec2 {
-        let along = (point - self.start).dot(self.along);
-        self.start + self.along * along.max(0.0).min(self.length)
-    }
-}
+use crate::surface::Wall;
 
 /// A corner that juts into the open.
 #[derive(Clone, Copy, Debug)]
@@ -70,23 +55,27 @@ struct FourWalls {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Outline {
+    /// Each only stops what comes from its front.
     pub walls: Vec<Wall>,
     pub corners: Vec<Corner>,
     /// The same in fours, because every tick looks at all of them.
     packed_walls: Vec<FourWalls>,
     packed_corners: Vec<Four>,
+    /// Scratch: for each wall, whether another ends where it starts.
+    is_led_into: Vec<bool>,
 }
 
 impl Outline {
-    /// Must follow any change to the walls or corners.
-    pub fn pack(&mut self) {
+    /// Must follow any change to the walls.
+    pub fn finish(&mut self) {
+        self.find_corners();
         self.packed_walls.clear();
         self.packed_walls
             .extend(self.walls.chunks(4).map(|walls| FourWalls {
-                start: Four::of(walls, |wall| wall.start),
-                along: Four::of(walls, |wall| wall.along),
-                length: Four::of(walls, |wall| Vec2::splat(wall.length)).x,
-                normal: Four::of(walls, |wall| wall.normal),
+                start: Four::of(walls, |wall| wall.from),
+                along: Four::of(walls, |wall| -wall.front().perp()),
+                length: Four::of(walls, |wall| Vec2::splat(wall.from.distance(wall.to))).x,
+                normal: Four::of(walls, Wall::front),
             }));
         self.packed_corners.clear();
         self.packed_corners.extend(
@@ -94,6 +83,46 @@ impl Outline {
                 .chunks(4)
                 .map(|corners| Four::of(corners, |corner| corner.at)),
         );
+    }
+
+    fn find_corners(&mut self) {
+        let key = |point: Vec2| point.to_array().map(|part| (part + 0.0).to_bits());
+        self.walls
+            .sort_unstable_by_key(|wall| (key(wall.from), key(wall.to)));
+        self.corners.clear();
+        self.is_led_into.clear();
+        self.is_led_into.resize(self.walls.len(), false);
+        for wall in &self.walls {
+            let (at, front) = (wall.to, wall.front());
+            let first = self.walls.partition_point(|next| key(next.from) < key(at));
+            let meeting = (first..self.walls.len()).take_while(|&next| self.walls[next].from == at);
+            let turn_to = |next: usize| front.perp_dot(self.walls[next].front());
+            // The tip of a thin or sharp wall counts as two ends, each with a corner of its own.
+            let next = meeting.max_by(|&a, &b| turn_to(a).total_cmp(&turn_to(b)));
+            match next
+                .filter(|&next| turn_to(next) > 1e-3 || front.dot(self.walls[next].front()) > -0.5)
+            {
+                Some(next) => {
+                    self.is_led_into[next] = true;
+                    let out = [front, self.walls[next].front()];
+                    self.corners
+                        .extend((turn_to(next) < -1e-3).then_some(Corner { at, out }));
+                }
+                None => self.corners.push(Corner {
+                    at,
+                    out: [front, -front.perp()],
+                }),
+            }
+        }
+        let starts = self
+            .walls
+            .iter()
+            .zip(&self.is_led_into)
+            .filter(|(_, is_led_into)| !**is_led_into);
+        self.corners.extend(starts.map(|(wall, _)| Corner {
+            at: wall.from,
+            out: [wall.front(), wall.front().perp()],
+        }));
     }
 
     /// How far a circle gets along a unit `direction`, up to `most`. It may leave or skim a wall
@@ -139,7 +168,7 @@ impl Outline {
                 gap.abs().max(beyond).cmplt(Vec4::splat(most)).any()
             });
         for wall in near.flat_map(|(_, walls)| walls) {
-            let away = point - wall.nearest(point);
+            let away = point - wall.nearest_to(point);
             if away.length_squared() < nearest.0 {
                 nearest = (away.length_squared(), away);
             }
@@ -176,10 +205,10 @@ impl Outline {
         let spans = self
             .walls
             .iter()
-            .map(|wall| (wall, wall.nearest(corner.at) - corner.at));
+            .map(|wall| (wall, wall.nearest_to(corner.at) - corner.at));
         spans
             .filter(|(wall, span)| {
-                span.length_squared() < most * most && span.dot(wall.normal) < -tiny
+                span.length_squared() < most * most && span.dot(wall.front()) < -tiny
             })
             .map(|(_, span)| span)
             .filter(|span| corner.out.iter().all(|out| span.dot(*out) > -tiny))

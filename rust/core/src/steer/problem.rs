@@ -47,7 +47,8 @@ pub(super) struct Problem<'a> {
     pub widest: Vec2,
     /// The sine of the body's present angle from the stick.
     pub veer: f32,
-    pub wall_axes: [Vec2; 2],
+    /// The two ways that the edges of cells run. True walls run any way.
+    pub wall_axes: Option<[Vec2; 2]>,
 }
 
 /// A place where a detour may turn, and the best way to it so far.
@@ -123,7 +124,9 @@ impl Problem<'_> {
             return Some((way, self.aim));
         }
         let contact = at + self.aim * free;
-        self.wall_axes.into_iter().find_map(|axis| {
+        let tangent = || self.outline.clearance(contact, 2.0 * radius).1.perp();
+        let axes = self.wall_axes.unwrap_or_else(|| [tangent(), Vec2::ZERO]);
+        axes.into_iter().find_map(|axis| {
             let along = axis * axis.dot(self.aim).signum();
             let length = (run - free).max(self.run_out) / along.dot(self.aim);
             let slides = along.dot(self.aim) > GLANCING

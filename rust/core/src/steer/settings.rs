@@ -38,6 +38,10 @@ pub struct Input {
     /// The body's feet.
     pub position: Vec3,
     pub radius: f32,
+    /// Half the body's least width: less than `radius` for a box that does not turn.
+    pub least_radius: f32,
+    /// Lower ceilings are walls to it.
+    pub height: f32,
     /// At full tilt.
     pub speed: f32,
     /// Only used to stop at the end of a segment. Zero stops at once.

@@ -1,7 +1,8 @@
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::{Costs, Terrain, View};
+use super::{Costs, View, Viewed};
 use crate::cells::{Ground, Node, Stature};
+use crate::surface::centre_of;
 
 /// A link in cell space, with x and z in the coordinates of nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,19 +49,22 @@ pub(crate) struct Crossings(Vec<Crossing>);
 
 impl Crossings {
     pub(super) fn new(ground: &Ground, view: &View) -> Self {
-        let terrain = Terrain { ground, view };
+        let (viewed, surface) = (Viewed { ground, view }, view.surface(ground));
         let origin = ground.region().min.as_vec2();
         // The cells from a link's end to where the agent has room.
         let approach = |end: Vec3, stature| {
-            let node = ground
+            let node = surface
                 .floor_for(end + Vec3::new(origin.x, 0.0, origin.y), stature)
-                .filter(|&node| terrain.is_open(node))?;
-            let centre = node.at().as_dvec2() + 0.5;
-            let usable = terrain.nearest_usable(node, centre, view.link_reach() - 1)?;
+                .filter(|&node| surface.is_open(node))?;
+            let from = match ground.is_exact() {
+                true => surface.keep_in(node, end.xz().as_dvec2()),
+                false => centre_of(node),
+            };
+            let usable = viewed.nearest_usable(node, from, view.link_reach() - 1)?;
             let mut cells = vec![node];
-            terrain.walk(node, centre, usable.at().as_dvec2() + 0.5, |node| {
-                cells.push(node)
-            })?;
+            surface
+                .walk_listing(node, from, viewed.stand(usable), |node| cells.push(node))
+                .end()?;
             Some(cells)
         };
         let mut all = Vec::new();
@@ -71,7 +75,7 @@ impl Crossings {
             };
             let mut add = |link, entry: &[Node], exit: &[Node]| {
                 let entered = entry[..entry.len() - 1].iter().chain(&exit[1..]);
-                let walked = entered.map(|&node| terrain.class(node)).collect();
+                let walked = entered.map(|&node| viewed.class(node)).collect();
                 all.push(Crossing {
                     from: entry[entry.len() - 1],
                     to: exit[exit.len() - 1],

@@ -3,25 +3,28 @@
 //! Tiles are derived from the cells when first read, and patched where cells change.
 
 mod costs;
+mod exact;
 mod jump_table;
 mod links;
 mod regions;
 mod scan;
-mod terrain;
 mod tile;
+mod viewed;
 mod window;
 
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use costs::Costs;
+pub(crate) use exact::Margins;
 pub(crate) use jump_table::{Aim, JumpTable};
 pub(crate) use links::{Crossing, Crossings, PlacedLink};
 pub(crate) use regions::{Reach, Regions};
 pub(crate) use scan::Stop;
-pub(crate) use terrain::Terrain;
 pub(crate) use tile::{Tile, onward_moves};
+pub(crate) use viewed::Viewed;
 
-use crate::cells::{Ground, Node, Rect, TILE_AREA};
+use crate::cells::{Ground, Node, Rect, SOLID, TILE_AREA};
+use crate::surface::{Body, Closed, Footprint, Surface};
 use regions::Parts;
 use window::Window;
 
@@ -80,10 +83,38 @@ impl Room {
     }
 }
 
+/// An agent's size, in the terms of the ground that it is searched on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Size {
+    Whole(Room),
+    Exact(Body),
+}
+
+impl Size {
+    /// How many cells away a wall still matters.
+    pub fn reach(self) -> i32 {
+        match self {
+            Self::Whole(room) => room.reach(),
+            Self::Exact(body) => body.reach(),
+        }
+    }
+
+    pub fn body(self) -> Option<Body> {
+        match self {
+            Self::Whole(_) => None,
+            Self::Exact(body) => Some(body),
+        }
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.body().is_some()
+    }
+}
+
 /// What tells one view from another.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rules {
-    pub room: Room,
+    pub size: Size,
     pub corners: Corners,
     /// See [`Costs::classes`].
     pub classes: [u8; 256],
@@ -100,6 +131,9 @@ struct Slot {
 #[derive(Clone)]
 pub(crate) struct View {
     pub rules: Rules,
+    closed: Closed,
+    /// On exact ground.
+    pub footprint: Option<Footprint>,
     pub links: Arc<[PlacedLink]>,
     slots: Vec<Arc<Slot>>,
     crossings: OnceLock<Arc<Crossings>>,
@@ -118,7 +152,11 @@ impl View {
                 absent.clone()
             }
         });
+        let forbidden =
+            (0..=u8::MAX).filter(|&terrain| rules.classes[usize::from(terrain)] == SOLID);
         Self {
+            closed: Closed::default().with(forbidden.map(|terrain| (terrain, f32::INFINITY))),
+            footprint: rules.size.body().as_ref().map(Footprint::new),
             rules,
             links,
             slots: slots.collect(),
@@ -128,10 +166,19 @@ impl View {
         }
     }
 
+    #[inline]
+    pub fn surface<'a>(&'a self, ground: &'a Ground) -> Surface<'a> {
+        Surface {
+            ground,
+            closed: &self.closed,
+            height: self.rules.size.body().map_or(0.0, |body| body.height),
+        }
+    }
+
     /// Catches up with changes to the cells in `changed`, and to the links that end there.
     pub fn update(&mut self, ground: &Ground, links: &Arc<[PlacedLink]>, changed: &[Rect]) {
         let reach = if Arc::ptr_eq(&self.links, links) {
-            self.rules.room.reach() + 1
+            self.rules.size.reach() + 1
         } else {
             self.link_reach()
         };
@@ -168,7 +215,7 @@ impl View {
 
     /// How far from a link's end an agent may have to start it, to have room.
     fn link_reach(&self) -> i32 {
-        2 * self.rules.room.reach() + 1
+        2 * self.rules.size.reach() + 1
     }
 
     /// `node` must be a floor of `ground`.

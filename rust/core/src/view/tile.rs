@@ -1,3 +1,4 @@
+use super::Margins;
 use super::window::Window;
 use crate::cells::{Dir, Node, Rect, SOLID, TILE, TILE_AREA};
 
@@ -21,6 +22,8 @@ pub(crate) struct Tile {
     special: [u64; TILE],
     /// The floor that each move leads to, four bits each. Absent while all stay on this one.
     floors: Option<Box<[u32; TILE_AREA]>>,
+    /// On exact ground, where there are walls.
+    pub margins: Option<Box<Margins>>,
 }
 
 /// For each move into a cell and each mask of the cell, the moves on that no other order of
@@ -82,10 +85,15 @@ impl Tile {
             lanes,
             special: [0; TILE],
             floors: None,
+            margins: None,
         }
     }
 
     pub(super) fn fill(&mut self, window: &Window, piece: Rect, floor: usize) {
+        if let Some(raster) = &window.raster {
+            self.margins =
+                Margins::patched(self.margins.as_deref(), (window, raster), piece, floor);
+        }
         for at in piece.cells() {
             let node = Node::new(at, floor);
             let cell = window.cell(node);
@@ -196,5 +204,6 @@ impl Tile {
         self.floors
             .as_ref()
             .map_or(0, |floors| size_of_val(floors.as_slice()))
+            + self.margins.as_deref().map_or(0, Margins::bytes)
     }
 }

@@ -1,6 +1,7 @@
 use glam::IVec2;
 
-use super::{Corners, Room, View};
+use super::exact::Raster;
+use super::{Corners, Room, Size, View};
 use crate::cells::{Dir, Ground, NO_FLOOR, Node, Rect, SOLID, rows};
 
 /// Floors within this height of each other are level enough to squeeze between two walls.
@@ -32,12 +33,13 @@ pub(super) struct Window<'a> {
     /// Floor by floor within a column, then row by row.
     places: Vec<Place>,
     near_links: Vec<Rect>,
+    /// On exact ground.
+    pub raster: Option<Raster>,
 }
 
 impl<'a> Window<'a> {
     pub fn new(ground: &'a Ground, view: &View, cells: Rect) -> Self {
-        let room = view.rules.room;
-        let read = cells.grown(room.reach() + 1);
+        let read = cells.grown(view.rules.size.reach() + 1);
         // A closed rim spares every neighbour look-up a bounds test.
         let rect = read.grown(1);
         let pieces = || ground.layout().pieces(read);
@@ -66,6 +68,7 @@ impl<'a> Window<'a> {
                 .map(|end| Rect::of_cell(end).grown(view.link_reach()))
                 .filter(|near| near.intersects(cells))
                 .collect(),
+            raster: None,
         };
         for (piece, floor) in
             pieces().flat_map(|piece| (0..floors).map(move |floor| (piece, floor)))
@@ -86,11 +89,79 @@ impl<'a> Window<'a> {
             }
         }
         window.connect();
-        if room != Room::ANY {
-            window.erode(room);
-            window.connect();
+        match (view.rules.size, &view.footprint) {
+            (_, Some(footprint)) => {
+                let raster = Raster::new(&window, view.surface(ground), footprint, cells.grown(1));
+                window.keep_passages(&raster, cells.grown(1));
+                window.raster = Some(raster);
+            }
+            (Size::Whole(room), _) if room != Room::ANY => window.erode(room),
+            _ => return window,
         }
+        window.connect();
         window
+    }
+
+    /// The columns that were copied.
+    pub fn read(&self) -> Rect {
+        self.rect.grown(-1)
+    }
+
+    pub fn place_count(&self) -> usize {
+        self.places.len()
+    }
+
+    /// `node` must be in the window's columns.
+    #[inline]
+    pub fn index_of(&self, node: Node) -> Option<usize> {
+        (node.floor() < self.floors).then(|| self.index(node.at(), node.floor()))
+    }
+
+    /// The open floors of `columns`, with their places.
+    pub fn open_floors(&self, columns: Rect) -> impl Iterator<Item = (Node, usize)> {
+        let columns = columns.intersection(self.ground.layout().extent()).cells();
+        let floors = columns.flat_map(move |at| {
+            (0..self.floors).map(move |floor| (Node::new(at, floor), self.index(at, floor)))
+        });
+        floors.filter(|&(_, index)| self.places[index].class != SOLID)
+    }
+
+    /// A [`Dir::bit`] for each side of a place that leads nowhere.
+    #[inline]
+    pub fn closed_sides(&self, index: usize) -> u8 {
+        let sides = self.places[index].sides;
+        (0..4).fold(0, |bits, side| {
+            bits | u8::from(sides[side] == NO_FLOOR) << side
+        })
+    }
+
+    #[inline]
+    pub fn joined(&self, node: Node, side: Dir) -> Option<Node> {
+        let (_, floor) = self.beside((self.index_of(node)?, node.floor()), side.index())?;
+        Some(node.ahead(side, 1).on_floor(floor))
+    }
+
+    /// Closes the cells and sides in `columns` that true walls leave no way through.
+    fn keep_passages(&mut self, raster: &Raster, columns: Rect) {
+        let floors = self.floors;
+        for (at, floor) in columns
+            .cells()
+            .flat_map(|at| (0..floors).map(move |floor| (at, floor)))
+        {
+            let index = self.index(at, floor);
+            let Some(own) = raster.gates(index) else {
+                self.places[index].class = SOLID;
+                continue;
+            };
+            for side in (0..4).filter(|&side| own[side] != u64::MAX) {
+                let theirs = self
+                    .beside((index, floor), side)
+                    .and_then(|(next, _)| raster.gates(next));
+                if theirs.is_none_or(|theirs| theirs[side ^ 2] & own[side] == 0) {
+                    self.places[index].sides[side] = NO_FLOOR;
+                }
+            }
+        }
     }
 
     fn index(&self, at: IVec2, floor: usize) -> usize {

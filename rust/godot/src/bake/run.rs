@@ -37,10 +37,7 @@ impl Run {
         };
         let rects: Vec<Rect> = tasks.iter().map(cells).collect();
         let (sweep, ground) = match tasks[0] {
-            Task::Whole => (
-                Sweep::new(&settings, &rects),
-                Ground::empty(settings.region).ok(),
-            ),
+            Task::Whole => (Sweep::new(&settings, &rects), settings.empty_ground().ok()),
             Task::Refresh(_) => (Sweep::new(&settings, &rects), Some(site.ground.clone())),
             Task::Inspect => (Sweep::everywhere(settings.frame), None),
         };

@@ -1,6 +1,6 @@
 //! Measures a body from its colliders.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::{BoxShape3D, SeparationRayShape3D};
 use godot::classes::{
     CapsuleShape2D, CapsuleShape3D, CircleShape2D, CollisionObject2D, CollisionObject3D,
@@ -17,6 +17,8 @@ pub struct Figure {
     pub to_feet: Vec3,
     pub radius: f32,
     pub height: f32,
+    /// When its outline from above is a box: from the middle to two sides.
+    pub half_box: Option<Mat2>,
 }
 
 /// A point of a shape, and how far the shape reaches past it.
@@ -48,8 +50,20 @@ impl Figure {
             to_feet,
             radius,
             height: (high.y - low.y).max(radius),
+            half_box: half_box(&bulges, to_feet.xz(), radius).filter(|_| !turns),
         })
     }
+}
+
+fn half_box(bulges: &[Bulge], middle: Vec2, radius: f32) -> Option<Mat2> {
+    let mut corners = bulges.iter().map(|bulge| bulge.at.xz() - middle);
+    let is_on_diagonal = |a: Vec2, b: Vec2| a.distance(b).min(a.distance(-b)) < radius * 1e-3;
+    let first = corners.next()?;
+    let second = corners.find(|&corner| !is_on_diagonal(corner, first))?;
+    let is_box = corners
+        .all(|corner| is_on_diagonal(corner, first) || is_on_diagonal(corner, second))
+        && bulges.iter().all(|bulge| bulge.sideways == 0.0);
+    is_box.then(|| Mat2::from_cols(first + second, first - second) / 2.0)
 }
 
 /// The enabled shapes of a body of either dimension, each placed relative to the body's origin.

@@ -218,7 +218,7 @@ impl Follower {
         }
     }
 
-    /// The body's figure, with the `radius` property in place of the measured one if it is set.
+    /// The body's figure, with the `radius` and `height` properties in place of the measured ones.
     pub fn measure(&self) -> Figure {
         let options = self.options.borrow();
         let body = self
@@ -231,10 +231,18 @@ impl Follower {
                 to_feet: Vec3::ZERO,
                 radius: usual.radius,
                 height: usual.height,
+                half_box: None,
             });
         if options.radius > 0.0 {
             figure.radius = options.radius.max(usual.radius * 1e-3);
         }
+        if options.height > 0.0 {
+            figure.height = options.height;
+        }
+        // In `DRIVE_MANUAL` the game may turn the body, unless `turn_speed` says otherwise.
+        figure
+            .half_box
+            .take_if(|_| options.radius > 0.0 || options.turn_speed > 0.0);
         figure
     }
 
@@ -249,6 +257,9 @@ impl Follower {
         // Measuring a turned body rounds differently, which must not count as a new radius.
         if (figure.radius - before.radius).abs() < figure.radius * 1e-4 {
             figure.radius = before.radius;
+        }
+        if (figure.height - before.height).abs() < figure.height * 1e-4 {
+            figure.height = before.height;
         }
         self.figure.set(figure);
 

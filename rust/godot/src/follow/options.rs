@@ -74,6 +74,7 @@ pub struct Options {
     pub turn_speed: f32,
     pub stopping_distance: f32,
     pub radius: f32,
+    pub height: f32,
     pub gravity_scale: f32,
     pub use_model_front: bool,
     pub path_source: i64,
@@ -124,6 +125,7 @@ impl Options {
             },
             stopping_distance: core.stopping_distance,
             radius: 0.0,
+            height: 0.0,
             gravity_scale: 1.0,
             use_model_front: false,
             path_source: SOURCE_GRID,
@@ -161,6 +163,7 @@ impl Options {
             stopping_distance: self.stopping_distance,
             radius: figure.radius,
             height: figure.height,
+            half_box: figure.half_box,
             drive: match self.drive_mode {
                 DRIVE_GRID => Drive::Grid,
                 DRIVE_MANUAL => Drive::Manual,

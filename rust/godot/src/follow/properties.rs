@@ -16,7 +16,7 @@ macro_rules! follower_with_properties {
             #[export]
             options.grid: GridNode = get_grid, set_grid if anything;
             /// Search options, such as terrain costs and smoothing. They are read at each order and
-            /// at `replan()`. The follower's own radius is used if it is the larger.
+            /// at `replan()`. The follower's own radius and height are used if they are larger.
             #[export]
             options.query: QueryResource = get_query, set_query if anything;
             /// Who moves the body: `DRIVE_PHYSICS`, `DRIVE_GRID` or `DRIVE_MANUAL`.
@@ -43,6 +43,10 @@ macro_rules! follower_with_properties {
             /// body's collider.
             #[export(range = (0.0, 4.0 * $metre, 0.01, or_greater, suffix = $unit))]
             options.radius: f32 = get_radius, set_radius if amount;
+            /// The head room that the body needs, on a 3D grid with `exact_walls`. 0 takes it from
+            /// the body's collider.
+            #[export(range = (0.0, 4.0 * $metre, 0.01, or_greater, suffix = $unit))]
+            options.height: f32 = get_height, set_height if amount;
             /// Stays put while resting, instead of stepping aside for walkers or out of a cell
             /// that has been blocked. A follower that has been steered is a player, and never steps
             /// aside for walkers.

@@ -136,6 +136,8 @@ impl SteerInput {
         let input = steer::Input {
             position: feet,
             radius: settings.radius,
+            least_radius: settings.least_radius(),
+            height: settings.height,
             speed: settings.speed,
             braking: settings.acceleration,
             stick: inputs::screen_right(self.camera).rotate(stick),

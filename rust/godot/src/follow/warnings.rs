@@ -75,10 +75,10 @@ impl Follower {
         // Cells in 2D are often whole tiles, which fit their walls exactly.
         let coarsest = self.measure().radius * if self.flat { 8.0 } else { 4.0 };
         let cell_size = grid.get("cell_size").try_to::<f32>().ok()?;
-        (cell_size > coarsest * 1.001).then(|| {
+        (cell_size > coarsest * 1.001 && !grid.get("exact_walls").booleanize()).then(|| {
             format!(
                 "The grid's cells are too coarse for this body, so it may miss gaps that it fits through. \
-                 Lower Cell Size on \"{}\" from {cell_size} to {coarsest:.2} or less.",
+                 Turn on Exact Walls on \"{}\", or lower its Cell Size from {cell_size} to {coarsest:.2} or less.",
                 grid.get_name()
             )
         })

@@ -30,6 +30,7 @@ pub struct Recipe {
     pub cell_size: f32,
     pub mask: u32,
     pub walker: Option<Walker>,
+    pub exact_walls: bool,
 }
 
 pub struct Baking {
@@ -103,6 +104,10 @@ impl Baking {
         self.baker.ask_whole(fits || self.fits_on_bake);
     }
 
+    pub(super) fn wants_exact_walls(&self) -> bool {
+        self.recipe.exact_walls
+    }
+
     /// If so, `cell_size` is not used.
     pub fn has_tiles_for_cells(&self) -> bool {
         self.tiles.layer().is_some() && !self.tiles.is_unsupported()
@@ -158,6 +163,7 @@ impl<G: GridNode> GridState<G> {
             frame: *self.grid.frame(),
             region: self.baking.recipe.region,
             walker: self.baking.recipe.walker,
+            exact_walls: self.baking.recipe.exact_walls,
         }
     }
 
@@ -211,6 +217,7 @@ impl<G: GridNode> GridState<G> {
     /// A property that decides the cells has a new value. If `is_new_lattice`, the old cells are
     /// now in the wrong places.
     pub(super) fn recipe_changed(&mut self, is_new_lattice: bool) {
+        self.drop_unwanted_walls();
         self.baking.tiles.look();
         if self.baking.follows_colliders() {
             if self.baking.is_ready {
@@ -224,6 +231,13 @@ impl<G: GridNode> GridState<G> {
             // A refresh under way holds the cells of the old region.
             self.baking.baker.queue.interrupt();
             reported("region", self.grid.resize(self.baking.recipe.region));
+        }
+    }
+
+    fn drop_unwanted_walls(&mut self) {
+        if self.grid.has_exact_walls() && !self.baking.recipe.exact_walls {
+            self.grid
+                .set_ground(self.grid.ground().clone().without_exact_walls());
         }
     }
 

@@ -74,6 +74,12 @@ macro_rules! grid_class {
             #[export]
             #[init(val = true)]
             bake_on_ready: bool,
+            /// Keep where walls and ledges really are, so that a body gets through any gap that it
+            /// fits. Off, a wall takes every cell that it touches, and bakes are quicker.
+            #[export]
+            #[var(set)]
+            #[init(val = true)]
+            exact_walls: bool,
             /// Whether each bake starts by setting `region` to hold the whole level, as
             /// `fit_to_level` does. For levels that are built or loaded while the game runs.
             #[export]
@@ -222,6 +228,12 @@ macro_rules! grid_class {
                 if require(stringify!($Class), (i32::MIN.into()..=u32::MAX.into()).contains(&mask), "collision_mask", "within 32 bits") {
                     self.configure(|node| &mut node.collision_mask, i64::from(mask as u32), false);
                 }
+            }
+
+            /// Sets `exact_walls`.
+            #[func]
+            fn set_exact_walls(&mut self, is_on: bool) {
+                self.configure(|node| &mut node.exact_walls, is_on, false);
             }
 
             /// Sets `fit_on_bake`.
@@ -386,6 +398,7 @@ macro_rules! grid_class {
                     cell_size: self.cell_size,
                     mask: self.collision_mask as u32,
                     walker: self.walker(),
+                    exact_walls: self.exact_walls,
                 };
                 self.state.keep_up(recipe, own_cells);
                 &mut self.state

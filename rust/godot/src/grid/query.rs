@@ -36,6 +36,11 @@ pub struct GridQuery {
     #[export(range = (0.0, 4.0, 0.01, or_greater))]
     #[var(set)]
     agent_radius: f32,
+    /// The head room that the path needs, on a 3D grid with `exact_walls`. 0, or less than the
+    /// grid's own `agent_height`, is the grid's.
+    #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    agent_height: f32,
     /// When the goal cannot be reached, go to the nearest place that can.
     #[export]
     #[var(set)]
@@ -74,16 +79,16 @@ pub struct GridQuery {
 
 #[godot_api]
 impl GridQuery {
-    /// The centres of the cells where the route turns.
+    /// The centres of the cells where the route turns. With a radius, they move clear of exact walls.
     #[constant]
     const SMOOTHING_NONE: i64 = 0;
-    /// Skips each turn that a straight line can.
+    /// Pulls the line taut, so that it turns only at corners, as near to them as the radius allows.
     #[constant]
     const SMOOTHING_LINE_OF_SIGHT: i64 = 1;
-    /// Pulls the line taut round corners, as near to them as the radius allows.
+    /// The same as `SMOOTHING_LINE_OF_SIGHT`.
     #[constant]
     const SMOOTHING_FUNNEL: i64 = 2;
-    /// A Catmull-Rom curve through the line-of-sight points.
+    /// A Catmull-Rom curve through the turns that no straight line can skip.
     #[constant]
     const SMOOTHING_CURVE: i64 = 3;
 
@@ -120,6 +125,19 @@ impl GridQuery {
             "finite and not negative",
         ) {
             self.changing().agent_radius = radius;
+        }
+    }
+
+    /// Sets `agent_height`.
+    #[func]
+    fn set_agent_height(&mut self, height: f32) {
+        if require(
+            "GridQuery",
+            (0.0..f32::INFINITY).contains(&height),
+            "agent_height",
+            "finite and not negative",
+        ) {
+            self.changing().agent_height = height;
         }
     }
 
@@ -232,6 +250,8 @@ impl GridQuery {
         let costs = &self.terrain_costs;
         Ok(Query {
             agent_radius: self.agent_radius,
+            agent_height: self.agent_height,
+            agent_box: None,
             allow_partial: self.allow_partial,
             terrain_costs: if costs.is_empty() {
                 Vec::new()

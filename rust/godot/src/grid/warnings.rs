@@ -17,6 +17,7 @@ const LEVEL_ELSEWHERE: &str = "The level's colliders are all outside the grid. P
 const NO_FLOOR: &str = "No floor was found. A floor must be within Bake Height and Bake Depth of this node, no steeper than Max Slope, and have Agent Height of room above it. Press Fit to Level, or change those.";
 const ALL_BLOCKED: &str = "Every cell is blocked. In 2D each collider is a wall: take the ground's physics layer out of Collision Mask, or lower Cell Size.";
 const OUT_OF_DATE: &str = "The saved Data is out of date: the level or the bake settings have changed, and the game would not match this preview. Press Bake, or Clear to bake when the game starts.";
+const WHOLE_CELLS: &str = "The saved Data has no exact walls, so bodies miss gaps that they fit through. Press Bake to add them, or turn off Exact Walls.";
 
 /// Why the last bake found no level, or no wall in a 2D one.
 fn emptiness<G: GridNode>(grid: &G) -> Option<&'static str> {
@@ -122,12 +123,8 @@ fn warnings<G: GridNode>(grid: &G, data: Option<&Gd<GridData>>) -> Vec<String> {
     // Having no level is told of above.
     let misfit = state.baking.misfit;
     let too_large = misfit.filter(|misfit| matches!(misfit, Misfit::TooLarge(_)));
-    let saved = data.and_then(|data| {
-        Summary::of(data.bind().bytes.as_slice())
-            .ok()?
-            .origin?
-            .fingerprint
-    });
+    let summary = data.and_then(|data| Summary::of(data.bind().bytes.as_slice()).ok());
+    let saved = summary.and_then(|summary| summary.origin?.fingerprint);
     let current = level
         .map(|level| level.fingerprint)
         .or(fingerprint_in(&baked));
@@ -136,6 +133,11 @@ fn warnings<G: GridNode>(grid: &G, data: Option<&Gd<GridData>>) -> Vec<String> {
         .is_some_and(|(saved, current)| saved != current)
     {
         warnings.push(OUT_OF_DATE);
+    } else if saved.is_some()
+        && summary.is_some_and(|summary| !summary.has_exact_walls)
+        && state.baking.wants_exact_walls()
+    {
+        warnings.push(WHOLE_CELLS);
     }
     let bad_query = grid.drawn_query().err();
     let bad_query =

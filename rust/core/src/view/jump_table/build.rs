@@ -1,13 +1,13 @@
 use super::{Area, Jump, JumpTable, Junction, Row};
 use crate::cells::{Dir, Node, Rect, TILE};
-use crate::view::{Corners, Terrain, onward_moves};
+use crate::view::{Corners, Viewed, onward_moves};
 
 /// A diagonal with this many jumps is cut short, and a search goes on from there by itself. It also
 /// keeps a junction's count of jumps within a byte.
 const MOST_JUMPS: usize = 48;
 
 struct Builder<'a> {
-    terrain: Terrain<'a>,
+    viewed: Viewed<'a>,
     table: JumpTable,
     /// For each junction.
     nodes: Vec<Node>,
@@ -17,14 +17,14 @@ struct Builder<'a> {
 
 impl JumpTable {
     /// `None` when it would be of little use or take more than `bytes`, or `stop` says so.
-    pub fn build(terrain: Terrain, bytes: usize, stop: &dyn Fn() -> bool) -> Option<Self> {
-        if !suits(terrain, stop)? {
+    pub fn build(viewed: Viewed, bytes: usize, stop: &dyn Fn() -> bool) -> Option<Self> {
+        if !suits(viewed, stop)? {
             return None;
         }
-        let layout = *terrain.ground.layout();
+        let layout = *viewed.ground.layout();
         let last = layout.extent().max.max_element().max(1) as u32 - 1;
         let mut builder = Builder {
-            terrain,
+            viewed,
             table: Self {
                 layout,
                 shift: (u32::BITS - last.leading_zeros()).saturating_sub(Area::LAST.count_ones()),
@@ -34,7 +34,7 @@ impl JumpTable {
             nodes: Vec::new(),
             passed: Vec::new(),
         };
-        for tile in 0..terrain.ground.tile_count() {
+        for tile in 0..viewed.ground.tile_count() {
             builder.add_tile(tile);
             if stop() || builder.table.bytes() > bytes {
                 return None;
@@ -50,7 +50,7 @@ impl JumpTable {
 }
 
 /// Where special cells abound, most jumps end at one, and nothing is known of what lies beyond.
-fn suits(Terrain { ground, view }: Terrain, stop: &dyn Fn() -> bool) -> Option<bool> {
+fn suits(Viewed { ground, view }: Viewed, stop: &dyn Fn() -> bool) -> Option<bool> {
     let (mut corners, mut special) = (0, 0);
     for index in (0..ground.tile_count()).filter(|&index| ground.has_tile(index)) {
         let tile = (!stop()).then(|| view.tile_at(ground, index))?;
@@ -62,7 +62,7 @@ fn suits(Terrain { ground, view }: Terrain, stop: &dyn Fn() -> bool) -> Option<b
 
 impl Builder<'_> {
     fn add_tile(&mut self, index: usize) {
-        let Terrain { ground, view } = self.terrain;
+        let Viewed { ground, view } = self.viewed;
         let tile = ground.has_tile(index).then(|| view.tile_at(ground, index));
         let corners = tile.map_or([0; TILE], |tile| tile.corners());
         if corners == [0; TILE] {
@@ -80,7 +80,7 @@ impl Builder<'_> {
     }
 
     fn moves(&self, node: Node) -> u8 {
-        self.terrain.view.tile(self.terrain.ground, node).moves[node.slot()]
+        self.viewed.view.tile(self.viewed.ground, node).moves[node.slot()]
     }
 
     fn add_junction(&mut self, node: Node) {
@@ -117,10 +117,7 @@ impl Builder<'_> {
     }
 
     fn add_straight(&mut self, from: Node, dir: Dir, passed: &mut Rect) {
-        let stop = self
-            .terrain
-            .view
-            .stop_towards(self.terrain.ground, from, dir);
+        let stop = self.viewed.view.stop_towards(self.viewed.ground, from, dir);
         let end = from.ahead(dir, stop.steps);
         *passed = passed.union(Rect::of_cell(end.at()));
         if stop.is_junction {
@@ -134,7 +131,7 @@ impl Builder<'_> {
         for step in 1..=u8::MAX {
             node = node.ahead(dir, 1);
             *passed = passed.union(Rect::of_cell(node.at()));
-            let tile = self.terrain.view.tile(self.terrain.ground, node);
+            let tile = self.viewed.view.tile(self.viewed.ground, node);
             let is_full = self.table.jumps.len() - first >= MOST_JUMPS || step == u8::MAX;
             if is_full || tile.is_special(node) {
                 self.add_jump(node);

@@ -77,6 +77,7 @@ impl<G: GridNode> GridState<G> {
             self.baking.owes_baked = true;
             self.baking.has_colliders_outside = false;
             self.grid.set_ground(ground);
+            self.drop_unwanted_walls();
         }
         if let Some(edits) = saved.edits {
             self.grid.set_edits(edits);

@@ -1,0 +1,248 @@
+//! The floors of the exact ground: those of the whole cells, opened or added to wherever a cell has
+//! any floor at all.
+
+use std::f64::consts::FRAC_1_SQRT_2;
+use std::ops::Range;
+
+use super::joined_within;
+use crate::bake::column::Stand;
+use crate::bake::tile::{Tile, patch_of};
+use crate::bake::walker::Gait;
+use crate::grid::{Boundary, ExactPatch, Floor, MAX_FLOORS, NO_FLOOR, Rect, SOLID};
+
+/// A boundary in a cell.
+#[derive(Clone, Copy)]
+struct Mark {
+    cell: usize,
+    height: f32,
+    faces_centre: bool,
+}
+
+/// Scratch memory for [`ExactFloors::bake`].
+#[derive(Default)]
+pub(in crate::bake) struct ExactFloors {
+    marks: Vec<Mark>,
+    /// For each cell of the window and one more, where its floors start.
+    starts: Vec<u32>,
+    floors: Vec<Floor>,
+    /// The cells that are not as the whole cells are, in order.
+    changed: Vec<Change>,
+    /// For each cell, one more than its place in `changed`, or zero.
+    places: Vec<u32>,
+    column: Vec<(Floor, Option<u8>)>,
+    pairs: Vec<(u8, f32, [usize; 2])>,
+}
+
+struct Change {
+    cell: usize,
+    is_cut: bool,
+    /// For each floor, the floor of the whole cell that it is, if its centre is clear.
+    centred: [Option<u8>; MAX_FLOORS],
+}
+
+impl ExactFloors {
+    pub fn bake(
+        &mut self,
+        tile: &mut Tile,
+        boundaries: &[Boundary],
+        rect: Rect,
+        gait: &Gait,
+    ) -> ExactPatch {
+        self.mark(
+            boundaries,
+            tile.window,
+            rect.grown(1).intersection(tile.window),
+        );
+        self.find_floors(tile, gait);
+        let (width, count) = (tile.window.size().x as usize, self.places.len());
+        for number in 0..self.changed.len() {
+            let here = self.changed[number].cell;
+            for (axis, stride, has_before, has_next) in [
+                (0, 1, here % width > 0, here % width + 1 < width),
+                (1, width, here >= width, here + width < count),
+            ] {
+                if has_before && self.places[here - stride] == 0 {
+                    self.connect(axis, [here - stride, here], tile, gait);
+                }
+                if has_next {
+                    self.connect(axis, [here, here + stride], tile, gait);
+                }
+            }
+        }
+        ExactPatch {
+            cells: patch_of(rect, tile.window, &self.starts, &self.floors),
+            boundaries: joined_within(boundaries, rect),
+        }
+    }
+
+    fn mark(&mut self, boundaries: &[Boundary], window: Rect, rect: Rect) {
+        self.marks.clear();
+        for boundary in boundaries
+            .iter()
+            .filter(|boundary| boundary.head_room == 0.0)
+        {
+            let segment = boundary.segment();
+            let cells = Boundary::cells_of(segment).filter(|&(cell, _)| rect.contains(cell));
+            self.marks.extend(cells.map(|(cell, _)| {
+                Mark {
+                    cell: window.index_of(cell),
+                    height: boundary.height,
+                    faces_centre: segment
+                        .line()
+                        .perp_dot(cell.as_dvec2() + 0.5 - segment.from)
+                        > 0.0,
+                }
+            }));
+        }
+        self.marks
+            .sort_unstable_by(|a, b| a.cell.cmp(&b.cell).then(a.height.total_cmp(&b.height)));
+    }
+
+    fn find_floors(&mut self, tile: &Tile, gait: &Gait) {
+        self.starts.clear();
+        self.floors.clear();
+        self.changed.clear();
+        self.places.clear();
+        self.places.resize(tile.starts.len() - 1, 0);
+        let is_clear_but_closed = |stand: &Stand| stand.is_clear && !stand.is_open;
+        let opened = tile.busy.iter().map(|&(cell, _)| cell);
+        let opened = opened.filter(|&cell| tile.stands_in(cell).iter().any(is_clear_but_closed));
+        for cell in opened.chain(self.marks.iter().map(|mark| mark.cell)) {
+            self.places[cell] = 1;
+        }
+        let (mut copied, mut marks) = (0, 0..0);
+        for cell in 0..self.places.len() {
+            if self.places[cell] != 0 {
+                self.copy(copied..cell, tile);
+                let own = self.marks[marks.end..]
+                    .iter()
+                    .take_while(|mark| mark.cell == cell);
+                marks = marks.end..marks.end + own.count();
+                self.add_column(cell, marks.clone(), tile, gait);
+                copied = cell + 1;
+            }
+        }
+        self.copy(copied..self.places.len(), tile);
+        self.starts.push(self.floors.len() as u32);
+    }
+
+    fn copy(&mut self, cells: Range<usize>, tile: &Tile) {
+        let (from, to) = (tile.starts[cells.start], self.floors.len() as u32);
+        self.floors
+            .extend_from_slice(&tile.floors[from as usize..tile.starts[cells.end] as usize]);
+        self.starts
+            .extend(tile.starts[cells].iter().map(|start| start - from + to));
+    }
+
+    fn add_column(&mut self, cell: usize, marks: Range<usize>, tile: &Tile, gait: &Gait) {
+        let floor = |height: f32, is_open: bool| Floor {
+            height,
+            terrain: if is_open { 1 } else { SOLID },
+            sides: [NO_FLOOR; 4],
+        };
+        self.column.clear();
+        self.column
+            .extend((0..).zip(tile.stands_in(cell)).map(|(number, stand)| {
+                (
+                    floor(stand.height as f32, stand.is_clear),
+                    stand.is_clear.then_some(number),
+                )
+            }));
+        let (step, rise) = (gait.step as f32, (gait.rise * FRAC_1_SQRT_2) as f32);
+        let is_cut = !marks.is_empty();
+        for level in self.marks[marks].chunk_by(|a, b| b.height - a.height <= step) {
+            let (low, high) = (level[0].height, level[level.len() - 1].height);
+            // A floor that reaches the centre may slope or climb on its way there.
+            let slope = if level.iter().any(|mark| mark.faces_centre) {
+                rise
+            } else {
+                0.0
+            };
+            let gap = |floor: &Floor| (low - floor.height).max(floor.height - high);
+            let has_space = self.column.len() < MAX_FLOORS;
+            let same = self.column.iter_mut().filter(|(floor, centred)| {
+                gap(floor) <= step + if centred.is_some() { slope } else { 0.0 }
+            });
+            match same.min_by(|a, b| gap(&a.0).total_cmp(&gap(&b.0))) {
+                Some((floor, _)) => floor.terrain = 1,
+                None if has_space => self.column.push((floor(low.midpoint(high), true), None)),
+                None => {}
+            }
+        }
+        self.column
+            .sort_unstable_by(|a, b| a.0.height.total_cmp(&b.0.height));
+        self.starts.push(self.floors.len() as u32);
+        self.floors
+            .extend(self.column.iter().map(|&(floor, _)| floor));
+        self.changed.push(Change {
+            cell,
+            is_cut,
+            centred: std::array::from_fn(|floor| self.column.get(floor)?.1),
+        });
+        self.places[cell] = self.changed.len() as u32;
+    }
+
+    fn change(&self, cell: usize) -> Option<&Change> {
+        self.changed
+            .get((self.places[cell] as usize).wrapping_sub(1))
+    }
+
+    /// The whole cell's floor that this one is, if a walker can stand at its centre.
+    fn centred(&self, cell: usize, floor: usize, tile: &Tile) -> Option<Stand> {
+        let number = self
+            .change(cell)
+            .map_or(Some(floor as u8), |change| change.centred[floor]);
+        Some(tile.stands_in(cell)[usize::from(number?)]).filter(|stand| stand.is_clear)
+    }
+
+    /// Boundaries keep floors apart, so nearly any two may be joined. But each has one neighbour on
+    /// a side, and a walk from centre to centre has the first claim to it.
+    fn connect(&mut self, axis: usize, cells: [usize; 2], tile: &mut Tile, gait: &Gait) {
+        let [here, there] =
+            cells.map(|cell| self.starts[cell] as usize..self.starts[cell + 1] as usize);
+        let is_cut = cells
+            .iter()
+            .any(|&cell| self.change(cell).is_some_and(|change| change.is_cut));
+        let mut pairs = std::mem::take(&mut self.pairs);
+        pairs.clear();
+        for ours in 0..here.len() {
+            self.floors[here.start + ours].sides[axis] = NO_FLOOR;
+            for theirs in 0..there.len() {
+                let (a, b) = (
+                    self.floors[here.start + ours],
+                    self.floors[there.start + theirs],
+                );
+                let rise = (a.height - b.height).abs();
+                if f64::from(rise) > gait.step + 1.5 * gait.rise {
+                    continue;
+                }
+                let is_step = f64::from(rise) <= gait.step;
+                let centred = || {
+                    self.centred(cells[0], ours, tile)
+                        .zip(self.centred(cells[1], theirs, tile))
+                };
+                let claim = match (a.terrain == SOLID || b.terrain == SOLID, centred()) {
+                    (true, _) => is_step.then_some(2),
+                    (_, None) => Some(1),
+                    (_, Some((a, b))) => {
+                        (is_step && is_cut || tile.walk(axis, cells, [a, b], gait)).then_some(0)
+                    }
+                };
+                pairs.extend(claim.map(|claim| (claim, rise, [ours, theirs])));
+            }
+        }
+        for floor in &mut self.floors[there.clone()] {
+            floor.sides[axis + 2] = NO_FLOOR;
+        }
+        pairs.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        for &(_, _, [ours, theirs]) in &pairs {
+            let (a, b) = (here.start + ours, there.start + theirs);
+            if self.floors[a].sides[axis] == NO_FLOOR && self.floors[b].sides[axis + 2] == NO_FLOOR
+            {
+                (self.floors[a].sides[axis], self.floors[b].sides[axis + 2]) =
+                    (theirs as u8, ours as u8);
+            }
+        }
+        self.pairs = pairs;
+    }
+}

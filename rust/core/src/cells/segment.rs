@@ -1,0 +1,88 @@
+use glam::{DVec2, IVec2};
+
+/// A straight line between two points, seen from above. As a wall it faces [`Segment::front`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    pub from: DVec2,
+    pub to: DVec2,
+}
+
+impl Segment {
+    pub fn new(from: DVec2, to: DVec2) -> Self {
+        Self { from, to }
+    }
+
+    #[inline]
+    pub fn line(self) -> DVec2 {
+        self.to - self.from
+    }
+
+    /// Of unit length: the line turned from +x towards +y.
+    pub fn front(self) -> DVec2 {
+        self.line().perp().normalize_or_zero()
+    }
+
+    #[inline]
+    pub fn at(self, share: f64) -> DVec2 {
+        self.from + self.line() * share
+    }
+
+    pub fn part(self, [start, end]: [f64; 2]) -> Self {
+        Self::new(self.at(start), self.at(end))
+    }
+
+    pub fn reversed(self) -> Self {
+        Self::new(self.to, self.from)
+    }
+
+    #[inline]
+    pub fn moved(self, by: DVec2) -> Self {
+        Self::new(self.from + by, self.to + by)
+    }
+
+    pub fn nearest_to(self, point: DVec2) -> DVec2 {
+        let length_squared = self.line().length_squared().max(f64::MIN_POSITIVE);
+        self.at(((point - self.from).dot(self.line()) / length_squared).clamp(0.0, 1.0))
+    }
+
+    /// The share of this segment at which it crosses `other`.
+    pub fn crossing(self, other: Self) -> Option<f64> {
+        let (offset, turn) = (other.from - self.from, self.line().perp_dot(other.line()));
+        let [own, others] = [other.line(), self.line()].map(|line| offset.perp_dot(line) / turn);
+        // The allowance keeps a line from slipping between two walls that share an end.
+        ((0.0..=1.0).contains(&own) && (-1e-9..=1.0 + 1e-9).contains(&others)).then_some(own)
+    }
+
+    /// The shares between which it is inside a box.
+    pub fn shares_within(self, min: DVec2, max: DVec2) -> Option<[f64; 2]> {
+        let (line, mut shares) = (self.line(), [0.0_f64, 1.0]);
+        for axis in 0..2 {
+            if line[axis] != 0.0 {
+                let [a, b] = [min, max].map(|side| (side[axis] - self.from[axis]) / line[axis]);
+                shares = [shares[0].max(a.min(b)), shares[1].min(a.max(b))];
+            } else if !(min[axis]..max[axis]).contains(&self.from[axis]) {
+                return None;
+            }
+        }
+        (shares[0] < shares[1]).then_some(shares)
+    }
+
+    /// The cells that it passes through, in order, with the shares between which it is in each.
+    pub fn cells(self) -> impl Iterator<Item = (IVec2, [f64; 2])> {
+        let (mut cell, last) = (self.from.floor().as_ivec2(), self.to.floor().as_ivec2());
+        let (per_cell, mut entered) = (self.line().recip(), Some(0.0));
+        std::iter::from_fn(move || {
+            let (here, start) = (cell, entered.take()?);
+            if cell == last {
+                return Some((here, [start, 1.0]));
+            }
+            let way = last.saturating_sub(cell).signum();
+            let shares = ((cell + way.max(IVec2::ZERO)).as_dvec2() - self.from) * per_cell;
+            let axis = usize::from(way.x == 0 || (way.y != 0 && shares.y < shares.x));
+            cell[axis] += way[axis];
+            let end = shares[axis].max(start).min(1.0);
+            entered = Some(end);
+            Some((here, [start, end]))
+        })
+    }
+}

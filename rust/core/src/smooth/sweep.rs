@@ -1,0 +1,73 @@
+//! Sweeps a body along a line, among true walls.
+
+use glam::{DVec2, IVec2};
+
+use super::Sight;
+use super::sight::Blocker;
+use crate::cells::{Dir, Node, Segment};
+use crate::surface::Footprint;
+
+impl<'a> Sight<'a> {
+    /// [`Sight::trace`] for an exact view.
+    #[inline]
+    pub(super) fn sweep(
+        &self,
+        footprint: &Footprint,
+        mut node: Node,
+        line: Segment,
+        mut entered: impl FnMut(Node, f64),
+    ) -> Result<Node, Blocker<'a>> {
+        let (ground, view) = (self.viewed.ground, self.viewed.view);
+        let offset = line.to.floor().as_ivec2().saturating_sub(node.at());
+        let sign = IVec2::select(offset.cmplt(IVec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
+        let ways = [sign * IVec2::X, sign * IVec2::Y].map(Dir::towards);
+        let (mut left, per_cell) = (offset.saturating_mul(sign), line.line().abs().recip());
+        let to_edges = (node.at() + sign.max(IVec2::ZERO)).as_dvec2() - line.from;
+        let mut exits: DVec2 = to_edges.abs() * per_cell;
+        let aside = line.line().perp();
+        let (middle, half_width) = (aside.dot(line.from), footprint.reach_along(aside));
+        let mut tile = view.tile(ground, node);
+        loop {
+            let along_x = left.y == 0 || left.x > 0 && exits.x <= exits.y;
+            let exit = if along_x { exits.x } else { exits.y };
+            if let Some(margins) = &tile.margins {
+                for barrier in margins.barriers(node) {
+                    let [a, b] =
+                        [barrier.wall.from, barrier.wall.to].map(|end| aside.dot(end) - middle);
+                    if a > half_width && b > half_width || a < -half_width && b < -half_width {
+                        continue;
+                    }
+                    // Further on, the line may be on another storey than the wall.
+                    let is_here =
+                        |[start, _]: [f64; 2]| left == IVec2::ZERO || start <= exit + 1e-9;
+                    if footprint.overlap(barrier, line).is_some_and(is_here) {
+                        return Err(Blocker::Wall(barrier));
+                    }
+                }
+            }
+            if left == IVec2::ZERO {
+                return Ok(node);
+            }
+            let dir = if along_x {
+                (left.x, exits.x) = (left.x - 1, exits.x + per_cell.x);
+                ways[0]
+            } else {
+                (left.y, exits.y) = (left.y - 1, exits.y + per_cell.y);
+                ways[1]
+            };
+            // A line may cross a part of a cell that searches have no use for.
+            let next = match tile.moves[node.slot()] & dir.bit() {
+                0 => self
+                    .surface()
+                    .beside(node, dir)
+                    .ok_or(Blocker::Move(node, dir))?,
+                _ => tile.step(node, dir),
+            };
+            if !next.shares_tile(node) {
+                tile = view.tile(ground, next);
+            }
+            node = next;
+            entered(node, exit);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! The one model of floor and walls: what can be stood on, however narrow, and where it ends.
+//!
+//! Searches, smoothing, followers and steering all read the ground through a [`Surface`]. On exact
+//! ground it knows the true walls, and on whole cells the cells' edges. Points are in the
+//! coordinates of nodes.
+
+mod clearance;
+mod floor_map;
+mod footprint;
+mod heights;
+mod walk;
+mod wall;
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+
+pub(crate) use floor_map::{FloorMap, edge_of, is_hidden};
+pub(crate) use footprint::{Barrier, Body, Footprint, Slab};
+pub(crate) use walk::{Walk, nearest_cell};
+pub use wall::Wall;
+
+use crate::cells::{Boundary, Dir, Ground, Node, Rect, SOLID, Segment, Stature};
+
+/// A set of terrains that may not be entered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Closed([u64; 4]);
+
+impl Closed {
+    pub fn with(mut self, costs: impl IntoIterator<Item = (u8, f32)>) -> Self {
+        for (terrain, cost) in costs.into_iter().chain([(SOLID, f32::INFINITY)]) {
+            let (word, bit) = (&mut self.0[usize::from(terrain / 64)], terrain % 64);
+            *word = *word & !(1 << bit) | u64::from(cost.is_infinite()) << bit;
+        }
+        self
+    }
+
+    #[inline]
+    pub fn holds(&self, terrain: u8) -> bool {
+        self.0[usize::from(terrain / 64)] >> (terrain % 64) & 1 != 0
+    }
+}
+
+/// A ground as one kind of agent may walk it.
+#[derive(Clone, Copy)]
+pub(crate) struct Surface<'a> {
+    pub ground: &'a Ground,
+    pub closed: &'a Closed,
+    /// Of the agent, along the grid's own up axis. Lower ceilings are walls to it.
+    pub height: f32,
+}
+
+/// The middle of the cell of `node`.
+#[inline]
+pub(crate) fn centre_of(node: Node) -> DVec2 {
+    node.at().as_dvec2() + 0.5
+}
+
+impl Surface<'_> {
+    #[inline]
+    pub fn is_open(&self, node: Node) -> bool {
+        !self.closed.holds(self.ground.terrain(node))
+    }
+
+    #[inline]
+    pub fn beside(&self, node: Node, side: Dir) -> Option<Node> {
+        let next = self.ground.beside(node, side)?;
+        self.is_open(next).then_some(next)
+    }
+
+    /// From cell space to the coordinates of nodes.
+    #[inline]
+    pub fn in_plane(&self, point: Vec3) -> DVec2 {
+        point.xz().as_dvec2() - self.origin()
+    }
+
+    /// The cell-space place of the first node's corner.
+    #[inline]
+    pub fn origin(&self) -> DVec2 {
+        self.ground.region().min.as_dvec2()
+    }
+
+    /// The true walls that stop this agent and whose bounds meet `columns`, with their heights.
+    pub fn each_true_wall(&self, columns: Rect, mut visit: impl FnMut(Segment, f32)) {
+        let cells = columns.moved(self.ground.region().min);
+        self.ground.each_boundary(cells, |boundary| {
+            if boundary.head_room == 0.0 || boundary.head_room < self.height {
+                visit(boundary.segment().moved(-self.origin()), boundary.height);
+            }
+        });
+    }
+
+    /// Whether a true wall at `height` in the column of `node` bounds that floor and no other.
+    pub fn is_bounded_at(&self, node: Node, height: f32) -> bool {
+        self.ground.floor_count() == 1 || self.ground.floor_nearest(node.at(), height) == Some(node)
+    }
+
+    /// Whether `point`, in the cell of `node`, is on that floor: not in a wall or past a ledge.
+    pub fn holds(&self, node: Node, point: DVec2) -> bool {
+        if !self.ground.is_cut(node) {
+            return true;
+        }
+        let mut facing = Facing::new(node, point);
+        self.each_true_wall(Rect::of_cell(node.at()), |wall, height| {
+            if self.is_bounded_at(node, height) {
+                facing.consider(wall);
+            }
+        });
+        facing.is_in_front()
+    }
+
+    /// Whether a true wall or ledge parts two floors that are joined at `side` and differ in height.
+    pub fn is_stepped_apart(&self, node: Node, side: Dir, next: Node) -> bool {
+        let is_shared = |share| {
+            let point = edge_of(node.at(), side.index()).at(share);
+            self.holds(node, point) && self.holds(next, point)
+        };
+        self.ground.is_exact()
+            && self.ground.height(node) != self.ground.height(next)
+            && ![0.5, 0.02, 0.98].into_iter().any(is_shared)
+    }
+
+    /// The floor in the column of `point`, which is in cell space, that a walker there is on.
+    pub fn floor_under(&self, point: Vec3, stature: Stature) -> Option<Node> {
+        let under = self.ground.floor_under(point, stature)?;
+        if !self.ground.is_cut(under) {
+            return Some(under);
+        }
+        // A column that a ledge passes through has the floors on both sides of it.
+        let is_underfoot = |&node: &Node| {
+            stature.stands_on(self.ground.height(node), point.y)
+                && self.is_open(node)
+                && self.holds(node, self.in_plane(point))
+        };
+        self.ground
+            .nodes_at(under.at())
+            .rfind(is_underfoot)
+            .or(Some(under))
+    }
+
+    /// As [`Self::floor_under`], but one who overhangs a ledge is on the ledge.
+    pub fn floor_for(&self, point: Vec3, stature: Stature) -> Option<Node> {
+        let floor = self.ground.floor_for(point, stature)?;
+        let is_own_column = floor.at() == self.in_plane(point).floor().as_ivec2();
+        match is_own_column && self.ground.is_cut(floor) {
+            true => self.floor_under(point, stature),
+            false => Some(floor),
+        }
+    }
+
+    /// The open floor under `point`, which is in cell space.
+    pub fn locate(&self, point: Vec3, stature: Stature) -> Option<Node> {
+        self.floor_under(point, stature)
+            .filter(|&node| self.is_open(node))
+    }
+}
+
+/// Finds which side of the walls in its cell a point is on: the nearest of them decides.
+pub(crate) struct Facing {
+    corner: DVec2,
+    point: DVec2,
+    distance: f64,
+    /// From the line of the nearest wall, towards its front.
+    ahead: f64,
+}
+
+impl Facing {
+    pub fn new(node: Node, point: DVec2) -> Self {
+        Self {
+            corner: node.at().as_dvec2(),
+            point,
+            distance: f64::MAX,
+            ahead: 0.0,
+        }
+    }
+
+    pub fn consider(&mut self, wall: Segment) {
+        /// In cells: what rounding the ends of boundaries can do.
+        const TIE: f64 = 0.003;
+        let Some(shares) = Boundary::nudged(wall).shares_within(self.corner, self.corner + 1.0)
+        else {
+            return;
+        };
+        let distance = wall
+            .part(shares)
+            .nearest_to(self.point)
+            .distance(self.point);
+        let ahead = wall.front().dot(self.point - wall.from);
+        // Of two walls that meet at the nearest point, the one seen more squarely is right.
+        let squareness = |ahead: f64| ahead.abs() + TIE * ahead.signum();
+        let is_tied = distance < self.distance + TIE;
+        if distance < self.distance - TIE || is_tied && squareness(ahead) > squareness(self.ahead) {
+            (self.distance, self.ahead) = (distance, ahead);
+        }
+    }
+
+    pub fn is_in_front(&self) -> bool {
+        self.ahead >= 0.0
+    }
+}
