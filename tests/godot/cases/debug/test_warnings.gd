@@ -10,6 +10,7 @@ func test_a_sound_grid_has_none():
 
 
 func test_a_mask_that_matches_nothing():
+	expect_warning("Tick the physics layers", 2)
 	for build in [Levels.solid, Levels.flat]:
 		check("Collision Mask is empty" in await _warnings(build.call(), {"collision_mask": 0}))
 		check("Tick the physics layers" in await _warnings(build.call(), {"collision_mask": 4}))

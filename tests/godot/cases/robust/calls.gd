@@ -124,6 +124,7 @@ static func _bad(argument: Dictionary) -> Array:
 		],
 		TYPE_RECT2: flat.map(func(each): return Rect2(-each, each * 2)),
 		TYPE_AABB: solid.map(func(each): return AABB(-each, each * 2)),
+		TYPE_ARRAY: [[], [null], [1, "a"], [[]], [RefCounted.new()]],
 		TYPE_DICTIONARY: [{null: null}, {0: 1}, {1: -1}, {1: NAN}, {999: 2}, {"no such": []}],
 		TYPE_PACKED_BYTE_ARRAY: [PackedByteArray(), PackedByteArray([255, 0, 7])],
 		TYPE_PACKED_STRING_ARRAY:
