@@ -16,4 +16,4 @@ pub use gridwalk::bake::Task;
 pub use marks::MarkLayer;
 pub use physics::{Physics, Physics2D, Physics3D};
 pub use terrain_names::{TerrainNames, warn_once};
-pub use tiles::{DEFAULT_DATA_LAYER, TileSource, UNSUPPORTED_TILES};
+pub use tiles::{DEFAULT_DATA_LAYER, LayerList, TileSource, UNSUPPORTED_TILES};

@@ -8,7 +8,8 @@ func test_every_tile_of_a_wall_layer_blocks():
 	var tiles := tile_set([0])
 	var main := layer(tiles, {Vector2i(1, 1): 0})
 	var fence := layer(tiles, {Vector2i(3, 3): 0, Vector2i(4, 3): 0, Vector2i(17, 3): 0})
-	var grid := await baked_with({tile_map = main, wall_tile_maps = walls([fence, null, fence])})
+	var layers: Array[TileMapLayer] = [fence, null, fence]
+	var grid := await baked_with({tile_map = main, wall_tile_maps = layers})
 	check_eq(blocked(grid), cells(Rect2i(3, 3, 2, 1)))
 	check_eq([grid.get_bake_info().colliders, grid.get_setup_warnings().size()], [2, 0])
 	grid.inspect_level()
@@ -34,7 +35,7 @@ func test_wall_tiles_of_any_shape_and_size_need_no_tile_map():
 		settings.tile_offset_axis = int(variant >= 4)
 		var fence := layer(tile_set([0], "terrain", settings), {Vector2i(2, 2): 0})
 		fence.position = Vector2(7, 5)
-		grid.wall_tile_maps = walls([fence])
+		grid.wall_tile_maps = [fence]
 		await wait_for(grid.baked)
 		var middle := fence.to_global(fence.map_to_local(Vector2i(2, 2)))
 		for cell in cells(grid.region):
@@ -46,9 +47,22 @@ func test_wall_tiles_of_any_shape_and_size_need_no_tile_map():
 		fence.free()
 
 
+func test_wall_layers_may_come_in_an_untyped_array():
+	var fence := layer(tile_set([0]), {Vector2i(2, 2): 0})
+	var freed := TileMapLayer.new()
+	var layers := [null, freed, fence]
+	freed.free()
+	var grid: Node = await baked_with({wall_tile_maps = layers})
+	check_eq(blocked(grid), [Vector2i(2, 2)])
+	for stranger in [self, 0]:
+		expect_error("an array of TileMapLayers")
+		grid.wall_tile_maps = [stranger]
+	check_eq(grid.wall_tile_maps, [fence])
+
+
 func test_a_large_sparse_wall_layer():
 	var fence := layer(tile_set([0]), {Vector2i(2, 2): 0, Vector2i(400, 300): 0})
-	var grid := await baked_with({wall_tile_maps = walls([fence]), fit_on_bake = true})
+	var grid := await baked_with({wall_tile_maps = [fence], fit_on_bake = true})
 	check_eq(grid.region, Rect2i(2, 2, 399, 299))
 	check_eq(grid.get_bake_info().floors, 399 * 299 - 2)
 

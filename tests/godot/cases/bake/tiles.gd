@@ -40,9 +40,5 @@ func baked_with(settings: Dictionary) -> AStarGridNode2D:
 	return grid
 
 
-static func walls(layers: Array) -> Array[TileMapLayer]:
-	return Array(layers, TYPE_OBJECT, "TileMapLayer", null)
-
-
 static func first_row(grid: AStarGridNode2D, count: int) -> Array:
 	return cells(Rect2i(0, 0, count, 1)).map(grid.get_cell_terrain)

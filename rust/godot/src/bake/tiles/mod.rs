@@ -1,5 +1,6 @@
 //! Lays a 2D grid's cells on a tile map's tiles, and reads their terrains and walls.
 
+mod layer_list;
 mod terrains;
 mod walls;
 
@@ -11,6 +12,7 @@ use gridwalk::grid::{Frame, Rect};
 
 use crate::space::{Dim2, Space, lift_2d, rect_to_core};
 
+pub use layer_list::LayerList;
 pub use terrains::TileReader;
 pub use walls::WallReader;
 

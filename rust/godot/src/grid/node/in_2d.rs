@@ -2,7 +2,7 @@ use godot::classes::TileMapLayer;
 use godot::classes::notify::CanvasItemNotification;
 
 use super::*;
-use crate::bake::DEFAULT_DATA_LAYER;
+use crate::bake::{DEFAULT_DATA_LAYER, LayerList};
 use crate::grid::GridRequest2D;
 use crate::space::Dim2;
 
@@ -38,7 +38,7 @@ grid_class! {
         /// the next bake.
         #[export]
         #[var(get, set)]
-        wall_tile_maps: PhantomVar<Array<Gd<TileMapLayer>>>,
+        wall_tile_maps: PhantomVar<LayerList>,
     }
     methods {
         /// Returns `tile_map`.
@@ -63,13 +63,16 @@ grid_class! {
 
         /// Returns `wall_tile_maps`.
         #[func]
-        fn get_wall_tile_maps(&self) -> Array<Gd<TileMapLayer>> {
-            self.state.baking.tiles.wall_layers.clone()
+        fn get_wall_tile_maps(&self) -> LayerList {
+            LayerList::of(&self.state.baking.tiles.wall_layers)
         }
 
         /// Sets `wall_tile_maps`.
         #[func]
-        fn set_wall_tile_maps(&mut self, layers: Array<Gd<TileMapLayer>>) {
+        fn set_wall_tile_maps(&mut self, layers: LayerList) {
+            let layers = layers.typed();
+            require("AStarGridNode2D", layers.is_some(), "wall_tile_maps", "an array of TileMapLayers");
+            let Some(layers) = layers else { return };
             let before = std::mem::replace(&mut self.state.baking.tiles.wall_layers, layers.clone());
             if !(before.is_empty() && layers.is_empty()) {
                 self.placed().recipe_changed(false);
