@@ -111,37 +111,46 @@ impl Knots {
             Some(_) => sight.toll_along(&old)?,
             None => Toll::default(),
         };
-        self.wrapped.clear();
-        let (mut here, mut length, mut toll) = (from, 0.0, Toll::default());
-        loop {
-            let (mut aim, mut inward) = (to.at, DVec2::ZERO);
-            let node = loop {
-                self.traces_left = self.traces_left.checked_sub(1)?;
-                match sight.trace_within(here, aim, allowed) {
-                    Ok(node) => break node,
-                    Err(blocker) => {
-                        (aim, inward) = outermost(sight, blocker, &turn, [here.at, aim], allowed)?
+        let wrapped = &mut self.wrapped;
+        wrapped.clear();
+        let last_of = |knots: &[Knot]| knots.last().map_or(from, |knot| knot.point);
+        let (mut aim, mut inward) = (to.at, DVec2::ZERO);
+        let end = loop {
+            self.traces_left = self.traces_left.checked_sub(1)?;
+            let here = last_of(wrapped);
+            match sight.trace_within(here, aim, allowed) {
+                Ok(node) if inward == DVec2::ZERO => break node,
+                Ok(node) => {
+                    wrapped.push(Knot {
+                        point: Point { node, at: aim },
+                        inward,
+                    });
+                    (aim, inward) = (to.at, DVec2::ZERO);
+                }
+                Err(blocker) => {
+                    (aim, inward) = outermost(sight, blocker, &turn, [here.at, aim], allowed)?;
+                    // A corner that juts out further lifts the string off those before it.
+                    while let [before @ .., last] = &wrapped[..]
+                        && let before = last_of(before).at
+                        && (last.point.at - before).perp_dot(aim - before) * turn.side > 0.0
+                    {
+                        wrapped.pop();
                     }
                 }
-            };
-            let next = Point { node, at: aim };
-            sight.ends_have_room(here, next).then_some(())?;
+            }
+        };
+        let (mut here, mut toll) = (from, Toll::default());
+        let mut saved = from.at.distance(loose.at) + loose.at.distance(to.at);
+        for next in wrapped.iter().map(|knot| knot.point).chain([to]) {
+            (sight.ends_have_room(here, next) && (next == to || sight.has_room(next)))
+                .then_some(())?;
             if sight.costs.is_some() {
                 toll = Toll::sum([toll, sight.toll(here, next)?].into_iter());
             }
-            length += here.at.distance(aim);
-            if inward == DVec2::ZERO {
-                let saved = from.at.distance(loose.at) + loose.at.distance(to.at) - length;
-                let is_better = saved > 1e-7 || self.wrapped.is_empty();
-                return (node == to.node && is_better && toll.is_within(allowed, 1.0 + 1e-9))
-                    .then_some(());
-            }
-            here = Some(next).filter(|&next| sight.has_room(next))?;
-            self.wrapped.push(Knot {
-                point: here,
-                inward,
-            });
+            (saved, here) = (saved - here.at.distance(next.at), next);
         }
+        let is_better = saved > 1e-7 || wrapped.is_empty();
+        (end == to.node && is_better && toll.is_within(allowed, 1.0 + 1e-9)).then_some(())
     }
 }
 

@@ -4,10 +4,10 @@
 use glam::DVec2;
 
 use super::{Point, Sight};
-use crate::cells::{Dir, Rect};
+use crate::cells::{Dir, Node, Rect};
 
 /// Keeps the work bounded in a cell that holds a tangle of walls.
-const MOST_PIVOTS: usize = 256;
+const MOST_PIVOTS: usize = 96;
 
 impl Sight<'_> {
     /// Adds the points after `from` on the way to `to`. Their cells must be joined by one run of
@@ -38,13 +38,36 @@ impl Sight<'_> {
         self.thread(middle, to, points);
     }
 
-    /// The turns of the shortest way between points of one cell or of two side by side, which stays
-    /// in those cells.
+    /// The turns of a way between points of one cell or of two side by side, which strays no further
+    /// than the cells round them.
     pub fn way_round(&self, from: Point, to: Point) -> Option<Vec<Point>> {
+        let mut nodes = vec![from.node, to.node];
+        nodes.dedup();
+        self.way_through(&nodes, from, to).or_else(|| {
+            let near = Rect::of_cell(from.node.at())
+                .union(Rect::of_cell(to.node.at()))
+                .grown(1);
+            let mut next = 0;
+            while let Some(&node) = nodes.get(next) {
+                next += 1;
+                for beside in Dir::STRAIGHT
+                    .into_iter()
+                    .filter_map(|side| self.surface().beside(node, side))
+                {
+                    if near.contains(beside.at()) && !nodes.contains(&beside) {
+                        nodes.push(beside);
+                    }
+                }
+            }
+            self.way_through(&nodes, from, to)
+        })
+    }
+
+    /// The turns of the shortest way that turns only in the cells of `nodes`.
+    fn way_through(&self, nodes: &[Node], from: Point, to: Point) -> Option<Vec<Point>> {
         let footprint = self.footprint()?;
-        let nodes = [from.node, to.node];
         let mut places = vec![from, to];
-        for node in nodes.into_iter().skip(usize::from(from.node == to.node)) {
+        for &node in nodes {
             let barriers = || self.viewed.barriers(node);
             let pivots = barriers().flat_map(|barrier| footprint.pivots(barrier));
             let is_free = |at: &DVec2| {
@@ -52,7 +75,7 @@ impl Sight<'_> {
                     && barriers().all(|barrier| footprint.way_out(barrier, *at).is_none())
             };
             let free = pivots.map(|(end, outward)| end + outward).filter(is_free);
-            places.extend(free.take(MOST_PIVOTS / 2).map(|at| Point { node, at }));
+            places.extend(free.take(MOST_PIVOTS).map(|at| Point { node, at }));
         }
         // For each place: the length to it, the place before, and whether that is final.
         let mut ways = vec![(f64::INFINITY, 0, false); places.len()];

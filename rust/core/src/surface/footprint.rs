@@ -8,7 +8,8 @@ use crate::cells::{Frame, Segment};
 
 /// A round body counts as a polygon round it with twice this many sides, which is up to 2% wider.
 const AXES: usize = 8;
-/// In cells. Taken off a body's size, so that an exact fit is a fit.
+/// In cells. Taken off a body's size three times, so that an exact fit is a fit: cells are judged for
+/// a body one of these smaller, lines turn at two, and are tested at three.
 const SNUG: f64 = 0.001;
 /// In cells. No body is smaller, or it could slip through the joint between two boundaries.
 const SMALLEST: f32 = 0.02;
@@ -121,6 +122,10 @@ pub(crate) struct Footprint {
     corners: [DVec2; AXES],
     /// Takes a corner to just outside the polygon.
     outwards: f64,
+    /// [`SNUG`], or less for a small body.
+    snug: f64,
+    /// Added all round.
+    padding: f64,
 }
 
 impl Footprint {
@@ -136,7 +141,8 @@ impl Footprint {
             (normal, length.recip())
         });
         let narrowest = axes.iter().fold(f64::MAX, |least, axis| least.min(axis.1));
-        let spare = (SNUG / narrowest).min(0.5);
+        let snug = SNUG.min(narrowest * 0.004);
+        let spare = 3.0 * snug / narrowest;
         let to_corner = (1.0 - spare) / (turn / 2.0).cos();
         Self {
             count,
@@ -144,7 +150,17 @@ impl Footprint {
             corners: std::array::from_fn(|corner| {
                 shape * DVec2::from_angle((corner as f64 + 0.5) * turn) * to_corner
             }),
-            outwards: 1.0 + spare / 2.0,
+            outwards: 1.0 + spare / 3.0,
+            snug,
+            padding: 0.0,
+        }
+    }
+
+    /// For judging cells: whatever way this finds has room for the turns of a line.
+    pub fn padded(&self) -> Self {
+        Self {
+            padding: 2.0 * self.snug,
+            ..self.clone()
         }
     }
 
@@ -178,8 +194,8 @@ impl Footprint {
                 let (low, high) = if a < b { (a, b) } else { (b, a) };
                 Slab {
                     axis,
-                    low: low - room,
-                    high: high + room,
+                    low: low - room - self.padding,
+                    high: high + room + self.padding,
                 }
             })
     }
@@ -222,14 +238,14 @@ impl Footprint {
                 }
             }
         }
-        Some(shortest.1 * (shortest.0 + SNUG / 4.0))
+        Some(shortest.1 * (shortest.0 + self.snug))
     }
 
     /// The move straight out to the front of the wall, for a body that overlaps it from behind.
     pub fn way_to_front(&self, barrier: &Barrier, point: DVec2) -> Option<DVec2> {
         let ahead = barrier.normal.dot(point - barrier.wall.from);
         let nearest = barrier.wall.nearest_to(point);
-        (ahead <= 0.0).then(|| nearest - point + barrier.normal * (barrier.room + SNUG / 4.0))
+        (ahead <= 0.0).then(|| nearest - point + barrier.normal * (barrier.room + self.snug))
     }
 
     /// The places just outside the corners of what the barrier denies, where a taut line turns. Each

@@ -95,7 +95,8 @@ impl Size {
     pub fn reach(self) -> i32 {
         match self {
             Self::Whole(room) => room.reach(),
-            Self::Exact(body) => body.reach(),
+            // A cell that is cut in two also depends on those round it.
+            Self::Exact(body) => body.reach() + 1,
         }
     }
 

@@ -91,7 +91,12 @@ impl<'a> Window<'a> {
         window.connect();
         match (view.rules.size, &view.footprint) {
             (_, Some(footprint)) => {
-                let raster = Raster::new(&window, view.surface(ground), footprint, cells.grown(1));
+                let raster = Raster::new(
+                    &window,
+                    view.surface(ground),
+                    &footprint.padded(),
+                    cells.grown(2),
+                );
                 window.keep_passages(&raster, cells.grown(1));
                 window.raster = Some(raster);
             }
@@ -143,20 +148,22 @@ impl<'a> Window<'a> {
 
     /// Closes the cells and sides in `columns` that true walls leave no way through.
     fn keep_passages(&mut self, raster: &Raster, columns: Rect) {
-        let floors = self.floors;
-        for (at, floor) in columns
-            .cells()
-            .flat_map(|at| (0..floors).map(move |floor| (at, floor)))
+        let mut gates = vec![Some([u64::MAX; 4]); self.places.len()];
+        let mut walled = Vec::new();
+        for (node, index) in self
+            .open_floors(columns)
+            .filter(|&(_, index)| raster.list(index).next().is_some())
         {
-            let index = self.index(at, floor);
-            let Some(own) = raster.gates(index) else {
+            gates[index] = raster.gates(self, node);
+            walled.push((index, node.floor()));
+        }
+        for place @ (index, _) in walled {
+            let Some(own) = gates[index] else {
                 self.places[index].class = SOLID;
                 continue;
             };
-            for side in (0..4).filter(|&side| own[side] != u64::MAX) {
-                let theirs = self
-                    .beside((index, floor), side)
-                    .and_then(|(next, _)| raster.gates(next));
+            for side in 0..4 {
+                let theirs = self.beside(place, side).and_then(|(next, _)| gates[next]);
                 if theirs.is_none_or(|theirs| theirs[side ^ 2] & own[side] == 0) {
                     self.places[index].sides[side] = NO_FLOOR;
                 }

@@ -37,10 +37,12 @@ impl FlatBaker {
     pub fn add_face(&mut self, corners: &[DVec3]) {
         let normal = cover::normal_of(corners);
         if normal.y.abs() < 1e-9 {
-            let way = (corners.iter().map(|corner| (*corner - corners[0]).xz()))
-                .fold(glam::DVec2::ZERO, |a, b| {
+            let way = (corners.iter().map(|corner| (*corner - corners[0]).xz())).fold(
+                glam::DVec2::ZERO,
+                |a, b| {
                     if b.length() > a.length() { b } else { a }
-                });
+                },
+            );
             let [from, to] = foot_of(corners, DVec3::new(-way.y, 0.0, way.x));
             let line = Segment::new(from.xz(), to.xz());
             return self.lines.extend([line, line.reversed()]);

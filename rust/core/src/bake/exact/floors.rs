@@ -224,9 +224,13 @@ impl ExactFloors {
                 let claim = match (a.terrain == SOLID || b.terrain == SOLID, centred()) {
                     (true, _) => is_step.then_some(2),
                     (_, None) => Some(1),
-                    (_, Some((a, b))) => {
-                        (is_step && is_cut || tile.walk(axis, cells, [a, b], gait)).then_some(0)
+                    (_, Some((a, b)))
+                        if is_step && is_cut || tile.walk(axis, cells, [a, b], gait) =>
+                    {
+                        Some(0)
                     }
+                    // The way between them need not pass from centre to centre.
+                    _ => is_cut.then_some(1),
                 };
                 pairs.extend(claim.map(|claim| (claim, rise, [ours, theirs])));
             }

@@ -1,8 +1,7 @@
 //! What walls leave of one cell for a body's centre.
 //!
 //! The cell's rim is cut into open arcs and blocked stretches. Two arcs are joined through the
-//! cell unless one chain of touching barriers lies between them both ways round. A cell is one place
-//! to a search, so of several separate parts it keeps the one most likely to be a way through.
+//! cell unless one chain of touching barriers lies between them both ways round.
 
 use glam::{DVec2, Vec2};
 
@@ -14,9 +13,10 @@ const STRETCHES: f64 = 64.0;
 /// A shorter arc is a graze.
 const SHORTEST_ARC: f64 = 1e-6;
 
+/// One part of a cell.
 #[derive(Clone, Copy)]
 pub(super) struct Passage {
-    /// A place in the kept part, from the cell's centre.
+    /// A place in it, from the cell's centre.
     pub stand: Vec2,
     /// Bits run along +x or +y, so that the two cells at a side agree.
     pub gates: [u64; 4],
@@ -37,6 +37,8 @@ struct Arc {
 pub(super) struct Surveyor {
     blocked: Vec<([f64; 2], usize)>,
     arcs: Vec<Arc>,
+    /// With a place on the rim of each.
+    parts: Vec<(usize, DVec2)>,
     /// For each barrier, a number that it shares with those it touches in the cell.
     chains: Vec<usize>,
     polygons: [Vec<DVec2>; 3],
@@ -47,14 +49,15 @@ fn on_rim(node: Node, place: f64) -> DVec2 {
 }
 
 impl Surveyor {
-    /// `None` when the body cannot enter the cell.
+    /// Adds the parts of the cell that a body can enter, the likeliest way through first.
     pub fn survey(
         &mut self,
         node: Node,
         barriers: &[Barrier],
         surface: Surface,
         footprint: &Footprint,
-    ) -> Option<Passage> {
+        passages: &mut Vec<Passage>,
+    ) {
         self.find_arcs(node, barriers, footprint);
         if self.arcs.len() > 1 {
             self.find_chains(node, barriers, footprint);
@@ -84,19 +87,23 @@ impl Surveyor {
                 (total * 1e6) as u32,
             )
         };
-        let on_floor = (0..arcs.len()).filter_map(|part| Some((part, anchor(part)?)));
-        let on_floor = on_floor.filter(|&(_, anchor)| surface.holds(node, anchor));
-        let (part, anchor) = on_floor.max_by_key(|&(part, _)| worth(part))?;
-
-        let inwards = Segment::new(anchor, centre_of(node));
-        let met = barriers
-            .iter()
-            .filter_map(|barrier| footprint.overlap(barrier, inwards));
-        let free = met.map(|shares| shares[0] / 2.0).fold(1.0, f64::min);
-        Some(Passage {
-            stand: ((anchor - inwards.to) * (1.0 - free.max(1e-6))).as_vec2(),
-            gates: gates_of(arcs_of(part)),
-        })
+        self.parts.clear();
+        let parts = (0..arcs.len()).filter_map(|part| Some((part, anchor(part)?)));
+        self.parts
+            .extend(parts.filter(|&(_, anchor)| surface.holds(node, anchor)));
+        self.parts
+            .sort_by_key(|&(part, _)| std::cmp::Reverse(worth(part)));
+        passages.extend(self.parts.iter().map(|&(part, anchor)| {
+            let inwards = Segment::new(anchor, centre_of(node));
+            let met = barriers
+                .iter()
+                .filter_map(|barrier| footprint.overlap(barrier, inwards));
+            let free = met.map(|shares| shares[0] / 2.0).fold(1.0, f64::min);
+            Passage {
+                stand: ((anchor - inwards.to) * (1.0 - free.max(1e-6))).as_vec2(),
+                gates: gates_of(arcs_of(part)),
+            }
+        }));
     }
 
     fn find_arcs(&mut self, node: Node, barriers: &[Barrier], footprint: &Footprint) {

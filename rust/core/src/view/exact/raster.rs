@@ -3,11 +3,15 @@
 use glam::{DVec2, IVec2, Vec2};
 
 use super::passage::{Passage, Surveyor};
-use crate::cells::{Boundary, Dir, Node, Rect, SIDES, Segment};
+use crate::cells::{Boundary, Dir, Node, Rect, Segment};
 use crate::surface::{Barrier, Footprint, Slab, Surface, edge_of, is_hidden};
 use crate::view::window::Window;
 
 const END: u32 = u32::MAX;
+const OPEN_CELL: Passage = Passage {
+    stand: Vec2::ZERO,
+    gates: [u64::MAX; 4],
+};
 
 #[derive(Clone, Copy)]
 struct Listing {
@@ -15,8 +19,8 @@ struct Listing {
     first: u32,
     /// The last barrier that was spread this far.
     last_met: u32,
-    /// In `passages`.
-    passage: u32,
+    /// Where its parts start and end in `passages`.
+    parts: [u32; 2],
     is_buried: bool,
 }
 
@@ -39,7 +43,7 @@ impl Raster {
         let empty = Listing {
             first: END,
             last_met: END,
-            passage: END,
+            parts: [0; 2],
             is_buried: false,
         };
         let mut raster = Self {
@@ -63,10 +67,9 @@ impl Raster {
                         .list(index)
                         .map(|number| raster.barriers[number as usize]),
                 );
-                if let Some(passage) = surveyor.survey(node, &near, surface, footprint) {
-                    raster.listings[index].passage = raster.passages.len() as u32;
-                    raster.passages.push(passage);
-                }
+                let first = raster.passages.len() as u32;
+                surveyor.survey(node, &near, surface, footprint, &mut raster.passages);
+                raster.listings[index].parts = [first, raster.passages.len() as u32];
             }
         }
         raster
@@ -176,17 +179,60 @@ impl Raster {
         .map(|&(barrier, _)| barrier)
     }
 
-    pub fn stand(&self, index: usize) -> Vec2 {
-        let passage = self.passages.get(self.listings[index].passage as usize);
-        passage.map_or(Vec2::ZERO, |passage| passage.stand)
+    fn parts(&self, index: usize) -> &[Passage] {
+        let Listing {
+            first,
+            parts: [start, end],
+            ..
+        } = self.listings[index];
+        match first {
+            END => &[OPEN_CELL],
+            _ => &self.passages[start as usize..end as usize],
+        }
     }
 
-    /// For each of [`SIDES`], a bit for each stretch where the body can cross. `None` with no room.
-    pub fn gates(&self, index: usize) -> Option<[u64; SIDES.len()]> {
-        let listing = self.listings[index];
-        match listing.first {
-            END => Some([u64::MAX; _]),
-            _ => Some(self.passages.get(listing.passage as usize)?.gates),
+    pub fn stand(&self, index: usize) -> Vec2 {
+        self.parts(index)
+            .first()
+            .map_or(Vec2::ZERO, |part| part.stand)
+    }
+
+    /// For each side of a cell, a bit for each stretch where the body can cross. `None` with no room.
+    ///
+    /// A cell is one place to a search. So it keeps its first part, and those that the body can get
+    /// to from there through the eight cells round it, as it can past the corner of a wall.
+    pub fn gates(&self, window: &Window, home: Node) -> Option<[u64; 4]> {
+        let parts_of = |node: Node| {
+            window
+                .index_of(node)
+                .map_or(&[][..], |index| self.parts(index))
+        };
+        let mut gates = parts_of(home).first()?.gates;
+        if parts_of(home).len() == 1 {
+            return Some(gates);
         }
+        let (around, mut reached, mut next) =
+            (Rect::of_cell(home.at()).grown(1), vec![(home, 0)], 0);
+        while let Some(&(node, part)) = reached.get(next) {
+            next += 1;
+            for side in Dir::STRAIGHT {
+                let gate = parts_of(node)[part].gates[side.index()];
+                gates[side.index()] |= if node == home { gate } else { 0 };
+                let Some(beside) = window
+                    .joined(node, side)
+                    .filter(|beside| around.contains(beside.at()))
+                else {
+                    continue;
+                };
+                for (part, theirs) in parts_of(beside).iter().enumerate() {
+                    if theirs.gates[side.reversed().index()] & gate != 0
+                        && !reached.contains(&(beside, part))
+                    {
+                        reached.push((beside, part));
+                    }
+                }
+            }
+        }
+        Some(gates)
     }
 }
