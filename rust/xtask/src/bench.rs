@@ -92,6 +92,14 @@ fn engine_suites(
     harness
         .env
         .extend(maps.map(|dir| ("GRIDWALK_MAPS", dir.into())));
+    let levels = flags
+        .levels
+        .as_deref()
+        .map(files::existing_dir)
+        .transpose()?;
+    harness
+        .env
+        .extend(levels.map(|dir| ("GRIDWALK_LEVELS", dir.into())));
     harness
         .env
         .extend(flags.quick.then(|| ("GRIDWALK_QUICK", "1".into())));

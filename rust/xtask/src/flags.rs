@@ -72,6 +72,8 @@ xflags::xflags! {
             optional --quick
             /// The folder of the public benchmark maps.
             optional --maps dir: PathBuf
+            /// A folder of 3D levels as OBJ files.
+            optional --levels dir: PathBuf
             /// Runs under this configuration only.
             optional --config name: String
             /// Builds and exports, and measures nothing.

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, U8Vec2};
 
 use super::{Rect, Segment, TILE};
 
@@ -110,9 +110,20 @@ pub(crate) struct Boundaries {
     all: Box<[Boundary]>,
     /// For each block and one more, where its entries start in `by_block`.
     starts: [u32; BLOCKS * BLOCKS + 1],
-    by_block: Box<[u32]>,
-    /// By row: the columns that a boundary passes through.
-    cut: [u64; TILE],
+    /// In each block, by rising head room: a vault has thousands that most agents never look at.
+    by_block: Box<[Entry]>,
+    /// By row: the columns that a wall or ledge passes through, and those that any boundary does.
+    cut: [[u64; 2]; TILE],
+    lowest_ceiling: f32,
+}
+
+/// A boundary in a block.
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    index: u32,
+    head_room: f32,
+    /// Its bounds, from the tile's corner: the first cell and the last.
+    bounds: [U8Vec2; 2],
 }
 
 impl Boundaries {
@@ -120,11 +131,16 @@ impl Boundaries {
         all.sort_unstable_by(Boundary::order);
         all.dedup();
         let tile = Rect::new(corner, IVec2::splat(TILE as i32));
-        let (mut cut, mut starts) = ([0; TILE], [0; BLOCKS * BLOCKS + 1]);
+        let (mut cut, mut starts) = ([[0; 2]; TILE], [0; BLOCKS * BLOCKS + 1]);
         for boundary in &all {
             for (cell, _) in Boundary::cells_of(boundary.segment()) {
                 if tile.contains(cell) {
-                    cut[(cell.y - corner.y) as usize] |= 1 << (cell.x - corner.x);
+                    let (row, bit) = (
+                        &mut cut[(cell.y - corner.y) as usize],
+                        1 << (cell.x - corner.x),
+                    );
+                    row[0] |= if boundary.head_room == 0.0 { bit } else { 0 };
+                    row[1] |= bit;
                 }
             }
             let blocks = blocks_of(boundary.bounds(), corner);
@@ -135,12 +151,26 @@ impl Boundaries {
             total += *start;
             *start = total;
         }
-        let mut by_block = vec![0; total as usize].into_boxed_slice();
+        let mut by_block = vec![Entry::default(); total as usize].into_boxed_slice();
         for (index, boundary) in all.iter().enumerate().rev() {
+            let entry = Entry {
+                index: index as u32,
+                head_room: boundary.head_room,
+                bounds: ends_in_tile(boundary.bounds(), corner),
+            };
             for block in blocks_of(boundary.bounds(), corner).cells() {
                 starts[number(block)] -= 1;
-                by_block[starts[number(block)] as usize] = index as u32;
+                by_block[starts[number(block)] as usize] = entry;
             }
+        }
+        let ceilings = all
+            .iter()
+            .map(|boundary| boundary.head_room)
+            .filter(|&room| room > 0.0);
+        let lowest_ceiling = ceilings.fold(f32::INFINITY, f32::min);
+        for block in starts.windows(2).filter(|_| lowest_ceiling.is_finite()) {
+            by_block[block[0] as usize..block[1] as usize]
+                .sort_by(|a, b| a.head_room.total_cmp(&b.head_room));
         }
         Self {
             corner,
@@ -148,6 +178,7 @@ impl Boundaries {
             starts,
             by_block,
             cut,
+            lowest_ceiling,
         }
     }
 
@@ -155,24 +186,30 @@ impl Boundaries {
         &self.all
     }
 
-    /// Whether a boundary passes through the column in this slot of the tile.
+    /// False when no boundary that stops an agent of `height` passes through this slot's column.
     #[inline]
-    pub fn cuts(&self, slot: usize) -> bool {
-        self.cut[slot / TILE] >> (slot % TILE) & 1 != 0
+    pub fn cuts(&self, slot: usize, height: f32) -> bool {
+        self.cut[slot / TILE][usize::from(height > self.lowest_ceiling)] >> (slot % TILE) & 1 != 0
     }
 
-    /// Visits, once each, those whose bounds meet `cells`.
+    /// Visits, once each, those that stop an agent of `height` and whose bounds meet `cells`, which
+    /// must overlap the tile.
     #[inline]
-    pub fn each_near(&self, cells: Rect, mut visit: impl FnMut(&Boundary)) {
-        let blocks = blocks_of(cells, self.corner);
+    pub fn each_near(&self, cells: Rect, height: f32, mut visit: impl FnMut(&Boundary)) {
+        let (blocks, [first, last]) = (
+            blocks_of(cells, self.corner),
+            ends_in_tile(cells, self.corner),
+        );
         for block in blocks.cells() {
-            let entries = self.starts[number(block)]..self.starts[number(block) + 1];
-            for &index in &self.by_block[entries.start as usize..entries.end as usize] {
-                let boundary = &self.all[index as usize];
-                let bounds = boundary.bounds();
-                let first = ((bounds.min - self.corner) >> BLOCK_SHIFT).max(blocks.min);
-                if first == block && bounds.intersects(cells) {
-                    visit(boundary);
+            let entries =
+                self.starts[number(block)] as usize..self.starts[number(block) + 1] as usize;
+            let stops = |entry: &&Entry| entry.head_room == 0.0 || entry.head_room < height;
+            for entry in self.by_block[entries].iter().take_while(stops) {
+                let common = entry.bounds[0].max(first);
+                if common.cmple(entry.bounds[1].min(last)).all()
+                    && common.as_ivec2() >> BLOCK_SHIFT == block
+                {
+                    visit(&self.all[entry.index as usize]);
                 }
             }
         }
@@ -199,6 +236,16 @@ impl Boundaries {
 fn blocks_of(cells: Rect, corner: IVec2) -> Rect {
     let tile = Rect::new(IVec2::ZERO, IVec2::splat(TILE as i32));
     cells.moved(-corner).intersection(tile).blocks(BLOCK_SHIFT)
+}
+
+/// The first and the last of `cells` in the tile at `corner`.
+#[inline]
+fn ends_in_tile(cells: Rect, corner: IVec2) -> [U8Vec2; 2] {
+    [cells.min, cells.max - 1].map(|cell| {
+        (cell - corner)
+            .clamp(IVec2::ZERO, IVec2::splat(TILE as i32 - 1))
+            .as_u8vec2()
+    })
 }
 
 #[inline]

@@ -82,21 +82,32 @@ impl Ground {
 
     /// Every boundary whose bounds meet `cells`. They are cut where tiles meet.
     #[inline]
-    pub fn each_boundary(&self, cells: Rect, mut visit: impl FnMut(&Boundary)) {
+    pub fn each_boundary(&self, cells: Rect, visit: impl FnMut(&Boundary)) {
+        self.each_boundary_below(cells, f32::INFINITY, visit);
+    }
+
+    /// Those of [`Self::each_boundary`] that stop an agent of `height`.
+    #[inline]
+    pub(crate) fn each_boundary_below(
+        &self,
+        cells: Rect,
+        height: f32,
+        mut visit: impl FnMut(&Boundary),
+    ) {
         let layout = self.layout();
         for piece in layout.pieces(layout.local(cells)) {
             let tile = layout.tile_of(Node::new(piece.min, 0));
             if let Some(Some(boundaries)) = self.boundaries.get(tile) {
-                boundaries.each_near(cells, &mut visit);
+                boundaries.each_near(cells, height, &mut visit);
             }
         }
     }
 
-    /// Whether a boundary passes through the column of `node`, on any floor.
+    /// False when nothing that stops an agent of `height` passes through the column of `node`.
     #[inline]
-    pub fn is_cut(&self, node: Node) -> bool {
+    pub fn is_cut(&self, node: Node, height: f32) -> bool {
         let tile = self.layout().tile_of(node.on_floor(0));
-        matches!(self.boundaries.get(tile), Some(Some(boundaries)) if boundaries.cuts(node.slot()))
+        matches!(self.boundaries.get(tile), Some(Some(boundaries)) if boundaries.cuts(node.slot(), height))
     }
 
     /// The floor of the column at `at`, in the coordinates of nodes, that is nearest to `height`.

@@ -266,7 +266,7 @@ impl Footing {
         let (walk, ground) = (floors.walk(node, from, to), &floors.site.ground);
         if walk.share == 1.0 {
             floors.end_of(walk, from, to)
-        } else if ground.is_cut(walk.node) {
+        } else if floors.surface.is_cut(walk.node) {
             let short = floors
                 .end_of(walk, from, to)
                 .move_towards(from, self.cell_length() / 2.0);

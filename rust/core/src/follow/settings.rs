@@ -45,7 +45,7 @@ pub struct Settings {
     /// Above zero.
     pub radius: f32,
     pub height: f32,
-    /// For a box that does not turn, which `radius` is drawn round. See [`Query::agent_box`].
+    /// For a box that does not turn. See [`Query::agent_box`].
     pub half_box: Option<Mat2>,
     pub drive: Drive,
     pub source: PathSource,

@@ -279,10 +279,7 @@ impl Snapshot {
 
     pub(crate) fn to_world(&self, node: Node, at: DVec2) -> Vec3 {
         let cell = (at + self.ground().region().min.as_dvec2()).as_vec2();
-        self.frame().to_world(Vec3::new(
-            cell.x,
-            self.surface().height_at(node, at),
-            cell.y,
-        ))
+        self.frame()
+            .to_world(Vec3::new(cell.x, self.viewed().height_at(node, at), cell.y))
     }
 }

@@ -18,22 +18,32 @@ impl Profile {
         let (surface, tolerance) = (sight.surface(), f64::from(tolerance.max(0.05)));
         out.clear();
         out.extend(points.first());
+        let viewed = sight.viewed;
+        let mut start = f64::from(viewed.height_at(points[0].node, points[0].at));
         for pair in points.windows(2) {
             let (from, to) = (pair[0], pair[1]);
             self.cells.clear();
-            sight.trace(from.node, from.at, to.at, |node, share| {
-                if let Some(before) = self.cells.last_mut() {
-                    before.0 = (before.0 + share) / 2.0;
+            let mut entry = (0.0_f64, from.node);
+            let mut before = surface.ground.height(from.node);
+            sight.retrace(from, to, |next, exit| {
+                let (share, node) = (entry.0.midpoint(exit), entry.1);
+                let mut height = surface.ground.height(node);
+                // A line passes beside the centres, which on a hillside would look like bumps.
+                if height != std::mem::replace(&mut before, height) {
+                    height = viewed
+                        .open_height_at(node, from.at.lerp(to.at, share))
+                        .unwrap_or(height);
                 }
-                self.cells
-                    .push((share, surface.ground.height(node).into(), node));
+                if node != from.node {
+                    self.cells.push((share, height.into(), node));
+                }
+                entry = (exit, next);
             });
-            self.cells.pop();
             self.cells
-                .push((1.0, surface.height_at(to.node, to.at).into(), to.node));
+                .push((1.0, viewed.height_at(to.node, to.at).into(), to.node));
 
             // The slopes from the last point kept that pass near enough to each cell since.
-            let mut kept = (0.0, f64::from(surface.height_at(from.node, from.at)));
+            let mut kept = (0.0, start);
             let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
             for (index, &(share, height, _)) in self.cells.iter().enumerate() {
                 if index > 0 && !(low..=high).contains(&((height - kept.1) / (share - kept.0))) {
@@ -49,6 +59,7 @@ impl Profile {
                 high = high.min((height + tolerance - kept.1) * per_share);
             }
             out.push(to);
+            start = self.cells[self.cells.len() - 1].1;
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use glam::{DVec2, IVec2};
 
-use super::Sight;
 use super::sight::Blocker;
+use super::{Point, Sight};
 use crate::cells::{Dir, Node, Segment};
-use crate::surface::Footprint;
+use crate::surface::{Barrier, Footprint};
+use crate::view::Tile;
 
 impl<'a> Sight<'a> {
     /// [`Sight::trace`] for an exact view.
@@ -13,8 +14,52 @@ impl<'a> Sight<'a> {
     pub(super) fn sweep(
         &self,
         footprint: &Footprint,
+        node: Node,
+        line: Segment,
+        entered: impl FnMut(Node, f64),
+    ) -> Result<Node, Blocker<'a>> {
+        let aside = line.line().perp();
+        let (middle, half_width) = (aside.dot(line.from), footprint.reach_along(aside));
+        let is_in_the_way = |barrier: &Barrier, exit: f64| {
+            let [a, b] = [barrier.wall.from, barrier.wall.to].map(|end| aside.dot(end) - middle);
+            (a <= half_width || b <= half_width)
+                && (a >= -half_width || b >= -half_width)
+                && footprint.may_overlap(barrier, line)
+                // Further on, the line may be on another storey than the wall.
+                && footprint.overlap(barrier, line).is_some_and(|[start, _]| start <= exit + 1e-9)
+        };
+        let blocker_in = |tile: &'a Tile, node, exit| {
+            tile.margins
+                .as_ref()?
+                .barriers(node)
+                .find(|barrier| is_in_the_way(barrier, exit))
+        };
+        self.cross_cells(node, line, blocker_in, entered)
+    }
+
+    /// As [`Sight::trace`], for a line that is known to be clear.
+    #[inline]
+    pub(super) fn retrace(&self, from: Point, to: Point, entered: impl FnMut(Node, f64)) {
+        match self.footprint() {
+            Some(_) => {
+                _ = self.cross_cells(
+                    from.node,
+                    Segment::new(from.at, to.at),
+                    |_, _, _| None,
+                    entered,
+                )
+            }
+            None => _ = self.trace(from.node, from.at, to.at, entered),
+        }
+    }
+
+    /// `blocker_in` is given each cell, and the share of the line at which it is left.
+    #[inline]
+    fn cross_cells(
+        &self,
         mut node: Node,
         line: Segment,
+        blocker_in: impl Fn(&'a Tile, Node, f64) -> Option<&'a Barrier>,
         mut entered: impl FnMut(Node, f64),
     ) -> Result<Node, Blocker<'a>> {
         let (ground, view) = (self.viewed.ground, self.viewed.view);
@@ -24,26 +69,14 @@ impl<'a> Sight<'a> {
         let (mut left, per_cell) = (offset.saturating_mul(sign), line.line().abs().recip());
         let to_edges = (node.at() + sign.max(IVec2::ZERO)).as_dvec2() - line.from;
         let mut exits: DVec2 = to_edges.abs() * per_cell;
-        let aside = line.line().perp();
-        let (middle, half_width) = (aside.dot(line.from), footprint.reach_along(aside));
         let mut tile = view.tile(ground, node);
         loop {
             let along_x = left.y == 0 || left.x > 0 && exits.x <= exits.y;
             let exit = if along_x { exits.x } else { exits.y };
-            if let Some(margins) = &tile.margins {
-                for barrier in margins.barriers(node) {
-                    let [a, b] =
-                        [barrier.wall.from, barrier.wall.to].map(|end| aside.dot(end) - middle);
-                    if a > half_width && b > half_width || a < -half_width && b < -half_width {
-                        continue;
-                    }
-                    // Further on, the line may be on another storey than the wall.
-                    let is_here =
-                        |[start, _]: [f64; 2]| left == IVec2::ZERO || start <= exit + 1e-9;
-                    if footprint.overlap(barrier, line).is_some_and(is_here) {
-                        return Err(Blocker::Wall(barrier));
-                    }
-                }
+            if let Some(barrier) =
+                blocker_in(tile, node, if left == IVec2::ZERO { 1.0 } else { exit })
+            {
+                return Err(Blocker::Wall(barrier));
             }
             if left == IVec2::ZERO {
                 return Ok(node);

@@ -3,11 +3,14 @@
 
 use glam::DVec2;
 
+use super::sight::Blocker;
 use super::{Point, Sight};
-use crate::cells::{Dir, Node, Rect};
+use crate::cells::{Dir, Node, Rect, Segment};
 
 /// Keeps the work bounded in a cell that holds a tangle of walls.
 const MOST_PIVOTS: usize = 96;
+/// In cells: how much wider than the body a wall is passed, in the order tried.
+const SWERVES: [f64; 3] = [0.1, 0.03, 0.3];
 
 impl Sight<'_> {
     /// Adds the points after `from` on the way to `to`. Their cells must be joined by one run of
@@ -41,6 +44,9 @@ impl Sight<'_> {
     /// The turns of a way between points of one cell or of two side by side, which strays no further
     /// than the cells round them.
     pub fn way_round(&self, from: Point, to: Point) -> Option<Vec<Point>> {
+        if let Some(turn) = self.swerve(from, to) {
+            return Some(vec![turn]);
+        }
         let mut nodes = vec![from.node, to.node];
         nodes.dedup();
         self.way_through(&nodes, from, to).or_else(|| {
@@ -60,6 +66,22 @@ impl Sight<'_> {
                 }
             }
             self.way_through(&nodes, from, to)
+        })
+    }
+
+    /// One turn that takes the line clear of the wall that it grazes, which is most often enough.
+    fn swerve(&self, from: Point, to: Point) -> Option<Point> {
+        let (footprint, line) = (self.footprint()?, Segment::new(from.at, to.at));
+        let Err(Blocker::Wall(barrier)) = self.sweep(footprint, from.node, line, |_, _| {}) else {
+            return None;
+        };
+        let [enters, leaves] = footprint.overlap(barrier, line)?;
+        let deepest = line.at(enters.midpoint(leaves));
+        let out = footprint.way_out(barrier, deepest)?;
+        SWERVES.into_iter().find_map(|spare| {
+            let at = deepest + out + out.normalize() * spare;
+            let node = self.trace(from.node, from.at, at, |_, _| {})?;
+            Some(Point { node, at }).filter(|&turn| self.is_clear(turn, to))
         })
     }
 

@@ -200,6 +200,15 @@ impl Footprint {
             })
     }
 
+    /// False when `line` lies wholly to one side of what the barrier denies. It needs no division.
+    #[inline]
+    pub fn may_overlap(&self, barrier: &Barrier, line: Segment) -> bool {
+        self.slabs(barrier).all(|Slab { axis, low, high }| {
+            let (start, end) = (line.from.dot(axis), line.to.dot(axis));
+            (start > low || end > low) && (start < high || end < high)
+        })
+    }
+
     /// The shares of `line` between which a body on it overlaps the wall.
     #[inline]
     pub fn overlap(&self, barrier: &Barrier, line: Segment) -> Option<[f64; 2]> {

@@ -81,11 +81,16 @@ impl Surface<'_> {
     /// The true walls that stop this agent and whose bounds meet `columns`, with their heights.
     pub fn each_true_wall(&self, columns: Rect, mut visit: impl FnMut(Segment, f32)) {
         let cells = columns.moved(self.ground.region().min);
-        self.ground.each_boundary(cells, |boundary| {
-            if boundary.head_room == 0.0 || boundary.head_room < self.height {
+        self.ground
+            .each_boundary_below(cells, self.height, |boundary| {
                 visit(boundary.segment().moved(-self.origin()), boundary.height);
-            }
-        });
+            });
+    }
+
+    /// False when no true wall passes through the column of `node`, on any floor.
+    #[inline]
+    pub fn is_cut(&self, node: Node) -> bool {
+        self.ground.is_cut(node, self.height)
     }
 
     /// Whether a true wall at `height` in the column of `node` bounds that floor and no other.
@@ -95,7 +100,7 @@ impl Surface<'_> {
 
     /// Whether `point`, in the cell of `node`, is on that floor: not in a wall or past a ledge.
     pub fn holds(&self, node: Node, point: DVec2) -> bool {
-        if !self.ground.is_cut(node) {
+        if !self.is_cut(node) {
             return true;
         }
         let mut facing = Facing::new(node, point);
@@ -113,15 +118,16 @@ impl Surface<'_> {
             let point = edge_of(node.at(), side.index()).at(share);
             self.holds(node, point) && self.holds(next, point)
         };
-        self.ground.is_exact()
-            && self.ground.height(node) != self.ground.height(next)
+        self.ground.height(node) != self.ground.height(next)
+            && self.is_cut(node)
+            && self.is_cut(next)
             && ![0.5, 0.02, 0.98].into_iter().any(is_shared)
     }
 
     /// The floor in the column of `point`, which is in cell space, that a walker there is on.
     pub fn floor_under(&self, point: Vec3, stature: Stature) -> Option<Node> {
         let under = self.ground.floor_under(point, stature)?;
-        if !self.ground.is_cut(under) {
+        if !self.is_cut(under) {
             return Some(under);
         }
         // A column that a ledge passes through has the floors on both sides of it.
@@ -140,7 +146,7 @@ impl Surface<'_> {
     pub fn floor_for(&self, point: Vec3, stature: Stature) -> Option<Node> {
         let floor = self.ground.floor_for(point, stature)?;
         let is_own_column = floor.at() == self.in_plane(point).floor().as_ivec2();
-        match is_own_column && self.ground.is_cut(floor) {
+        match is_own_column && self.is_cut(floor) {
             true => self.floor_under(point, stature),
             false => Some(floor),
         }

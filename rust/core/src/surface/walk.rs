@@ -88,7 +88,7 @@ impl Surface<'_> {
     /// The share of `line` at which it first runs into the front of a true wall of `node`.
     #[inline]
     fn stop_in(&self, node: Node, line: Segment) -> Option<f64> {
-        if !self.ground.is_cut(node) {
+        if !self.is_cut(node) {
             return None;
         }
         let mut first: Option<f64> = None;

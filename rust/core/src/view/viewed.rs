@@ -1,7 +1,7 @@
-use glam::DVec2;
+use glam::{DVec2, IVec2, Vec2};
 
-use super::{Margins, View};
-use crate::cells::{Ground, Node, SOLID};
+use super::{Corners, Margins, View};
+use crate::cells::{Dir, Ground, Node, SOLID};
 use crate::surface::{Barrier, Surface, centre_of, nearest_cell};
 
 /// A view with the ground that it shows. Points are in the coordinates of nodes.
@@ -38,6 +38,36 @@ impl<'a> Viewed<'a> {
     pub fn stand(&self, node: Node) -> DVec2 {
         self.margins(node)
             .map_or(centre_of(node), |margins| margins.stand(node))
+    }
+
+    /// As [`Surface::height_at`].
+    #[inline]
+    pub fn height_at(&self, node: Node, point: DVec2) -> f32 {
+        self.open_height_at(node, point)
+            .unwrap_or_else(|| self.surface().height_at(node, point))
+    }
+
+    /// The same, quickly, if the agent can move among all four cells round `point`.
+    #[inline]
+    pub fn open_height_at(&self, node: Node, point: DVec2) -> Option<f32> {
+        let (own, offset) = (
+            self.ground.height(node),
+            (point - centre_of(node)).as_vec2(),
+        );
+        if !self.ground.has_heights() || offset == Vec2::ZERO {
+            return Some(own);
+        }
+        let way = IVec2::select(offset.cmplt(Vec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
+        let dirs = [way * IVec2::X, way * IVec2::Y, way].map(Dir::towards);
+        let tile = self.view.tile(self.ground, node);
+        if tile.moves[node.slot()] & dirs[2].bit() == 0 || self.view.rules.corners != Corners::Kept
+        {
+            return None;
+        }
+        let [along_x, along_z, across] =
+            dirs.map(|dir| self.ground.height(tile.step(node, dir)) - own);
+        let Vec2 { x, y: z } = offset.abs().min(Vec2::splat(0.5));
+        Some(own + along_x * x * (1.0 - z) + along_z * z * (1.0 - x) + across * x * z)
     }
 
     /// The walls that the agent can touch from a cell of an exact view.

@@ -53,6 +53,16 @@ impl Figure {
             half_box: half_box(&bulges, to_feet.xz(), radius).filter(|_| !turns),
         })
     }
+
+    /// A box whose corners would stick out of the circle stays a box, `radius` to its far sides.
+    pub fn with_radius(self, radius: f32) -> Self {
+        let scaled = |axes: Mat2| axes * (radius / axes.x_axis.length().max(axes.y_axis.length()));
+        Self {
+            radius,
+            half_box: self.half_box.filter(|_| radius < self.radius).map(scaled),
+            ..self
+        }
+    }
 }
 
 fn half_box(bulges: &[Bulge], middle: Vec2, radius: f32) -> Option<Mat2> {

@@ -234,15 +234,13 @@ impl Follower {
                 half_box: None,
             });
         if options.radius > 0.0 {
-            figure.radius = options.radius.max(usual.radius * 1e-3);
+            figure = figure.with_radius(options.radius.max(usual.radius * 1e-3));
         }
         if options.height > 0.0 {
             figure.height = options.height;
         }
         // In `DRIVE_MANUAL` the game may turn the body, unless `turn_speed` says otherwise.
-        figure
-            .half_box
-            .take_if(|_| options.radius > 0.0 || options.turn_speed > 0.0);
+        figure.half_box.take_if(|_| options.turn_speed > 0.0);
         figure
     }
 

@@ -7,7 +7,7 @@ use object::{Architecture, BinaryFormat, File, Object, ObjectKind, ObjectSegment
 use super::apple;
 use super::platform::{Platform, System};
 
-pub const SIZE_LIMIT: usize = 6_000_000;
+pub const SIZE_LIMIT: usize = 8_000_000;
 const ENTRY_SYMBOL: &[u8] = b"gridwalk_init";
 const ANDROID_PAGE: u64 = 16384;
 
