@@ -19,6 +19,8 @@ pub(crate) struct Changes {
     pub cells: Vec<(Node, u8, u8)>,
     /// Heights or connections changed.
     pub reshaped: bool,
+    /// True walls came or went.
+    pub rewalled: bool,
     /// Nothing of the old cells can be relied on.
     pub replaced: bool,
 }
@@ -31,7 +33,7 @@ impl Changes {
     pub fn clear(&mut self) {
         self.rects.clear();
         self.cells.clear();
-        (self.reshaped, self.replaced) = (false, false);
+        (self.reshaped, self.rewalled, self.replaced) = (false, false, false);
     }
 }
 
@@ -155,7 +157,7 @@ impl Composed {
         let tile = composer.baked.layout().tile_of(Node::new(piece.min, 0));
         let ground = Arc::make_mut(&mut self.ground);
         let old = ground.boundaries[tile].take();
-        match composer.boundaries(tile) {
+        match composer.boundaries(tile, true) {
             Some(all) => ground.set_boundaries(tile, all),
             None => ground.boundaries[tile] = composer.baked.boundaries[tile].clone(),
         }
@@ -163,6 +165,7 @@ impl Composed {
         let changed = Boundaries::difference(old, ground.boundaries_of(tile));
         let changed = ground.layout().local(changed).intersection(piece);
         if !changed.is_empty() {
+            self.changes.rewalled = true;
             self.changes.rects.push(changed);
         }
     }

@@ -118,15 +118,23 @@ impl Layers {
         }
     }
 
-    /// The whole cells as they would be if every obstacle were gone. `None` when there are none.
-    pub fn without_obstacles(&self) -> Option<Ground> {
+    /// [`Self::composed_for`] as it would be if every obstacle were gone. `None` when there are none.
+    pub fn without_obstacles(&self, is_exact: bool) -> Option<Ground> {
         let stamps = self.overlays.stamps.iter();
         let mut obstacles = stamps
             .filter(|stamp| stamp.effect == Effect::Obstacle)
             .peekable();
         obstacles.peek()?;
-        let mut ground = Ground::clone(&self.whole.ground);
-        let (layout, composer) = (*ground.layout(), composer(&self.overlays, &self.baked));
+        let mut ground = Ground::clone(self.composed_for(is_exact));
+        let composer = Composer {
+            baked: self
+                .baked
+                .exact()
+                .filter(|_| is_exact)
+                .unwrap_or(&self.baked),
+            ..composer(&self.overlays, &self.baked)
+        };
+        let layout = *ground.layout();
         for stamp in obstacles {
             for piece in layout.pieces(layout.local(stamp.rect)) {
                 for floor in 0..ground.floor_count() {
@@ -134,6 +142,12 @@ impl Layers {
                         store(&mut ground, piece, floor, &terrain);
                     }
                 }
+            }
+        }
+        for tile in 0..ground.boundaries.len() {
+            match composer.boundaries(tile, false) {
+                Some(all) => ground.set_boundaries(tile, all),
+                None => ground.boundaries[tile] = composer.baked.boundaries[tile].clone(),
             }
         }
         Some(ground)

@@ -110,12 +110,14 @@ impl Composer<'_> {
     }
 
     /// The boundaries of a tile of exact ground. `None` when they are the baked ones.
-    pub fn boundaries(&self, tile: usize) -> Option<Vec<Boundary>> {
+    pub fn boundaries(&self, tile: usize, with_obstacles: bool) -> Option<Vec<Boundary>> {
         let (extent, _) = self.baked.layout().tile_extent(tile);
         let cells = extent.moved(self.baked.region().min);
         let near = cells.grown(1).intersection(self.baked.region());
         let (opened, mut stamps) = (self.opened(near), self.overlays.stamps.touching(near));
-        stamps.retain(|stamp| stamp.outline.is_some());
+        stamps.retain(|stamp| {
+            stamp.outline.is_some() && (with_obstacles || stamp.effect != Effect::Obstacle)
+        });
         if opened.is_empty() && stamps.is_empty() {
             return None;
         }

@@ -2,15 +2,45 @@ use std::sync::Arc;
 
 use crate::cells::{Changes, Ground};
 use crate::search::Sources;
-use crate::view::{Costs, DiagonalMode, PlacedLink};
+use crate::surface::Body;
+use crate::view::{Costs, DiagonalMode, PlacedLink, View};
 
 /// Landmarks are measured again once one cell in this many has become dearer.
 const WEAKENED_AT: u64 = 200;
+
+/// The sizes of some agents on exact ground, in cells.
+#[derive(Clone, Copy)]
+pub(super) struct BodyRange {
+    least_half_width: f64,
+    most_reach: i32,
+}
+
+impl BodyRange {
+    /// `None` when all are views of whole cells.
+    pub fn of<'a>(views: impl IntoIterator<Item = &'a View>) -> Option<Self> {
+        let own = |view: &View| {
+            Some(Self {
+                least_half_width: view.footprint.as_ref()?.half_width,
+                most_reach: view.rules.size.body()?.reach(),
+            })
+        };
+        views.into_iter().filter_map(own).reduce(|a, b| Self {
+            least_half_width: a.least_half_width.min(b.least_half_width),
+            most_reach: a.most_reach.max(b.most_reach),
+        })
+    }
+
+    pub fn stand_in(self) -> Body {
+        Body::stand_in(self.least_half_width, self.most_reach)
+    }
+}
 
 /// The grid that some landmarks were measured on. They stay valid while no cell is cheaper than
 /// it was there, so closing a door costs nothing, and nor does opening it again.
 pub(super) struct Basis {
     ground: Ground,
+    /// `None` for whole cells.
+    pub bodies: Option<BodyRange>,
     costs: Arc<Costs>,
     links: Arc<[PlacedLink]>,
     diagonals: DiagonalMode,
@@ -21,9 +51,10 @@ pub(super) struct Basis {
 }
 
 impl Basis {
-    pub fn new(from: &Sources) -> Self {
+    pub fn new(from: &Sources, bodies: Option<BodyRange>) -> Self {
         Self {
             ground: Ground::clone(&from.ground),
+            bodies,
             costs: from.costs.clone(),
             links: from.view.links.clone(),
             diagonals: from.diagonals,
@@ -34,7 +65,7 @@ impl Basis {
     }
 
     pub fn note(&mut self, changes: &Changes, by_obstacle: bool) {
-        self.reshaped |= changes.reshaped;
+        self.reshaped |= changes.reshaped || changes.rewalled && !by_obstacle;
         for &(node, before, after) in changes.cells.iter().filter(|_| !self.reshaped) {
             let [measured, before, after] =
                 [self.ground.terrain(node), before, after].map(|terrain| self.costs.of(terrain));
@@ -51,6 +82,15 @@ impl Basis {
             Arc::ptr_eq(links, &self.links) || links.iter().all(|link| self.links.contains(link))
         };
         !self.reshaped && self.cheaper_cells == 0 && diagonals == self.diagonals && known_links()
+    }
+
+    /// Whether they hold for agents of these sizes.
+    pub fn serves(&self, bodies: Option<BodyRange>) -> bool {
+        bodies.zip(self.bodies).is_none_or(|(asking, served)| {
+            // A larger agent may have to start a link from further away.
+            asking.least_half_width >= served.least_half_width
+                && (self.links.is_empty() || asking.most_reach <= served.most_reach)
+        })
     }
 
     /// Whether measuring again would give clearly better bounds.

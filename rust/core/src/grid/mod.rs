@@ -21,7 +21,7 @@ pub use crate::cells::{
 };
 use crate::search::{Algorithm, Query, Snapshot, Sources, Status};
 use crate::surface::Body;
-use crate::view::{Corners, Costs, PlacedLink, Room, Size};
+use crate::view::{Corners, Costs, PlacedLink, Room, Size, Viewed};
 pub use crate::view::{DiagonalMode, MAX_RADIUS};
 use hierarchies::Kind;
 use tables::Tables;
@@ -221,14 +221,16 @@ impl Grid {
 
     fn sources(&mut self, kind: &Kind) -> Sources {
         let ground = self.layers.composed_for(kind.size.is_exact()).clone();
+        let view = self
+            .views
+            .get(&self.layers, kind.size, kind.corners, &kind.costs);
+        let viewed = Viewed {
+            ground: &ground,
+            view: &view,
+        };
         Sources {
-            view: self
-                .views
-                .get(&self.layers, kind.size, kind.corners, &kind.costs),
-            landmarks: self
-                .tables
-                .landmarks(&ground, &kind.costs)
-                .filter(|_| !kind.size.is_exact()),
+            landmarks: self.tables.landmarks(viewed, &kind.costs),
+            view,
             truest: self.layers.truest().clone(),
             hierarchy: None,
             ground,
@@ -264,16 +266,14 @@ impl Grid {
         self.version += 1;
         whole.changes.replaced |= exact.changes.replaced;
         let (region, is_replaced) = (whole.ground.region(), whole.changes.replaced);
-        if !whole.changes.is_empty() {
-            self.tables
-                .note(&whole.changes, &self.views.links, by_obstacle);
-        }
-        self.tables
-            .note_ground(&exact.changes.rects, true, &self.views.links);
         for (changes, is_exact, listed) in [
             (&mut whole.changes, false, &mut self.changed),
             (&mut exact.changes, true, &mut self.changed_walls),
         ] {
+            if !changes.is_empty() {
+                self.tables
+                    .note(changes, is_exact, &self.views.links, by_obstacle);
+            }
             self.views.note(&changes.rects, is_exact);
             listed.extend(changes.rects.iter().map(|rect| rect.moved(region.min)));
             if listed.len() > MOST_CHANGES_LISTED {

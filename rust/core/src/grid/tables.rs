@@ -5,12 +5,12 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
 use super::Grid;
-use super::basis::Basis;
+use super::basis::{Basis, BodyRange};
 use super::hierarchies::{Hierarchies, Kind};
-use crate::cells::{Changes, Ground, Rect};
+use crate::cells::{Changes, Ground};
 use crate::pool::{Pool, Signal, share_core};
 use crate::search::{Hierarchy, Landmarks, Query, Snapshot};
-use crate::view::{Costs, DiagonalMode, JumpTable, PlacedLink, View, Viewed};
+use crate::view::{Corners, Costs, DiagonalMode, JumpTable, PlacedLink, Size, View, Viewed};
 
 /// Tables wait until the grid has been left alone this long, or they would be built for nothing.
 const QUIET: Duration = Duration::from_millis(100);
@@ -46,14 +46,28 @@ impl Drop for Job {
     }
 }
 
+struct Measured {
+    basis: Basis,
+    /// `None` when too few fit under the cap.
+    landmarks: Option<Arc<Landmarks>>,
+    /// Whether they hold for the grid as it is.
+    is_usable: bool,
+}
+
+impl Measured {
+    fn bytes(&self) -> usize {
+        self.landmarks
+            .as_ref()
+            .map_or(0, |landmarks| landmarks.bytes())
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Tables {
     /// In bytes. Zero chooses by the grid's size.
     cap: usize,
-    /// With no landmarks when too few fit under the cap.
-    measured: Option<(Basis, Option<Arc<Landmarks>>)>,
-    /// Whether `measured` holds for the grid as it is.
-    usable: bool,
+    /// For whole cells, and for the exact ground.
+    measured: [Option<Measured>; 2],
     pub hierarchies: Hierarchies,
     job: Option<(Purpose, Job)>,
     last_change: Option<Instant>,
@@ -77,31 +91,32 @@ impl Tables {
         };
     }
 
-    pub fn note(&mut self, changes: &Changes, links: &[PlacedLink], by_obstacle: bool) {
+    /// For changes to the whole cells, or to the exact ground.
+    pub fn note(
+        &mut self,
+        changes: &Changes,
+        is_exact: bool,
+        links: &[PlacedLink],
+        by_obstacle: bool,
+    ) {
         if changes.replaced {
             return self.reset(self.cap);
         }
-        if let Some((basis, _)) = &mut self.measured {
-            basis.note(changes, by_obstacle);
+        if let Some(measured) = &mut self.measured[usize::from(is_exact)] {
+            measured.basis.note(changes, by_obstacle);
         }
-        if let Some((Purpose::Landmarks(basis), _)) = &mut self.job {
-            basis.note(changes, by_obstacle);
-            if basis.reshaped {
-                self.job = None;
+        self.job.take_if(|(purpose, _)| match purpose {
+            Purpose::Landmarks(basis) if basis.bodies.is_some() == is_exact => {
+                basis.note(changes, by_obstacle);
+                basis.reshaped
             }
-        }
-        self.note_ground(&changes.rects, false, links);
+            _ => matches!(purpose, Purpose::Jumps { .. }),
+        });
+        self.hierarchies.note(&changes.rects, is_exact, links);
+        (self.last_change, self.warmed, self.listed) = (Some(Instant::now()), 0, 0);
         if !by_obstacle {
             self.last_edit = self.last_change;
         }
-    }
-
-    /// For the tables of the views on the whole cells, or of those on the exact ground.
-    pub fn note_ground(&mut self, changed: &[Rect], is_exact: bool, links: &[PlacedLink]) {
-        self.hierarchies.note(changed, is_exact, links);
-        self.job
-            .take_if(|(purpose, _)| matches!(purpose, Purpose::Jumps { .. }));
-        (self.last_change, self.warmed, self.listed) = (Some(Instant::now()), 0, 0);
     }
 
     /// For when costs or the diagonal mode have changed.
@@ -109,27 +124,28 @@ impl Tables {
         self.hierarchies = Hierarchies::default();
         self.job
             .take_if(|(purpose, _)| matches!(purpose, Purpose::Hierarchy(_)));
-        self.note(&Changes::default(), &[], false);
+        self.note(&Changes::default(), false, &[], false);
     }
 
     pub fn reconsider(&mut self, links: &Arc<[PlacedLink]>, diagonals: DiagonalMode) {
-        self.usable = self
-            .measured
-            .as_ref()
-            .is_some_and(|(basis, _)| basis.holds(links, diagonals));
+        for measured in self.measured.iter_mut().flatten() {
+            measured.is_usable = measured.basis.holds(links, diagonals);
+        }
     }
 
-    pub fn landmarks(&self, ground: &Ground, costs: &Arc<Costs>) -> Option<(Arc<Landmarks>, f64)> {
-        let (basis, landmarks) = self.measured.as_ref().filter(|_| self.usable)?;
-        Some((landmarks.clone()?, basis.scale(ground, costs))).filter(|(_, scale)| *scale > 0.0)
+    fn usable_for(&self, bodies: Option<BodyRange>) -> Option<&Measured> {
+        let measured = self.measured[usize::from(bodies.is_some())].as_ref();
+        measured.filter(|measured| measured.is_usable && measured.basis.serves(bodies))
+    }
+
+    pub fn landmarks(&self, viewed: Viewed, costs: &Arc<Costs>) -> Option<(Arc<Landmarks>, f64)> {
+        let measured = self.usable_for(BodyRange::of([viewed.view]))?;
+        let scale = measured.basis.scale(viewed.ground, costs);
+        Some((measured.landmarks.clone()?, scale)).filter(|_| scale > 0.0)
     }
 
     fn landmark_bytes(&self) -> usize {
-        let landmarks = self
-            .measured
-            .as_ref()
-            .and_then(|(_, landmarks)| landmarks.as_ref());
-        landmarks.map_or(0, |landmarks| landmarks.bytes())
+        self.measured.iter().flatten().map(Measured::bytes).sum()
     }
 }
 
@@ -200,8 +216,8 @@ impl Grid {
             self.start_hierarchy(pool, kind, hierarchy);
         } else if self.jumps_are_stale() && unchanged >= QUIET.max(self.tables.listing_time) {
             self.start_jumps(pool);
-        } else if self.landmarks_are_stale() && unedited >= QUIET {
-            self.start_landmarks(pool);
+        } else if let Some(bodies) = self.stale_landmarks().filter(|_| unedited >= QUIET) {
+            self.start_landmarks(pool, bodies);
         }
     }
 
@@ -213,7 +229,7 @@ impl Grid {
                 || !(busy
                     || self.regions_are_stale()
                     || self.jumps_are_stale()
-                    || self.landmarks_are_stale()))
+                    || self.stale_landmarks().is_some()))
     }
 
     fn regions_are_stale(&self) -> bool {
@@ -224,19 +240,32 @@ impl Grid {
         self.tables.listed < self.tables.warmed && self.diagonals != DiagonalMode::Never
     }
 
-    fn landmarks_are_stale(&self) -> bool {
-        !self.tables.usable
-            || self
-                .tables
-                .measured
-                .as_ref()
-                .is_none_or(|(basis, _)| basis.is_weakened(&self.costs))
+    /// The sizes whose landmarks are to be measured next: inside, `None` stands for whole cells.
+    fn stale_landmarks(&self) -> Option<Option<BodyRange>> {
+        let exact = BodyRange::of(self.views.all());
+        let crowds_out = |measured: &Measured| {
+            self.tables.measured[1].is_none()
+                && exact.is_some()
+                && measured.bytes() > self.spare_table_bytes() / 2
+        };
+        let mut wanted = std::iter::once(None).chain(exact.map(Some));
+        wanted.find(|&bodies| {
+            let usable = self.tables.usable_for(bodies);
+            usable.is_none_or(|measured| {
+                measured.basis.is_weakened(&self.costs) || crowds_out(measured)
+            })
+        })
     }
 
     fn adopt(&mut self, built: Built) {
         match self.tables.job.take() {
             Some((Purpose::Landmarks(basis), _)) => {
-                self.tables.measured = Some((basis, built.landmarks.map(Arc::new)))
+                let slot = usize::from(basis.bodies.is_some());
+                self.tables.measured[slot] = Some(Measured {
+                    basis,
+                    landmarks: built.landmarks.map(Arc::new),
+                    is_usable: false,
+                });
             }
             Some((Purpose::Hierarchy(kind), _)) => {
                 self.tables.hierarchies.built(&kind, built.hierarchy_fits)
@@ -250,7 +279,7 @@ impl Grid {
             _ => {}
         }
         if self.tables.landmark_bytes() > self.spare_table_bytes() {
-            self.tables.measured = None;
+            self.tables.measured = Default::default();
         }
         self.tables.reconsider(&self.views.links, self.diagonals);
     }
@@ -320,24 +349,28 @@ impl Grid {
         });
     }
 
-    fn start_landmarks(&mut self, pool: &Pool) {
+    fn start_landmarks(&mut self, pool: &Pool, bodies: Option<BodyRange>) {
         let mut from = self.snapshot(&Query::default()).from;
         from.landmarks = None;
         // Measured as if every obstacle were gone, they outlast any move of a door or a crate.
-        if let Some(open) = self.layers.without_obstacles() {
-            from.view = Arc::new(View::new(
-                from.view.rules.clone(),
-                &open,
-                from.view.links.clone(),
-            ));
-            from.ground = Arc::new(open);
+        let open = self.layers.without_obstacles(bodies.is_some());
+        if open.is_some() || bodies.is_some() {
+            let mut rules = from.view.rules.clone();
+            if let Some(bodies) = bodies {
+                (rules.size, rules.corners) = (Size::Exact(bodies.stand_in()), Corners::Kept);
+            }
+            from.ground = open.map_or_else(|| self.layers.truest().clone(), Arc::new);
+            from.view = Arc::new(View::new(rules, &from.ground, from.view.links.clone()));
         }
         // Some is left over, so that one more kind of agent does not mean measuring again.
-        let bytes = self
+        let spare = self
             .spare_table_bytes()
             .saturating_sub(self.table_budget() / 8);
+        let is_shared =
+            BodyRange::of(self.views.all()).is_some() || self.tables.measured[1].is_some();
+        let bytes = if is_shared { spare / 2 } else { spare };
         let (basis, snapshot) = (
-            Basis::new(&from),
+            Basis::new(&from, bodies),
             Snapshot::new(from, &Query::default(), None),
         );
         self.start(pool, Purpose::Landmarks(basis), move |stop| Built {

@@ -24,9 +24,8 @@ impl<'a> Sight<'a> {
             let [a, b] = [barrier.wall.from, barrier.wall.to].map(|end| aside.dot(end) - middle);
             (a <= half_width || b <= half_width)
                 && (a >= -half_width || b >= -half_width)
-                && footprint.may_overlap(barrier, line)
                 // Further on, the line may be on another storey than the wall.
-                && footprint.overlap(barrier, line).is_some_and(|[start, _]| start <= exit + 1e-9)
+                && footprint.may_overlap(barrier, Segment::new(line.from, line.at(exit)))
         };
         let blocker_in = |tile: &'a Tile, node, exit| {
             tile.margins

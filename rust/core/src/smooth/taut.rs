@@ -166,7 +166,11 @@ fn outermost(
     let (mut aim, mut best) = (to - from, None);
     sight.each_pivot(blocker, turn, line, allowed, |pivot, inward| {
         let offset = pivot - from;
-        if aim.perp_dot(offset) * turn.side > 1e-10 && turn.holds(pivot, LEEWAY) {
+        // The far end of a wall that the line runs along is straight behind it, and so on no side.
+        let is_ahead = || {
+            (to - from).perp_dot(offset) * turn.side > (-0.01 * (to - from).dot(offset)).max(0.0)
+        };
+        if aim.perp_dot(offset) * turn.side > 1e-10 && is_ahead() && turn.holds(pivot, LEEWAY) {
             (aim, best) = (offset, Some((pivot, inward)));
         }
     });

@@ -21,6 +21,8 @@ pub(crate) struct Body {
     is_box: bool,
     /// Zero when it fits wherever the bake found a floor.
     pub height: f32,
+    /// Zero for an agent. For a [`Self::stand_in`], the greatest reach that it stands for.
+    stands_for: i32,
 }
 
 /// Up to the next number with this many bits after its first.
@@ -47,6 +49,7 @@ impl Body {
             half_axes: Mat2::from_cols_array(&shape) * cells,
             is_box: false,
             height: 0.0,
+            stands_for: 0,
         }
     }
 
@@ -70,6 +73,7 @@ impl Body {
             half_axes,
             is_box: true,
             height: 0.0,
+            stands_for: 0,
         })
     }
 
@@ -82,6 +86,21 @@ impl Body {
         Self { height, ..self }
     }
 
+    /// A body that can make every move of any other that has at least this half width and at most
+    /// this reach, wherever obstacles stand. It fits inside them, and uses every part of a cut cell.
+    pub fn stand_in(half_width: f64, reach: i32) -> Self {
+        Self {
+            half_axes: Mat2::IDENTITY * (half_width * 0.96) as f32,
+            is_box: false,
+            height: 0.0,
+            stands_for: reach,
+        }
+    }
+
+    pub fn is_stand_in(&self) -> bool {
+        self.stands_for > 0
+    }
+
     /// How many cells away a wall still matters.
     pub fn reach(&self) -> i32 {
         let [a, b] = [self.half_axes.x_axis.abs(), self.half_axes.y_axis.abs()];
@@ -90,7 +109,7 @@ impl Body {
         } else {
             (a * a + b * b).map(f32::sqrt)
         };
-        (extent.max_element() * 1.02) as i32 + 1
+        ((extent.max_element() * 1.02) as i32 + 1).max(self.stands_for)
     }
 }
 
@@ -120,6 +139,8 @@ pub(crate) struct Footprint {
     axes: [(DVec2, f64); AXES],
     /// One of each pair of opposite corners.
     corners: [DVec2; AXES],
+    /// Across the narrowest pair of sides.
+    pub half_width: f64,
     /// Takes a corner to just outside the polygon.
     outwards: f64,
     /// [`SNUG`], or less for a small body.
@@ -150,6 +171,7 @@ impl Footprint {
             corners: std::array::from_fn(|corner| {
                 shape * DVec2::from_angle((corner as f64 + 0.5) * turn) * to_corner
             }),
+            half_width: narrowest,
             outwards: 1.0 + spare / 3.0,
             snug,
             padding: 0.0,

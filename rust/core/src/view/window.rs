@@ -90,14 +90,14 @@ impl<'a> Window<'a> {
         }
         window.connect();
         match (view.rules.size, &view.footprint) {
-            (_, Some(footprint)) => {
+            (Size::Exact(body), Some(footprint)) => {
                 let raster = Raster::new(
                     &window,
                     view.surface(ground),
                     &footprint.padded(),
                     cells.grown(2),
                 );
-                window.keep_passages(&raster, cells.grown(1));
+                window.keep_passages(&raster, cells.grown(1), body.is_stand_in());
                 window.raster = Some(raster);
             }
             (Size::Whole(room), _) if room != Room::ANY => window.erode(room),
@@ -147,14 +147,20 @@ impl<'a> Window<'a> {
     }
 
     /// Closes the cells and sides in `columns` that true walls leave no way through.
-    fn keep_passages(&mut self, raster: &Raster, columns: Rect) {
+    fn keep_passages(&mut self, raster: &Raster, columns: Rect, is_stand_in: bool) {
         let mut gates = vec![Some([u64::MAX; 4]); self.places.len()];
         let mut walled = Vec::new();
         for (node, index) in self
             .open_floors(columns)
             .filter(|&(_, index)| raster.list(index).next().is_some())
         {
-            gates[index] = raster.gates(self, node);
+            // Agents of different sizes get on to a link from different cells.
+            let is_on_link = |near: &Rect| near.grown(-1).contains(node.at());
+            gates[index] = match is_stand_in {
+                true if self.near_links.iter().any(is_on_link) => gates[index],
+                true => raster.all_gates(index),
+                false => raster.gates(self, node),
+            };
             walled.push((index, node.floor()));
         }
         for place @ (index, _) in walled {

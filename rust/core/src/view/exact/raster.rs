@@ -197,6 +197,12 @@ impl Raster {
             .map_or(Vec2::ZERO, |part| part.stand)
     }
 
+    /// As [`Self::gates`], but of all its parts, joined or not.
+    pub fn all_gates(&self, index: usize) -> Option<[u64; 4]> {
+        let gates = self.parts(index).iter().map(|part| part.gates);
+        gates.reduce(|a, b| std::array::from_fn(|side| a[side] | b[side]))
+    }
+
     /// For each side of a cell, a bit for each stretch where the body can cross. `None` with no room.
     ///
     /// A cell is one place to a search. So it keeps its first part, and those that the body can get
