@@ -1,12 +1,14 @@
 //! Mangled data with a true checksum. `fixtures/seeds.rs` tells how to run this for longer.
 
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use fastrand::Rng;
 use gridwalk::data::{Saved, Summary};
 use gridwalk::grid::Grid;
 use gridwalk::search::Query;
 
+use crate::exact::WITH_EXACT_WALLS;
 use crate::{flat, is_same, sample, sealed};
 
 #[path = "../fixtures/seeds.rs"]
@@ -42,15 +44,13 @@ fn mangle(body: &mut Vec<u8>, random: &mut Rng) {
     }
 }
 
-/// Whatever is accepted must save again unchanged, and be safe to search.
-fn try_bytes(seed: u64) {
-    let mut random = Rng::with_seed(seed);
-    let mut body = BODIES[random.usize(..BODIES.len())].clone();
-    (0..random.u8(1..5)).for_each(|_| mangle(&mut body, &mut random));
+/// Whatever is accepted must save again unchanged, and be safe to search. True if it was.
+fn try_bytes(mut body: Vec<u8>, random: &mut Rng) -> bool {
+    (0..random.u8(1..5)).for_each(|_| mangle(&mut body, random));
     let bytes = sealed(&body);
     let summary = Summary::of(&bytes);
     let Ok(saved) = Saved::decode(&bytes) else {
-        return;
+        return false;
     };
     assert_eq!(
         summary.unwrap().origin,
@@ -69,16 +69,37 @@ fn try_bytes(seed: u64) {
     if let Some(bake) = saved.bake {
         let region = bake.ground.region();
         grid.set_ground(bake.ground);
-        let [from, to] = [region.min, region.max - 1].map(|cell| grid.frame().centre(cell, 8.0));
         let query = Query {
             agent_radius: random.f32() * 0.8,
+            agent_height: random.f32() * 4.0,
             ..Query::default()
         };
-        grid.snapshot(&query).find_path(from, to);
+        for height in [0.0, 8.0] {
+            let [from, to] =
+                [region.min, region.max - 1].map(|cell| grid.frame().centre(cell, height));
+            grid.snapshot(&query).find_path(from, to);
+        }
     }
+    true
 }
 
 #[test]
 fn mangled_data_is_refused_or_safe() {
-    seeds::run(3000, try_bytes);
+    seeds::run(3000, |seed| {
+        let mut random = Rng::with_seed(seed);
+        try_bytes(BODIES[random.usize(..BODIES.len())].clone(), &mut random);
+    });
+}
+
+#[test]
+fn mangled_exact_walls_are_refused_or_safe() {
+    let accepted = AtomicU32::new(0);
+    seeds::run(6000, |seed| {
+        let is_accepted = try_bytes(WITH_EXACT_WALLS[16..].to_vec(), &mut Rng::with_seed(seed));
+        accepted.fetch_add(is_accepted.into(), Relaxed);
+    });
+    assert!(
+        accepted.into_inner() > 100,
+        "too few got past the decoder to test the rest"
+    );
 }

@@ -1,5 +1,6 @@
 //! Saved grids.
 
+mod exact;
 mod fuzz;
 
 use glam::IVec2;
@@ -79,7 +80,18 @@ fn flat() -> Saved {
 }
 
 fn is_same(a: &Saved, b: &Saved) -> bool {
-    let cells = |bake: &Bake| (bake.origin, bake.ground.read(bake.ground.region()));
+    let read = |ground: &Ground| {
+        let mut walls = Vec::new();
+        ground.each_boundary(ground.region(), |wall| walls.push(*wall));
+        (ground.read(ground.region()), walls)
+    };
+    let cells = |bake: &Bake| {
+        (
+            bake.origin,
+            read(&bake.ground),
+            bake.ground.exact().map(read),
+        )
+    };
     a.bake.as_ref().map(cells) == b.bake.as_ref().map(cells)
         && a.edits == b.edits
         && a.costs == b.costs

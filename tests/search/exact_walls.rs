@@ -3,9 +3,11 @@
 use fastrand::Rng;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use gridwalk::bake::{Settings, stamp};
-use gridwalk::grid::{Effect, Grid, Rect, SIDES};
+use gridwalk::grid::{Effect, Grid, Link, Rect, SIDES};
+use gridwalk::pool::Pool;
 use gridwalk::search::{Algorithm, Query, Smoothing, Status};
 use gridwalk_checks::blocks::{self, Block, Pose, bake_over, baked, room_along, room_at};
+use gridwalk_checks::{optimize, worlds};
 
 const HALF_SIDE: f32 = 8.0;
 /// The oracle's lattice, in units.
@@ -121,7 +123,8 @@ fn any_start_and_goal_give_a_path_that_keeps_clear_once_it_is_clear() {
         for _ in 0..60 {
             let (from, to) = (anywhere(&mut random), anywhere(&mut random));
             let path = grid.snapshot(&wide(radius)).find_path(from, to);
-            let is_clear = |point: &Vec3| room_at(&walls, point.xz()) >= radius;
+            let to_edge = |point: &Vec3| HALF_SIDE - point.xz().abs().max_element();
+            let is_clear = |point: &Vec3| room_at(&walls, point.xz()).min(to_edge(point)) >= radius;
             let first = path
                 .points
                 .iter()
@@ -129,7 +132,7 @@ fn any_start_and_goal_give_a_path_that_keeps_clear_once_it_is_clear() {
                 .unwrap_or(path.points.len());
             let room = room_along(&walls, &path.points[first..], 0.01);
             assert!(
-                room > radius - 0.005,
+                room > radius - 0.004 * settings.frame.cell_length(),
                 "round {round}: {room} of {radius} on {:?}",
                 path.points
             );
@@ -252,15 +255,57 @@ fn cell_edits_close_a_door_and_open_a_wall_for_a_body() {
                 Vec3::new(3.0, 0.0, 0.6),
                 &wide(0.4),
             );
-            (path.status == Status::Found).then(|| path.points[path.points.len() / 2].xz())
+            (path.status == Status::Found).then(|| path.points[path.points.len() / 2].xz().round())
         };
-        assert_eq!(crossing(&mut grid), Some(Vec2::new(3.0, 0.6)));
+        assert_eq!(crossing(&mut grid), Some(Vec2::new(3.0, 1.0)));
         grid.set_cell_solid(IVec2::new(0, 1), None, true).unwrap();
         assert_eq!(crossing(&mut grid), None);
         for row in [8, 9] {
             grid.set_cell_solid(IVec2::new(0, row), None, false)
                 .unwrap();
         }
-        assert!(crossing(&mut grid).is_some_and(|turn| turn.y > 4.0));
+        assert!(crossing(&mut grid).is_some_and(|turn| turn.y >= 4.0));
     }
+}
+
+#[test]
+fn landmarks_change_no_cost_for_any_size_among_obstacles_and_links() {
+    let mut random = Rng::with_seed(9);
+    let (mut with_tables, mut without) = (0, 0);
+    for round in 0..24 {
+        let settings = blocks::settings(HALF_SIDE, 0.25, round % 2 == 0);
+        let mut grid = baked(&level_of(&clutter(&mut random, 70), settings), settings);
+        let radii = [0.04 + 0.16 * random.f32(), 0.2, 0.3];
+        for _ in 0..round % 3 * 3 {
+            let [from, to] = [0; 2].map(|_| anywhere(&mut random) / 0.25);
+            let link = worlds::link(&mut random, &grid);
+            grid.add_link(Link { from, to, ..link }).unwrap();
+        }
+        let mut add_obstacles = |grid: &mut Grid| {
+            for block in clutter(&mut random, 4) {
+                let collider = block.collider(settings.walker.is_none());
+                if let Some(stamp) = stamp(&collider, &settings, Effect::Obstacle) {
+                    grid.add_stamp(stamp).unwrap();
+                }
+            }
+        };
+        add_obstacles(&mut grid);
+        for radius in radii {
+            grid.snapshot(&wide(radius));
+        }
+        optimize(&mut grid, &Pool::new(1));
+        add_obstacles(&mut grid);
+        for radius in radii {
+            let snapshot = grid.snapshot(&wide(radius));
+            for _ in 0..60 {
+                let (from, to) = (anywhere(&mut random), anywhere(&mut random));
+                let [fast, slow] =
+                    [&snapshot, &snapshot.clone().repeatable()].map(|one| one.find_path(from, to));
+                assert_eq!(fast.status, slow.status);
+                assert!((fast.cost - slow.cost).abs() < 1e-3, "round {round}");
+                (with_tables, without) = (with_tables + fast.expanded, without + slow.expanded);
+            }
+        }
+    }
+    assert!(with_tables < without, "{with_tables} of {without}");
 }

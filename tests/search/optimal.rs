@@ -137,6 +137,24 @@ fn storeys_ledges_and_links() {
 }
 
 #[test]
+fn wide_agents_on_storeys_and_links() {
+    let pool = Pool::new(1);
+    for_seeds(120, |rng| {
+        let (mut grid, query) = (worlds::storeys(rng), any_query(rng, &[0.6, 1.0, 1.5, 2.3]));
+        let mut links = Vec::from_iter((0..16).map(|_| worlds::link(rng, &grid)));
+        let oracle = Oracle::new(&grid, &query, &[]);
+        links.retain(|link| oracle.understands(link));
+        for &link in &links {
+            grid.add_link(link).unwrap();
+        }
+        check_paths(rng, &mut grid, &query, &links);
+        grid.set_table_memory(4 << 20);
+        optimize(&mut grid, &pool);
+        check_paths(rng, &mut grid, &query, &links);
+    });
+}
+
+#[test]
 fn changes_while_tables_build_and_after() {
     let pool = Pool::new(1);
     for_seeds(60, |rng| {

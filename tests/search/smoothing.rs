@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use gridwalk::grid::{DiagonalMode, Grid, Rect};
+use gridwalk::grid::{DiagonalMode, Grid, Ground, Rect};
 use gridwalk::search::{Path, Query, Smoothing, Status};
 use gridwalk_checks::oracle::Oracle;
 use gridwalk_checks::{centre, worlds};
@@ -165,15 +165,7 @@ fn each_smoothing_has_its_own_shape_round_a_wall() {
     });
     let plane = |path: &Path| Vec::from_iter(path.points.iter().map(|point| point.xz()));
     assert_eq!(plain.length, plain.cost);
-    assert_eq!(
-        plane(&sighted),
-        [
-            from.xz(),
-            Vec2::new(9.5, 13.5),
-            Vec2::new(11.5, 13.5),
-            to.xz()
-        ]
-    );
+    assert_eq!(sighted, taut);
     assert_eq!(
         plane(&taut),
         [
@@ -193,5 +185,39 @@ fn each_smoothing_has_its_own_shape_round_a_wall() {
         sharpest(&curved) < sharpest(&sighted) / 2.0,
         "{:?}",
         curved.points
+    );
+}
+
+#[test]
+fn the_default_path_turns_only_at_the_corners_of_walls() {
+    let (mut turns, mut loose) = (0, 0);
+    for seed in 0..150 {
+        let rng = &mut Rng::with_seed(seed);
+        let region = Rect::new(IVec2::ZERO, IVec2::splat(50));
+        let mut grid = Grid::default();
+        grid.set_ground(Ground::flat(region, &worlds::terrains(rng, region, 1)).unwrap());
+        let query = Query {
+            agent_radius: [0.0, 0.3][seed as usize % 2],
+            ..Query::default()
+        };
+        let (snapshot, oracle) = (grid.snapshot(&query), Oracle::new(&grid, &query, &[]));
+        let nodes = oracle.nodes();
+        for _ in 0..20 {
+            let [from, to] = [0; 2].map(|_| snapshot.centre(nodes[rng.usize(..nodes.len())]));
+            let points = snapshot.find_path(from, to).points;
+            for turn in points.iter().skip(1).rev().skip(1) {
+                let is_at_corner =
+                    (turn.xz() - turn.xz().round()).abs().max_element() < query.agent_radius + 0.02;
+                turns += 1;
+                loose += u32::from(
+                    !is_at_corner
+                        || oracle.clearance(turn.xz(), 1.0) > 1.5 * query.agent_radius + 0.02,
+                );
+            }
+        }
+    }
+    assert!(
+        turns > 5000 && loose * 500 < turns,
+        "{loose} of {turns} turns are in open ground"
     );
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec3};
 use gridwalk::grid::{DiagonalMode, Dir, Grid, Link, Node, Rect};
 use gridwalk::search::Query;
 
@@ -16,7 +16,7 @@ pub struct Oracle<'a> {
 }
 
 impl<'a> Oracle<'a> {
-    /// A radius over half a cell is only understood on a flat grid, and with no links.
+    /// It must [`Self::understands`] each link.
     pub fn new(grid: &'a Grid, query: &'a Query, links: &[Link]) -> Self {
         let mut oracle = Self {
             grid,
@@ -24,11 +24,7 @@ impl<'a> Oracle<'a> {
             roomy: HashSet::new(),
             links: Vec::new(),
         };
-        let fits = |node: &Node| {
-            let centre = grid.cells().cell(*node).as_vec2() + 0.5;
-            query.agent_radius <= 0.5
-                || oracle.clearance(centre, query.agent_radius) >= query.agent_radius - 1e-4
-        };
+        let fits = |node: &Node| oracle.has_room(*node);
         oracle.roomy = grid
             .region()
             .cells()
@@ -37,21 +33,96 @@ impl<'a> Oracle<'a> {
             .filter(fits)
             .collect();
         for link in links {
-            let ends = [link.from, link.to].map(|end| {
-                grid.cells()
-                    .floor_for(end, grid.stature())
-                    .filter(|node| oracle.roomy.contains(node))
-            });
-            if let [Some(from), Some(to)] = ends {
-                let cost = f64::from(link.from.distance(link.to)) * f64::from(link.cost)
+            let ends = [link.from, link.to].map(|end| oracle.approaches(end).pop());
+            if let [Some(first), Some(second)] = ends {
+                let own = f64::from(link.from.distance(link.to)) * f64::from(link.cost)
                     + f64::from(link.extra_cost);
-                oracle.links.push((from, to, cost));
-                oracle
-                    .links
-                    .extend(link.two_way.then_some((to, from, cost)));
+                let ways = [(&first, &second), (&second, &first)];
+                for (entry, exit) in &ways[..1 + usize::from(link.two_way)] {
+                    let entered = entry[..entry.len() - 1].iter().chain(&exit[1..]);
+                    let cost = own + entered.map(|&node| oracle.cost(node)).sum::<f64>();
+                    oracle
+                        .links
+                        .push((entry[entry.len() - 1], exit[exit.len() - 1], cost));
+                }
             }
         }
         oracle
+    }
+
+    /// Whether the rules leave no choice of how to get on to the link and off it.
+    pub fn understands(&self, link: &Link) -> bool {
+        [link.from, link.to].into_iter().all(|end| {
+            let approaches = self.approaches(end);
+            let is_straight = |cells: &Vec<Node>| {
+                (self.cell(cells[0]) - self.cell(cells[cells.len() - 1]))
+                    .cmpeq(IVec2::ZERO)
+                    .any()
+            };
+            approaches.len() <= 1 && approaches.iter().all(is_straight)
+        })
+    }
+
+    /// The walks from a link's end to the nearest cells with room.
+    fn approaches(&self, end: Vec3) -> Vec<Vec<Node>> {
+        let floor = self.grid.cells().floor_for(end, self.grid.stature());
+        let Some(first) = floor.filter(|&node| self.cost(node).is_finite()) else {
+            return Vec::new();
+        };
+        // Every walk that never turns back, of which a straight line is one.
+        let (mut walks, mut next) = (vec![vec![first]], 0);
+        let reach = 2 * (self.query.agent_radius - 0.5).ceil().max(0.0) as i32;
+        let offset = |node: Node| (self.cell(node) - self.cell(first)).abs();
+        while let Some(walk) = walks.get(next).cloned() {
+            next += 1;
+            let last = walk[walk.len() - 1];
+            for onward in Dir::STRAIGHT
+                .into_iter()
+                .filter_map(|side| self.open_beside(last, side))
+            {
+                if offset(onward).element_sum() as usize == walk.len()
+                    && offset(onward).max_element() <= reach
+                {
+                    walks.push([&walk[..], &[onward]].concat());
+                }
+            }
+        }
+        walks.retain(|walk| self.roomy.contains(&walk[walk.len() - 1]));
+        let distance = |walk: &Vec<Node>| offset(walk[walk.len() - 1]).length_squared();
+        let least = walks.iter().map(distance).min();
+        walks.retain(|walk| Some(distance(walk)) == least);
+        walks
+    }
+
+    /// Each cell that a body at the centre overlaps must be open, and joined to it both by way of
+    /// its row and by way of its column. So the walls of other storeys do not count.
+    fn has_room(&self, node: Node) -> bool {
+        let radius = self.query.agent_radius - 1e-4;
+        let walk = |from: Node, offset: IVec2| {
+            (0..offset.abs().element_sum())
+                .try_fold(from, |node, _| self.open_beside(node, Dir::towards(offset)))
+        };
+        let around = Rect::of_cell(IVec2::ZERO)
+            .grown(radius.ceil() as i32)
+            .cells();
+        let is_overlapped =
+            |offset: &IVec2| (offset.abs().as_vec2() - 0.5).max(Vec2::ZERO).length() < radius;
+        around.filter(is_overlapped).all(|offset| {
+            [IVec2::X, IVec2::Y].into_iter().all(|axis| {
+                walk(node, offset * axis)
+                    .and_then(|turn| walk(turn, offset - offset * axis))
+                    .is_some()
+            })
+        })
+    }
+
+    fn cell(&self, node: Node) -> IVec2 {
+        self.grid.cells().cell(node)
+    }
+
+    fn open_beside(&self, node: Node, side: Dir) -> Option<Node> {
+        let next = self.grid.cells().beside(node, side);
+        next.filter(|&next| self.cost(next).is_finite())
     }
 
     pub fn cost(&self, node: Node) -> f64 {

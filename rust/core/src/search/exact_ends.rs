@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Snapshot;
-use crate::cells::{Node, Segment};
+use crate::cells::{Dir, Node, Segment};
 use crate::smooth::{End, Point};
 use crate::surface::{Footprint, centre_of, nearest_cell};
 
@@ -59,16 +59,25 @@ impl Snapshot {
         let (spot, sight) = (self.spot_near(footprint, point)?, self.sight());
         let is_seen = |&node: &Node| self.is_open(node) && sight.is_clear(spot, sight.stand(node));
         let is_round_a_corner =
-            || self.is_open(spot.node) && sight.way_round(spot, sight.stand(spot.node)).is_some();
-        let node = match is_seen(&spot.node) || is_round_a_corner() {
-            true => spot.node,
-            false => nearest_cell(spot.at, 2, |centre| {
+            |&node: &Node| self.is_open(node) && sight.way_round(spot, sight.stand(node)).is_some();
+        let own = Some(spot.node).filter(|node| is_seen(node) || is_round_a_corner(node));
+        let in_sight = || {
+            nearest_cell(spot.at, 2, |centre| {
                 sight
                     .surface()
                     .floor_across(spot.node, spot.at, centre)
                     .filter(is_seen)
-            })?,
+            })
         };
+        let beside = |side| {
+            sight
+                .surface()
+                .beside(spot.node, side)
+                .filter(is_round_a_corner)
+        };
+        let node = own
+            .or_else(in_sight)
+            .or_else(|| Dir::STRAIGHT.into_iter().find_map(beside))?;
         Some(End::at(node, spot))
     }
 

@@ -1,5 +1,7 @@
 //! The places beside a blocker at which a taut line can turn.
 
+use std::f64::consts::SQRT_2;
+
 use glam::DVec2;
 
 use super::Sight;
@@ -14,6 +16,19 @@ const LEAST_GAP: f64 = 0.01;
 const STRAY: f64 = 1.5;
 
 impl Sight<'_> {
+    /// How far a pivot is from a cell's corner along each axis.
+    fn corner_gap(&self) -> f64 {
+        match self.footprint() {
+            Some(_) => LEAST_GAP,
+            None => self.radius.clamp(LEAST_GAP, 0.5),
+        }
+    }
+
+    /// How much further from its corner a pivot is than a clear line need be.
+    pub(super) fn pivot_excess(&self) -> f64 {
+        self.corner_gap() * (SQRT_2 - 1.0)
+    }
+
     /// Calls `visit` with each pivot and the way from it to its corner.
     #[inline]
     pub(super) fn each_pivot(
@@ -24,10 +39,7 @@ impl Sight<'_> {
         allowed: Toll,
         mut visit: impl FnMut(DVec2, DVec2),
     ) {
-        let gap = match self.footprint() {
-            Some(_) => LEAST_GAP,
-            None => self.radius.clamp(LEAST_GAP, 0.5),
-        };
+        let gap = self.corner_gap();
         match blocker {
             Blocker::Wall(barrier) => {
                 let pivots = self

@@ -163,14 +163,14 @@ fn outermost(
     line @ [from, to]: [DVec2; 2],
     allowed: Toll,
 ) -> Option<(DVec2, DVec2)> {
-    let (mut aim, mut best) = (to - from, None);
+    let (mut aim, mut best, leeway) = (to - from, None, LEEWAY + sight.pivot_excess());
     sight.each_pivot(blocker, turn, line, allowed, |pivot, inward| {
         let offset = pivot - from;
         // The far end of a wall that the line runs along is straight behind it, and so on no side.
         let is_ahead = || {
             (to - from).perp_dot(offset) * turn.side > (-0.01 * (to - from).dot(offset)).max(0.0)
         };
-        if aim.perp_dot(offset) * turn.side > 1e-10 && is_ahead() && turn.holds(pivot, LEEWAY) {
+        if aim.perp_dot(offset) * turn.side > 1e-10 && is_ahead() && turn.holds(pivot, leeway) {
             (aim, best) = (offset, Some((pivot, inward)));
         }
     });

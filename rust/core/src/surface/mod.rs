@@ -136,10 +136,18 @@ impl Surface<'_> {
                 && self.is_open(node)
                 && self.holds(node, self.in_plane(point))
         };
-        self.ground
-            .nodes_at(under.at())
-            .rfind(is_underfoot)
-            .or(Some(under))
+        // Where a ledge tapers into a slope, both of them hold the point.
+        let unlikeliness = |&node: &Node| {
+            let is_sliver = Dir::STRAIGHT
+                .into_iter()
+                .all(|side| self.ground.beside(node, side).is_none());
+            (
+                is_sliver,
+                (self.ground.height(node) - point.y).abs().to_bits(),
+            )
+        };
+        let floors = self.ground.nodes_at(under.at()).filter(is_underfoot);
+        floors.min_by_key(unlikeliness).or(Some(under))
     }
 
     /// As [`Self::floor_under`], but one who overhangs a ledge is on the ledge.
