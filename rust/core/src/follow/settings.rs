@@ -122,7 +122,8 @@ impl Settings {
         self.radius * 0.5
     }
 
-    pub(super) fn search_query(&self) -> Query {
+    /// `query`, with the body's size.
+    pub fn search_query(&self) -> Query {
         let mut query = self.query.clone();
         // A query that asks for more room than the body takes is obeyed.
         query.agent_box = self.half_box.filter(|_| query.agent_radius <= self.radius);
