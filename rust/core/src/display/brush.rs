@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::cells::Facet;
+use super::facet::Facet;
 use super::{Colour, Mesh, palette};
 use crate::Error;
 use crate::grid::{Grid, Node, Rect, SOLID};

@@ -1,15 +1,18 @@
 //! Cells as triangles in cell space.
 
-use glam::{IVec2, Vec2, Vec3};
+use glam::Vec2;
 
+use super::cut_cell::add_cut_cell;
+use super::facet::Facet;
+use super::outline::{EDGE_WIDTH, add_outline};
 use super::{Colour, Mesh, palette};
 use crate::grid::{Dir, Ground, Node, Rect, SOLID};
 use crate::search::Snapshot;
+use crate::surface::{Closed, Surface};
 
 /// Clearance is shown in whole cells, and the last band holds all that have more.
 pub const CLEARANCE_BANDS: usize = 5;
-/// In cells.
-const EDGE_WIDTH: f32 = 0.12;
+const SAME_HEIGHT: f32 = 0.01;
 
 /// What the colours of open cells tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,57 +42,27 @@ impl Colouring {
     }
 }
 
-/// The plane of one floor.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Facet {
-    height: f32,
-    slope: Vec2,
-}
-
-impl Facet {
-    pub fn of(ground: &Ground, node: Node) -> Self {
-        let height = ground.height(node);
-        let rise = |side: Dir| Some(ground.height(ground.beside(node, side)?) - height);
-        // The gentler of the two sides follows a ramp, and keeps the floor beside a step level.
-        let slope = |side: Dir| match (rise(side), rise(side.reversed()).map(|rise| -rise)) {
-            (Some(ahead), Some(behind)) if ahead * behind <= 0.0 => 0.0,
-            (Some(ahead), Some(behind)) => ahead.abs().min(behind.abs()).copysign(ahead),
-            (Some(only), None) => onward(ground, node, side, only),
-            (None, Some(only)) => -onward(ground, node, side.reversed(), -only),
-            (None, None) => 0.0,
-        };
-        let [east, south, ..] = Dir::STRAIGHT;
-        Self {
-            height,
-            slope: match ground.has_heights() {
-                true => Vec2::new(slope(east), slope(south)),
-                false => Vec2::ZERO,
-            },
+/// Every floor of `cells`, up to its true walls, and their outline. `whole` is the grid's
+/// [`cells`](crate::grid::Grid::cells). Level cells of one colour share a quad.
+pub fn cells_mesh(snapshot: &Snapshot, whole: &Ground, cells: Rect, colouring: Colouring) -> Mesh {
+    // Forbidden terrain and low ceilings still have a floor to draw.
+    let closed = Closed::default().with([]);
+    let surface = Surface {
+        closed: &closed,
+        ..snapshot.true_surface(0.0)
+    };
+    let ground = surface.ground;
+    let colour = |node: Node| {
+        if snapshot.ground().is_exact() || !ground.is_exact() {
+            return colouring.colour(snapshot, node);
         }
-    }
-
-    /// The part of the plane from `low` to `high`, which count from the corner of `cell`.
-    pub fn quad(self, cell: IVec2, low: Vec2, high: Vec2) -> [Vec3; 4] {
-        [low, low.with_x(high.x), high, low.with_y(high.y)].map(|corner| {
-            let at = cell.as_vec2() + corner;
-            Vec3::new(at.x, self.height + self.slope.dot(corner - 0.5), at.y)
-        })
-    }
-}
-
-/// `rise` to the only neighbour on an axis, as far as the ground beyond goes on with it.
-fn onward(ground: &Ground, node: Node, side: Dir, rise: f32) -> f32 {
-    let beyond = ground
-        .beside(node, side)
-        .and_then(|next| Some(ground.height(ground.beside(next, side)?) - ground.height(next)));
-    beyond
-        .filter(|beyond| beyond * rise > 0.0)
-        .map_or(0.0, |beyond| beyond.abs().min(rise.abs()).copysign(rise))
-}
-
-/// Every floor of `cells`. Level cells of one colour share a quad.
-pub fn cells_mesh(snapshot: &Snapshot, cells: Rect, colouring: Colouring) -> Mesh {
-    let ground = snapshot.ground();
+        match twin_of(node, ground, whole).filter(|&twin| whole.terrain(twin) != SOLID) {
+            Some(twin) => colouring.colour(snapshot, twin),
+            None if surface.is_open(node) => palette::FRINGE,
+            None => palette::BLOCKED,
+        }
+    };
+    let is_cut = |node: Node| ground.is_cut(node) && surface.is_open(node);
     let (local, origin) = (ground.layout().local(cells), ground.region().min);
     let mut mesh = Mesh::default();
     for piece in ground.layout().pieces(local) {
@@ -99,17 +72,32 @@ pub fn cells_mesh(snapshot: &Snapshot, cells: Rect, colouring: Colouring) -> Mes
             };
             let nodes = || piece.cells().map(|at| Node::new(at, floor));
             let look = |node: Node| {
-                tile.height(node.slot())?;
-                Some((Facet::of(ground, node), colouring.colour(snapshot, node)))
+                tile.height(node.slot()).filter(|_| !is_cut(node))?;
+                Some((Facet::of(ground, node), colour(node)))
             };
             add_merged(&mut mesh, piece.moved(origin), nodes().map(look).collect());
+            for node in nodes().filter(|&node| is_cut(node)) {
+                // Past a ledge there is nothing to draw, and the whole cell is open or absent.
+                let twin = twin_of(node, ground, whole);
+                let is_walled = twin.is_some_and(|twin| whole.terrain(twin) == SOLID);
+                let behind = is_walled.then_some(palette::BLOCKED);
+                add_cut_cell(&mut mesh, surface, node, colour(node), behind);
+            }
             if ground.has_heights() {
-                let open = nodes().filter(|&node| ground.terrain(node) != SOLID);
+                let open = nodes().filter(|&node| surface.is_open(node) && !is_cut(node));
                 open.for_each(|node| add_edges(&mut mesh, ground, node));
             }
         }
     }
+    add_outline(&mut mesh, snapshot, cells);
     mesh
+}
+
+/// The floor of the whole cells that a floor of the exact ground was made from.
+fn twin_of(node: Node, exact: &Ground, whole: &Ground) -> Option<Node> {
+    let height = exact.height(node);
+    (whole.floor_nearest(node.at(), height))
+        .filter(|&twin| (whole.height(twin) - height).abs() < SAME_HEIGHT)
 }
 
 fn add_merged(mesh: &mut Mesh, cells: Rect, mut looks: Vec<Option<(Facet, Colour)>>) {
@@ -119,7 +107,7 @@ fn add_merged(mesh: &mut Mesh, cells: Rect, mut looks: Vec<Option<(Facet, Colour
             continue;
         };
         let (mut across, mut down) = (1, 1);
-        if facet.slope == Vec2::ZERO {
+        if facet.is_level() {
             let is_same = |other: &Option<_>| *other == Some(look);
             let rest_of_row = &looks[index..(index / width + 1) * width];
             across = rest_of_row.iter().take_while(|look| is_same(look)).count();

@@ -4,29 +4,38 @@ use std::collections::VecDeque;
 
 use glam::IVec2;
 
-use super::{CLEARANCE_BANDS, Colouring};
+use super::gaps::influence;
+use super::{Agents, CLEARANCE_BANDS, Colouring};
 use crate::cells::{TILE, TILE_SHIFT};
 use crate::grid::{Grid, Rect};
-use crate::search::Query;
 
 /// All that decides the picture, other than the cells themselves.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scheme {
     region: Rect,
     colouring: Colouring,
-    /// In cells, rounded so that turning the grid does not count as a change.
+    agents: Agents,
+    /// The largest, in cells, rounded so that turning the grid does not count as a change.
     radius: f32,
-    terrain_costs: Vec<(u8, f32)>,
+    /// The cells' axes in the world, which matter only to a box, as it does not turn with them.
+    axes: Option<[i32; 4]>,
     has_heights: bool,
+    has_exact_walls: bool,
 }
 
 impl Scheme {
-    pub fn new(grid: &Grid, colouring: Colouring, query: &Query) -> Self {
+    pub fn new(grid: &Grid, colouring: Colouring, agents: &Agents) -> Self {
+        let radii = agents.all().iter().map(|query| query.agent_radius);
+        let radius = grid.frame().radius_in_cells(radii.fold(0.0, f32::max));
+        let has_box = agents.all().iter().any(|query| query.agent_box.is_some());
+        let axes = (grid.frame().plane() / grid.frame().cell_length()).to_cols_array();
         Self {
             region: grid.region(),
             colouring,
-            radius: (grid.frame().radius_in_cells(query.agent_radius) * 256.0).round() / 256.0,
-            terrain_costs: query.terrain_costs.clone(),
+            agents: agents.clone(),
+            radius: (radius * 256.0).round() / 256.0,
+            axes: has_box.then(|| axes.map(|part| (part * 256.0).round() as i32)),
+            has_exact_walls: grid.has_exact_walls(),
             has_heights: grid.cells().has_heights(),
         }
     }
@@ -34,7 +43,11 @@ impl Scheme {
     /// The cells whose looks can change with `cells`.
     fn affected_by(&self, cells: Rect) -> Rect {
         let slopes = if self.has_heights { 2 } else { 0 };
-        let room = self.radius.ceil() as i32 + i32::from(self.radius > 0.0);
+        let reach = self.radius.ceil() as i32 + i32::from(self.radius > 0.0);
+        let room = match self.has_exact_walls {
+            true => influence(reach),
+            false => reach,
+        };
         match self.colouring {
             Colouring::Terrain => cells.grown(room.max(slopes)),
             Colouring::Clearance => cells.grown(room.max(CLEARANCE_BANDS as i32)),

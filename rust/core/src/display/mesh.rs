@@ -17,11 +17,11 @@ impl Mesh {
     }
 
     /// Adds a convex polygon.
-    pub fn add<const N: usize>(&mut self, corners: [Vec3; N], colour: Colour) {
+    pub fn add(&mut self, corners: impl IntoIterator<Item = Vec3>, colour: Colour) {
         let first = self.vertices.len() as i32;
         self.vertices.extend(corners);
-        self.colours.extend([colour; N]);
-        for last in first + 2..first + N as i32 {
+        self.colours.resize(self.vertices.len(), colour);
+        for last in first + 2..self.vertices.len() as i32 {
             self.indices.extend([first, last - 1, last]);
         }
     }

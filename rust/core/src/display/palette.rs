@@ -7,8 +7,16 @@ const FILL: u8 = 115;
 pub const BLOCKED: Colour = [235, 45, 50, 150];
 /// Open, but too tight for the agent or forbidden to it.
 pub const TIGHT: Colour = [255, 160, 30, 140];
-/// The side of a cell that no walker crosses.
+/// Floor that only a body with a radius can use, as a wall or a ledge takes its whole cell.
+pub const FRINGE: Colour = [190, 225, 240, 90];
+/// A wall or a ledge.
 pub const EDGE: Colour = [10, 25, 50, 220];
+/// Where a low ceiling starts.
+pub const CEILING: Colour = [120, 60, 235, 255];
+pub const SHUT_TO_ALL: Colour = [255, 0, 190, 255];
+pub const SHUT_TO_SOME: Colour = [255, 215, 0, 255];
+/// Round a mark, so that it shows on any ground.
+pub(super) const SHADOW: Colour = [10, 15, 30, 200];
 pub const LINK: Colour = [255, 120, 255, 255];
 
 /// The room that a follower takes.

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::grid::{Grid, Node};
+use crate::surface::{Closed, Surface};
 
 /// A line of sight from the eye, in the world.
 #[derive(Clone, Copy, Debug)]
@@ -14,8 +15,25 @@ pub struct Ray {
 /// A place on a floor, solid or open.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
+    /// A floor of the whole cells.
     pub node: Node,
     pub point: Vec3,
+}
+
+impl Hit {
+    /// Whether the point is clear of true walls, whatever its whole cell is.
+    pub fn is_on_true_floor(self, grid: &Grid) -> bool {
+        let surface = Surface {
+            ground: grid.truest_cells(),
+            closed: &Closed::default().with([]),
+            height: 0.0,
+        };
+        let point = grid.frame().to_cells(self.point);
+        surface.locate(point, grid.stature()).is_some_and(|node| {
+            (surface.ground.height(node) - point.y).abs() <= grid.stature().step
+                && surface.holds(node, surface.in_plane(point))
+        })
+    }
 }
 
 impl Ray {

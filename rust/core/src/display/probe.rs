@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
 
-use super::cells::Facet;
+use super::facet::Facet;
 use super::{Mesh, palette};
 use crate::grid::{Ground, Node};
 use crate::search::{Path, Snapshot, Step};

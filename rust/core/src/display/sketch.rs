@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
+use super::palette::SHADOW;
 use super::{Colour, Mesh, palette};
 use crate::grid::Frame;
 use crate::search::Snapshot;
@@ -12,7 +13,6 @@ use crate::search::Snapshot;
 const ARROW_SECONDS: f32 = 0.4;
 const THINNEST_UNIT: f32 = 0.75;
 const CORNERS: usize = 16;
-const SHADOW: Colour = [10, 15, 30, 200];
 
 /// What one follower is about.
 #[derive(Clone, Copy, Debug, Default)]

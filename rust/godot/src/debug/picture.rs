@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use glam::Affine3A;
 use godot::prelude::*;
-use gridwalk::display::{Chunks, Colouring, Scheme, Sketch, cells_mesh};
+use gridwalk::display::{Agents, Chunks, Colouring, Mesh, Scheme, Sketch, cells_mesh, gaps_mesh};
 use gridwalk::grid::{Grid, Rect};
 use gridwalk::search::Query;
 
@@ -18,7 +18,7 @@ const BUDGET: Duration = Duration::from_millis(4);
 pub struct Picture {
     stage: Stage,
     chunks: Chunks,
-    sheets: HashMap<usize, Sheet>,
+    sheets: HashMap<(usize, Layer), Sheet>,
     cells_to_world: Affine3A,
     redrawn: u64,
     spent: Duration,
@@ -62,7 +62,7 @@ impl Picture {
         grid: &mut Grid,
         changed: &[Rect],
         colouring: Option<Colouring>,
-        query: &Query,
+        agents: &Agents,
     ) {
         let Some(colouring) = colouring else {
             self.chunks = Chunks::default();
@@ -71,7 +71,7 @@ impl Picture {
         let started = Instant::now();
         if self
             .chunks
-            .note(Scheme::new(grid, colouring, query), changed)
+            .note(Scheme::new(grid, colouring, agents), changed)
         {
             self.sheets.clear();
         }
@@ -82,20 +82,31 @@ impl Picture {
         if self.chunks.stale_count() == 0 {
             return;
         }
-        let snapshot = grid.snapshot(query);
+        let snapshots = agents.snapshots(grid);
         while let Some((index, cells)) = self.chunks.take_stale() {
-            let sheet = self.sheets.entry(index).or_insert_with(|| {
-                let sheet = Sheet::new(self.stage, Layer::Cells);
-                sheet.place(to_world);
-                sheet
-            });
-            sheet.draw(&cells_mesh(&snapshot, cells, colouring));
+            let floors = cells_mesh(&snapshots[0], grid.cells(), cells, colouring);
+            self.draw(index, Layer::Cells, &floors);
+            // As lines, which a lintel or a roof does not hide.
+            self.draw(index, Layer::Lines, &gaps_mesh(&snapshots, cells));
             self.redrawn += 1;
             if started.elapsed() >= BUDGET {
                 break;
             }
         }
         self.spent += started.elapsed();
+    }
+
+    fn draw(&mut self, chunk: usize, layer: Layer, mesh: &Mesh) {
+        if mesh.is_empty() {
+            self.sheets.remove(&(chunk, layer));
+            return;
+        }
+        let sheet = self.sheets.entry((chunk, layer)).or_insert_with(|| {
+            let sheet = Sheet::new(self.stage, layer);
+            sheet.place(self.cells_to_world);
+            sheet
+        });
+        sheet.draw(mesh);
     }
 
     pub fn update_lines(&mut self, grid: &mut Grid, query: &Query, team: Option<&Team>) {

@@ -2,7 +2,7 @@
 
 use godot::classes::Control;
 use godot::prelude::*;
-use gridwalk::display::{CLEARANCE_BANDS, Colour, Colouring, Hit, palette};
+use gridwalk::display::{Agents, CLEARANCE_BANDS, Colour, Colouring, Hit, palette};
 use gridwalk::grid::SOLID;
 
 use super::lens::scaled;
@@ -48,7 +48,7 @@ fn priced(grid: &AnyGrid, terrain: u8) -> String {
 }
 
 pub fn key(grid: &AnyGrid, is_probing: bool) -> Key {
-    let (colouring, query) = with_grid!(grid, |node| (node.colouring(), node.drawn_query()));
+    let (colouring, agents) = with_grid!(grid, |node| (node.colouring(), node.drawn_agents()));
     let (terrains, cell) = grid.cells(|grid| (grid.cells().terrains(), grid.frame().cell_length()));
     let band = |band: usize| match band + 1 {
         CLEARANCE_BANDS => format!("{} of room or more", length(grid, band as f32 * cell)),
@@ -65,15 +65,60 @@ pub fn key(grid: &AnyGrid, is_probing: bool) -> Key {
         ),
         Some(Colouring::Regions) => vec![(palette::region(0), "One colour: connected".into())],
     };
-    if query.is_ok_and(|query| query.agent_radius > 0.0 || !query.terrain_costs.is_empty()) {
-        key.push((palette::TIGHT, "Closed to this agent".into()));
-    }
-    key.push((palette::BLOCKED, "Solid".into()));
+    key.extend(limits(grid, &agents));
     if is_probing {
         key.push((palette::OPEN_SET, "Open set".into()));
         key.push((palette::CLOSED_SET, "Closed set".into()));
     }
     key
+}
+
+/// The entries for what stops the agents.
+fn limits(grid: &AnyGrid, agents: &Agents) -> Key {
+    let (query, are_several) = (agents.narrowest(), agents.all().len() > 1);
+    let is_exact = grid.cells(|grid| grid.has_exact_walls());
+    let has_size = query.agent_radius > 0.0 || query.agent_height > 0.0;
+    let width = length(grid, agents.narrowest_width());
+    let (narrowest, all) = match (agents.are_followers(), are_several) {
+        (false, _) => ("this agent".into(), "this agent"),
+        (true, false) => (format!("followers ({width} wide)"), "followers"),
+        (true, true) => (
+            format!("the narrowest follower ({width})"),
+            "every follower",
+        ),
+    };
+    let (closed, shut) = (
+        format!("Closed to {narrowest}"),
+        format!("Gap shut to {all}"),
+    );
+    let entries = [
+        (
+            has_size || !query.terrain_costs.is_empty(),
+            palette::TIGHT,
+            closed.as_str(),
+        ),
+        (is_exact && has_size, palette::SHUT_TO_ALL, &shut),
+        (
+            is_exact && are_several,
+            palette::SHUT_TO_SOME,
+            "Gap shut to some followers",
+        ),
+        (
+            is_exact && !has_size,
+            palette::FRINGE,
+            "Open only to agents with a radius",
+        ),
+        (true, palette::BLOCKED, "Solid"),
+        (
+            is_exact && !grid.is_flat(),
+            palette::CEILING,
+            "Edge of a low ceiling",
+        ),
+    ];
+    let shown = entries.into_iter().filter(|entry| entry.0);
+    shown
+        .map(|(_, colour, text)| (colour, text.into()))
+        .collect()
 }
 
 pub fn describe_cell(grid: &AnyGrid, hit: Hit) -> String {
@@ -90,10 +135,12 @@ pub fn describe_cell(grid: &AnyGrid, hit: Hit) -> String {
             length(grid, snapshot.height(hit.node))
         ),
     };
-    let what = if terrain == SOLID {
-        "Solid".into()
-    } else {
-        priced(grid, terrain)
+    let what = match terrain {
+        SOLID if grid.cells(|grid| hit.is_on_true_floor(grid)) => {
+            "Solid as a whole cell; a body can use this part".into()
+        }
+        SOLID => "Solid".into(),
+        _ => priced(grid, terrain),
     };
     format!("Cell ({}, {}){floor}: {what}", cell.x, cell.y)
 }

@@ -56,7 +56,8 @@ impl Probing {
 
     /// Searches and draws again if need be, and says what it found.
     pub fn show(&mut self, grid: &AnyGrid, stage: Stage, is_plain: bool, progress: f32) -> &str {
-        let mut query = with_grid!(grid, |node| node.drawn_query()).unwrap_or_default();
+        let agents = with_grid!(grid, |node| node.drawn_agents());
+        let mut query = agents.narrowest().clone();
         if is_plain {
             query.algorithm = Algorithm::AStar;
         }

@@ -21,7 +21,9 @@ use super::pointer::{Drag, Pointing};
 use super::probing::Probing;
 use super::toolbar::{Command, Commands, Notice, Toolbar};
 use super::watch::Watch;
-use crate::debug::{AnyGrid, Stage};
+use crate::debug::{AnyGrid, Stage, with_grid};
+use crate::follow::search_query_on;
+use crate::grid::GridNode;
 use crate::listener::Listener;
 
 /// How often the scene is searched for nodes: after an edit, and when nobody has told of one.
@@ -63,6 +65,15 @@ fn in_tree(id: Option<InstanceId>) -> Option<Gd<Node>> {
     Gd::<Node>::try_from_instance_id(id?)
         .ok()
         .filter(|node| node.is_inside_tree())
+}
+
+/// Tells `grid` the sizes of those `followers` that may search it.
+fn draw_for(grid: &AnyGrid, followers: &[Gd<Node>]) {
+    let names = with_grid!(grid, |node| node.placed().terrain_names.clone());
+    let node = grid.node();
+    let query = |follower| search_query_on(follower, &node, &names);
+    let queries = followers.iter().filter_map(query).collect();
+    with_grid!(grid, |node| node.placed().drawing.followers = queries);
 }
 
 impl Workbench {
@@ -209,7 +220,7 @@ impl Workbench {
         }
     }
 
-    /// Looks for nodes to outline, and has followers check their set-up. Returns whether it did.
+    /// Looks for nodes to outline, and measures followers and checks their set-up. Returns whether it did.
     fn survey(&mut self, is_edited: bool) -> bool {
         let scene = EditorInterface::singleton().get_edited_scene_root();
         let id = scene.as_ref().map(Gd::instance_id);
@@ -218,12 +229,14 @@ impl Workbench {
         if id == *surveyed && at.elapsed() < SURVEY_GAPS[usize::from(!*was_edited)] {
             return false;
         }
-        if let Some(scene) = scene.as_ref().filter(|_| *was_edited) {
-            let followers = ["PathFollower", "PathFollower2D"].map(|class| find_all(scene, class));
-            followers
-                .into_iter()
-                .flatten()
-                .for_each(|mut node| node.update_configuration_warnings());
+        let classes = ["PathFollower", "PathFollower2D"];
+        let found = |scene| classes.map(|class| find_all(scene, class)).concat();
+        let mut followers = scene.as_ref().map(found).unwrap_or_default();
+        if *was_edited {
+            (followers.iter_mut()).for_each(|node| node.update_configuration_warnings());
+        }
+        for grid in AnyGrid::in_tree() {
+            draw_for(&grid, &followers);
         }
         self.outlines.find_nodes(scene.as_ref());
         self.survey = (id, Instant::now(), false);

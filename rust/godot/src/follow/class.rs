@@ -15,7 +15,7 @@ macro_rules! follower_class {
         #[class(tool, base = Node)]
         pub struct $Class {
             base: Base<Node>,
-            follower: Handle,
+            pub(in crate::follow) follower: Handle,
             $(
                 $(#[$($attribute)*])*
                 #[var(get = $get, set = $set $(, hint = $hint)?)]

@@ -14,6 +14,7 @@ mod nodes;
 mod options;
 mod orders;
 mod passers_by;
+mod preview;
 mod properties;
 pub mod roster;
 mod signals;
@@ -24,4 +25,5 @@ mod warnings;
 
 pub use body::Spatial;
 use follower::Follower;
+pub use preview::search_query_on;
 pub use team::{GridParts, Host, Team};

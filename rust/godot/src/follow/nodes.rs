@@ -69,3 +69,12 @@ mod flat {
         }
     }
 }
+
+/// What `node` holds, if it is a follower of either class.
+pub(super) fn follower_of(node: &Gd<Node>) -> Option<Rc<Follower>> {
+    match_class! { node.clone(),
+        node @ solid::PathFollower => node.bind().follower.get().cloned(),
+        node @ flat::PathFollower2D => node.bind().follower.get().cloned(),
+        _ => None,
+    }
+}

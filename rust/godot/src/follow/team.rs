@@ -8,9 +8,10 @@ use std::time::Instant;
 use glam::Vec3;
 use godot::prelude::*;
 use gridwalk::display::Errand;
-use gridwalk::follow::{Agent, AgentId, Crowd, PathSource};
+use gridwalk::follow::{Agent, AgentId, Crowd, PathSource, Settings};
 use gridwalk::grid::{Grid, Rect, Stature};
 use gridwalk::requests::{Answer, Requests};
+use gridwalk::search::Query;
 use slotmap::SecondaryMap;
 
 use super::drive::Move;
@@ -97,6 +98,14 @@ impl Team {
                 velocity: agent.velocity(),
             });
         }
+    }
+
+    /// Of the followers that search the grid.
+    pub fn search_queries(&self) -> Vec<Query> {
+        let crew = self.crew.borrow();
+        let settings = crew.crowd.iter().map(|(_, agent)| agent.settings());
+        let searching = settings.filter(|settings| settings.source == PathSource::Grid);
+        searching.map(Settings::search_query).collect()
     }
 
     pub(super) fn members(&self) -> Vec<Rc<Follower>> {

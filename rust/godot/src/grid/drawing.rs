@@ -3,7 +3,7 @@
 use godot::classes::Engine;
 use godot::prelude::*;
 use gridwalk::Error;
-use gridwalk::display::Colouring;
+use gridwalk::display::{Agents, Colouring};
 use gridwalk::grid::Rect;
 use gridwalk::search::Query;
 
@@ -27,6 +27,8 @@ pub struct Drawing {
     listing: Option<Listing>,
     /// What the editor last found of the level.
     pub level: Option<Level>,
+    /// What the followers in the edited scene would search with. A game has a team instead.
+    pub followers: Vec<Query>,
 }
 
 impl Drawing {
@@ -42,8 +44,9 @@ impl Drawing {
 }
 
 /// Runs each tick once the followers have moved, in the editor too. No borrow is held.
-pub fn tick<G: GridNode>(grid: &mut Gd<G>, changed: &[Rect]) {
-    grid.bind_mut().draw_cells(changed);
+pub fn tick<G: GridNode>(grid: &mut Gd<G>, changed: &[Rect], mut moved_walls: Vec<Rect>) {
+    moved_walls.extend(changed);
+    grid.bind_mut().draw_cells(&moved_walls);
 }
 
 /// The part of either grid class that its Debug properties control.
@@ -54,6 +57,9 @@ pub trait Drawn {
 
     /// `debug_query` with `debug_radius`.
     fn drawn_query(&self) -> Result<Query, Error>;
+
+    /// That query, with the sizes of the grid's followers if it has none of its own.
+    fn drawn_agents(&self) -> Agents;
 }
 
 macro_rules! drawing_methods {
@@ -82,7 +88,7 @@ macro_rules! drawing_methods {
                     self.placed().drawing.picture = None;
                     return;
                 };
-                let (colouring, query) = (self.colouring(), self.drawn_query().unwrap_or_default());
+                let (colouring, agents) = (self.colouring(), self.drawn_agents());
                 let state = self.placed();
                 state
                     .drawing
@@ -92,8 +98,8 @@ macro_rules! drawing_methods {
                     .drawing
                     .picture
                     .get_or_insert_with(|| Picture::new(stage));
-                picture.update_cells(&mut state.grid, changed, colouring, &query);
-                picture.update_lines(&mut state.grid, &query, state.team.as_deref());
+                picture.update_cells(&mut state.grid, changed, colouring, &agents);
+                picture.update_lines(&mut state.grid, agents.narrowest(), state.team.as_deref());
             }
 
             fn colouring(&self) -> Option<Colouring> {
@@ -107,6 +113,13 @@ macro_rules! drawing_methods {
                     query.agent_radius = self.debug_radius;
                 }
                 state.grid.check(&query).map(|()| query)
+            }
+
+            fn drawn_agents(&self) -> Agents {
+                let (state, chosen) = (self.state(), self.drawn_query().unwrap_or_default());
+                let playing = state.team.as_ref().map(|team| team.search_queries());
+                let followers = playing.as_ref().unwrap_or(&state.drawing.followers);
+                Agents::new(&state.grid, chosen, followers)
             }
         }
     };

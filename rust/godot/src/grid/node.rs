@@ -140,7 +140,7 @@ macro_rules! grid_class {
             #[var(set)]
             pub(in crate::grid) debug_view: i64,
             /// Draws the cells as an agent of this radius finds them, and sizes the editor's path
-            /// probe. 0 takes the radius from `debug_query`.
+            /// probe. 0 takes the radius from `debug_query`, or else from the grid's followers.
             #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = $unit))]
             #[var(set)]
             pub(in crate::grid) debug_radius: f32,

@@ -32,14 +32,19 @@ fn run<G: GridNode>(mut grid: Gd<G>) {
     let (pool, playing) = (workers::pool(), !Engine::singleton().is_editor_hint());
     baking::tick(&mut grid);
 
-    let (changed, completed, answers) = {
+    let (changed, moved_walls, completed, answers) = {
         let mut node = grid.bind_mut();
         let state = node.placed();
         state.handles.pass_on_cancellations(&mut state.requests);
         let mut answers = state.requests.collect();
         state.searches += answers.len() as u64;
         let completed = state.handles.claim(&mut answers);
-        (state.grid.take_changes(), completed, answers)
+        // In a game the followers take them.
+        let moved_walls = match playing {
+            true => state.grid.wall_changes().to_vec(),
+            false => state.grid.take_wall_changes(),
+        };
+        (state.grid.take_changes(), moved_walls, completed, answers)
     };
     if playing {
         followers::tick(&mut grid, &changed, answers, delta);
@@ -48,7 +53,7 @@ fn run<G: GridNode>(mut grid: Gd<G>) {
         return complete::<G>(completed);
     }
 
-    drawing::tick(&mut grid, &changed);
+    drawing::tick(&mut grid, &changed, moved_walls);
 
     let bounds = {
         let mut node = grid.bind_mut();

@@ -1,9 +1,11 @@
 //! The pictures of a grid, and the editor's tools that work on them.
 
+mod walls;
+
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 use gridwalk::display::{
-    Brush, Chunks, Colour, Colouring, Errand, Mesh, Paint, Probe, Ray, Scheme, Sketch, Stroke,
-    cells_mesh, palette,
+    Agents, Brush, Chunks, Colour, Colouring, Errand, Mesh, Paint, Probe, Ray, Scheme, Sketch,
+    Stroke, cells_mesh, palette,
 };
 use gridwalk::grid::{Floor, Frame, Grid, Ground, Link, NO_FLOOR, Patch, Rect};
 use gridwalk::search::{Algorithm, Query, Status};
@@ -77,7 +79,8 @@ fn inside(cell: IVec2) -> Vec2 {
 }
 
 fn picture(grid: &mut Grid, colouring: Colouring, query: &Query) -> Mesh {
-    cells_mesh(&grid.snapshot(query), grid.region(), colouring)
+    let snapshot = grid.snapshot(query);
+    cells_mesh(&snapshot, grid.cells(), grid.region(), colouring)
 }
 
 fn colour_at(mesh: &Mesh, x: i32, y: i32) -> Colour {
@@ -172,14 +175,17 @@ fn redrawing_the_stale_chunks_equals_a_full_redraw() {
         let (mut chunks, mut drawn) = (Chunks::default(), vec![None; 4]);
         for _ in 0..15 {
             let changed = grid.take_changes();
-            chunks.note(Scheme::new(&grid, colouring, &query), &changed);
+            chunks.note(
+                Scheme::new(&grid, colouring, &Agents::one(query.clone())),
+                &changed,
+            );
             let snapshot = grid.snapshot(&query);
             while let Some((index, cells)) = chunks.take_stale() {
-                drawn[index] = Some((cells, cells_mesh(&snapshot, cells, colouring)));
+                drawn[index] = Some((cells, cells_mesh(&snapshot, grid.cells(), cells, colouring)));
             }
             for (cells, mesh) in drawn.iter().map(|chunk| chunk.as_ref().unwrap()) {
                 assert!(
-                    *mesh == cells_mesh(&snapshot, *cells, colouring),
+                    *mesh == cells_mesh(&snapshot, grid.cells(), *cells, colouring),
                     "seed {seed}"
                 );
             }
@@ -196,7 +202,7 @@ fn an_edit_makes_only_its_own_chunk_stale() {
     let mut chunks = Chunks::default();
     let mut stale = |grid: &mut Grid, colouring| {
         let changed = grid.take_changes();
-        chunks.note(Scheme::new(grid, colouring, &Query::default()), &changed);
+        chunks.note(Scheme::new(grid, colouring, &Agents::default()), &changed);
         Vec::from_iter(std::iter::from_fn(|| Some(chunks.take_stale()?.1)))
     };
     assert_eq!(stale(&mut grid, Colouring::Terrain).len(), 256);
