@@ -67,6 +67,7 @@ func test_the_version_1_fixture_loads():
 	check_eq([grid.region, grid.cell_size], [Rect2i(-2, 5, 70, 3), 0.5])
 	check_eq(grid.cell_to_world(Vector2i(8, 5)), Vector3(4.25, 1, 2.75))
 	check_eq(grid.get_cell_terrain(Vector2i(30, 7), 1), 9)
+	check("no exact walls" in "\n".join(grid.get_setup_warnings()), "a rebake is offered")
 
 
 func test_bad_data_leaves_the_grid_as_it_was():
