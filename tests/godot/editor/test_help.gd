@@ -21,7 +21,9 @@ func test_every_member_has_help():
 func test_missing_help_is_noticed():
 	var page := await _help_page("GridQuery")
 	check_eq(_gaps("GridQuery", page), [])
-	var constant := page.replace("Skips each turn that a straight line can.", "")
+	var taut := "Pulls the line taut, so that it turns only at corners, as near to them as the"
+	taut += " radius allows."
+	var constant := page.replace(taut, "")
 	check_eq(_gaps("GridQuery", constant), ["SMOOTHING_LINE_OF_SIGHT"])
 	check_eq(_gaps("GridQuery", page.replace("max_expansions", "")).front(), "max_expansions")
 	# This build of the engine may have no help of its own, but these pages never do.

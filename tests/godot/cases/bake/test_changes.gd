@@ -201,16 +201,35 @@ func test_after_any_changes_the_grid_equals_a_fresh_bake():
 		var fresh := await baked_3d(false)
 		for cell in edits:
 			fresh.set_cell_solid(cell, true)
-		var saved := [grid, fresh].map(func(each): return each.save_data(GridData.PART_CELLS))
-		check_eq(cell_bytes(saved[0]), cell_bytes(saved[1]), "heights and connections")
+		check_eq(cell_bytes(grid), cell_bytes(fresh), "heights and connections")
+		check_eq(places_that_differ(grid, fresh), [], "true walls")
 		check_eq(blocked(grid), blocked(fresh))
 		var all := cells(grid.region)
 		check_eq(all.map(grid.get_cell_terrain), all.map(fresh.get_cell_terrain))
 		fresh.free()
 
 
-## The saved cells, without the figures before them that tell of the last whole bake.
-func cell_bytes(data: GridData) -> String:
+## A refresh cuts true walls at its edges, so they are compared by the room that they leave.
+func places_that_differ(grid: AStarGrid, fresh: AStarGrid) -> Array:
+	var places := []
+	for cell in cells(Rect2i(0, 0, 64, 64)):
+		for height in [0.0, 2.0]:
+			var place := Vector3(cell.x * 0.25 + 0.11, height, cell.y * 0.25 + 0.13)
+			for radius in [0.05, 0.4]:
+				# Each cut rounds the ends of a wall again.
+				var least := fresh.is_walkable(place, radius + 0.005)
+				var most := fresh.is_walkable(place, radius - 0.005)
+				if least == most and grid.is_walkable(place, radius) != least:
+					places.append([place, radius, least])
+	return places
+
+
+## The saved whole cells, without the figures before them that tell of the last whole bake.
+func cell_bytes(grid: AStarGrid) -> String:
+	var whole: AStarGrid = with(AStarGrid.new(), {exact_walls = false})
+	whole.load_data(grid.save_data(GridData.PART_CELLS))
+	var data := whole.save_data(GridData.PART_CELLS)
+	whole.free()
 	var region := "0000202001"
 	check(region in data.bytes.hex_encode())
 	return data.bytes.hex_encode().split(region, true, 1)[1]

@@ -190,4 +190,8 @@ func test_warnings_name_the_fix():
 	check_eq(follower.get_state(), PathFollower.STATE_NO_BODY)
 	build_open()
 	check_eq(add_walker(1.0, 1.0).get_setup_warnings().size(), 0)
-	check("Lower Cell Size" in " ".join(add_walker(3.0, 1.0, 0.1).get_setup_warnings()))
+	var small := add_walker(3.0, 1.0, 0.1)
+	check_eq(small.get_setup_warnings().size(), 0, "exact walls suit any size")
+	grid.exact_walls = false
+	for fix in ["Turn on Exact Walls", "lower its Cell Size"]:
+		check(fix in " ".join(small.get_setup_warnings()), fix)

@@ -12,8 +12,11 @@ func _round_a_wall():
 	check_eq(path.get_class(), "GridPath" if is_3d else "GridPath2D")
 	check_eq(path.status, GridPath.STATUS_FOUND)
 	check_near(path.cost, 4 + 4 * sqrt(2))
-	check_eq(path.points, packed([at(0, 0), at(2, 3), at(4, 3), at(6, 0)]))
-	check_near(path.length, 2 + 2 * sqrt(13))
+	var taut := [at(0, 0), point(3, 3), point(4, 3), at(6, 0)]
+	if check_eq(path.points.size(), taut.size()):
+		for index in taut.size():
+			check_near(path.points[index], taut[index], 0.02, "it turns at the wall's corners")
+	check_near(path.length, 1 + 5 * sqrt(2), 0.03)
 	check_eq(path.get_cells().size(), 9)
 	check_eq([path.get_cells()[0], path.get_cells()[8]], [Vector2i(0, 0), Vector2i(6, 0)])
 
