@@ -2,8 +2,6 @@
 extends "editor_case.gd"
 ## The marks on gaps, and the offer to rebake cells that have no exact walls.
 
-const SHUT_TO_ALL := Color8(255, 0, 190)
-
 
 func test_a_gap_is_marked_for_the_scenes_follower_in_3d():
 	var root := Levels.solid()
@@ -66,7 +64,8 @@ func _is_marked(point: Variant) -> bool:
 		Rect2i(corner, Vector2i(7, 7))
 	)
 	for index in 7 * 7:
-		var gap := patch.get_pixel(index % 7, floori(index / 7.0)) - SHUT_TO_ALL
-		if Vector3(gap.r, gap.g, gap.b).length() < 0.08:
+		var seen := patch.get_pixel(index % 7, floori(index / 7.0))
+		# The 3D view's tone mapping shifts the bar's magenta.
+		if seen.r > 0.85 and seen.g < 0.2 and seen.b > 0.6:
 			return true
 	return false

@@ -165,7 +165,8 @@ func test_bad_arguments_are_refused_and_change_nothing():
 func test_extreme_settings_keep_the_body_finite_and_end_the_order():
 	build_open()
 	expect_error("agent_radius must be at most 64 cells", 2)
-	for property in ["speed", "acceleration", "radius", "turn_speed", "avoidance_time_horizon"]:
+	var sizes := ["radius", "height"]
+	for property in ["speed", "acceleration", "turn_speed", "avoidance_time_horizon"] + sizes:
 		for value in [0.0, 1e-30, 1e9]:
 			var pair := [add_walker(1.0, 1.0), add_walker(5.0, 5.0)]
 			for follower in pair:
