@@ -3,7 +3,7 @@
 //! Two walls are nearest at a corner of one of them, so each corner looks for the walls round it.
 //! Points are in the coordinates of nodes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{DVec2, IVec2};
 
@@ -28,6 +28,10 @@ struct Wall {
 }
 
 impl Wall {
+    fn is_within(&self, distance: f64, point: DVec2) -> bool {
+        self.segment.nearest_to(point).distance_squared(point) < distance * distance
+    }
+
     fn stops(&self, surface: Surface) -> bool {
         self.head_room == 0.0 || self.head_room < surface.height
     }
@@ -67,42 +71,47 @@ pub(super) fn find_gaps(agent: &Snapshot, columns: Rect) -> Vec<Gap> {
         return Vec::new();
     };
     let (reach, footprint) = (body.reach(), footprint.padded());
+    // The search's polygon is a little wider than the body.
+    let widest = 2.0 * agent.radius * 1.06 + TOUCHING;
     let walls = walls_in(agent.surface(), columns.grown(reach + 2));
-    let blocks = Blocks::new(&walls, 2 * reach);
-    let (corners, step) = (columns.grown(reach), agent.stature().step);
-    let (mut gaps, mut near) = (Vec::<Gap>::new(), Vec::new());
-    for &own in &walls {
-        for corner in [own.segment.from, own.segment.to] {
-            if !corners.contains(corner.floor().as_ivec2()) {
-                continue;
-            }
-            let is_on_this_storey =
-                |wall: &Wall| (wall.height - own.height).abs() <= agent.stature().sink();
-            near.clear();
-            near.extend(blocks.round(corner).filter(is_on_this_storey));
-            // The top of a crate is on this storey too, and has walls of its own.
-            let level_with = |walls: [Wall; 2]| {
-                let is_level = move |wall: &Wall| {
-                    (walls.iter()).any(|end| (wall.height - end.height).abs() <= step)
-                };
-                near.iter().copied().filter(is_level)
+    let (blocks, stature) = (Blocks::new(&walls, widest), agent.stature());
+    let (mut gaps, mut near) = (Vec::new(), Vec::new());
+    let corners = (walls.iter()).flat_map(|&own| [(own, own.segment.from), (own, own.segment.to)]);
+    for (own, corner) in corners {
+        if !columns.grown(reach).contains(corner.floor().as_ivec2()) {
+            continue;
+        }
+        near.clear();
+        near.extend(blocks.round(corner).filter(|wall| {
+            (wall.height - own.height).abs() <= stature.sink() && wall.is_within(widest, corner)
+        }));
+        // The top of a crate is on this storey too, and has walls of its own.
+        let level_with = |walls: [Wall; 2]| {
+            let is_level = move |wall: &Wall| {
+                (walls.iter()).any(|end| (wall.height - end.height).abs() <= stature.step)
             };
-            if goes_straight_on(own.segment, corner, level_with([own; 2])) {
-                continue;
-            }
-            for &other in &near {
-                let span = Segment::new(corner, other.segment.nearest_to(corner));
-                let walls = [own, other];
-                if span.line().length() > (agent.radius * NARROWEST).max(4.0 * TOUCHING)
-                    && columns.contains(span.at(0.5).floor().as_ivec2())
-                    && is_pinched(&footprint, &walls)
-                    && is_narrowest_place(span, level_with(walls))
-                    && let Some(floor) = floor_between(agent, span, &walls)
-                    // The top of a wall is narrow too, but no body ever comes to it.
-                    && (agent.viewed().nearest_usable(floor, span.at(0.5), reach + 1)).is_some()
-                {
-                    add_if_new(&mut gaps, Gap { span, floor, walls });
-                }
+            near.iter().copied().filter(is_level)
+        };
+        let ways = Vec::from_iter(ways_from(corner, level_with([own; 2])));
+        if goes_straight_on(own.segment, corner, &ways) {
+            continue;
+        }
+        for &other in &near {
+            let span = Segment::new(corner, other.segment.nearest_to(corner));
+            let ((across, width), walls) = (span.line().normalize_and_length(), [own, other]);
+            // The cheap tests come first: a detailed mesh has hundreds of walls round a corner.
+            if width > (agent.radius * NARROWEST).max(4.0 * TOUCHING)
+                && ways.iter().all(|way| way.dot(across) < SQUARE)
+                && own.segment.front().dot(across) > -SQUARE
+                && other.segment.front().dot(across) < SQUARE
+                && columns.contains(span.at(0.5).floor().as_ivec2())
+                && is_narrowest_place(span, level_with(walls))
+                && is_pinched(&footprint, &walls)
+                && let Some(floor) = floor_between(agent, span, &walls)
+                // The top of a wall is narrow too, but no body ever comes to it.
+                && (agent.viewed().nearest_usable(floor, span.at(0.5), reach + 1)).is_some()
+            {
+                add_if_new(&mut gaps, Gap { span, floor, walls });
             }
         }
     }
@@ -130,6 +139,18 @@ fn walls_in(surface: Surface, columns: Rect) -> Vec<Wall> {
         };
         walls.extend(wall.stops(surface).then_some(wall));
     });
+    // Faces that meet along a wall each leave a boundary there.
+    let mut seen = HashSet::new();
+    walls.retain(
+        |Wall {
+             segment,
+             height,
+             head_room,
+         }| {
+            let ends = [segment.from, segment.to].map(|end| (end / TOUCHING).round().as_ivec2());
+            seen.insert((ends, height.to_bits(), head_room.to_bits()))
+        },
+    );
     let columns = columns.intersection(ground.layout().extent()).cells();
     let floors = columns.flat_map(|at| ground.nodes_at(at));
     for node in floors.filter(|&node| surface.is_open(node)) {
@@ -160,7 +181,7 @@ fn walls_in(surface: Surface, columns: Rect) -> Vec<Wall> {
 
 /// The ways in which walls lead away from `point`.
 fn ways_from(point: DVec2, walls: impl Iterator<Item = Wall>) -> impl Iterator<Item = DVec2> {
-    let touches = move |wall: &Wall| wall.segment.nearest_to(point).distance(point) < TOUCHING;
+    let touches = move |wall: &Wall| wall.is_within(TOUCHING, point);
     walls
         .filter(touches)
         .flat_map(move |wall| [wall.segment.from - point, wall.segment.to - point])
@@ -169,9 +190,10 @@ fn ways_from(point: DVec2, walls: impl Iterator<Item = Wall>) -> impl Iterator<I
 }
 
 /// A straight wall comes in several parts, and their joints are no corners.
-fn goes_straight_on(wall: Segment, end: DVec2, near: impl Iterator<Item = Wall>) -> bool {
+fn goes_straight_on(wall: Segment, end: DVec2, ways: &[DVec2]) -> bool {
     let onwards = (end - wall.at(0.5)).normalize_or_zero();
-    ways_from(end, near).any(|way| way.dot(onwards) > 0.0 && way.perp_dot(onwards).abs() < 0.005)
+    ways.iter()
+        .any(|way| way.dot(onwards) > 0.0 && way.perp_dot(onwards).abs() < 0.005)
 }
 
 /// Not so in the corner of a room, where the walls go on to meet, or with a third wall between.
@@ -179,8 +201,8 @@ fn is_narrowest_place(span: Segment, near: impl Iterator<Item = Wall> + Clone) -
     let (across, width) = span.line().normalize_and_length();
     let widens = |end, inwards| ways_from(end, near.clone()).all(|way| way.dot(inwards) < SQUARE);
     let middle = span.at(0.5);
-    let is_between = |wall: Wall| wall.segment.nearest_to(middle).distance(middle) < width * 0.48;
-    widens(span.from, across) && widens(span.to, -across) && !near.clone().any(is_between)
+    let is_between = |wall: Wall| wall.is_within(width * 0.48, middle);
+    !near.clone().any(is_between) && widens(span.to, -across) && widens(span.from, across)
 }
 
 /// The floor that reaches from one wall to the other.
@@ -198,19 +220,19 @@ fn floor_between(agent: &Snapshot, span: Segment, walls: &[Wall; 2]) -> Option<N
 
 /// For each square of a lattice, the walls within some distance of it.
 struct Blocks {
-    side: i32,
+    side: f64,
     walls: HashMap<IVec2, Vec<Wall>>,
 }
 
 impl Blocks {
-    fn new(all: &[Wall], distance: i32) -> Self {
-        let (side, mut walls) = (distance.max(4), HashMap::<_, Vec<_>>::new());
+    fn new(all: &[Wall], distance: f64) -> Self {
+        let (side, mut walls) = (distance.max(1.0), HashMap::<_, Vec<_>>::new());
         for wall in all {
             let Segment { from, to } = wall.segment;
-            let block = |point: DVec2| (point / f64::from(side)).floor().as_ivec2();
+            let block = |point: DVec2| (point / side).floor().as_ivec2();
             let blocks = Rect {
-                min: block(from.min(to) - f64::from(distance)),
-                max: block(from.max(to) + f64::from(distance)) + 1,
+                min: block(from.min(to) - distance),
+                max: block(from.max(to) + distance) + 1,
             };
             (blocks.cells()).for_each(|block| walls.entry(block).or_default().push(*wall));
         }
@@ -218,7 +240,7 @@ impl Blocks {
     }
 
     fn round(&self, point: DVec2) -> impl Iterator<Item = Wall> {
-        let block = (point / f64::from(self.side)).floor().as_ivec2();
+        let block = (point / self.side).floor().as_ivec2();
         self.walls.get(&block).into_iter().flatten().copied()
     }
 }
