@@ -1,8 +1,8 @@
 //! Gaps of every width, offset and angle, judged by the true colliders.
 
 use fastrand::Rng;
-use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
-use gridwalk::bake::stamp;
+use glam::{Affine3A, Mat2, Vec2, Vec3, Vec3Swizzles};
+use gridwalk::bake::{Collider, Hull, Shape, stamp};
 use gridwalk::follow::{Outcome, Settings};
 use gridwalk::grid::{Effect, Grid};
 use gridwalk::search::{Query, Smoothing, Status};
@@ -21,7 +21,28 @@ enum Kind {
     FlatObstacle,
     SolidObstacle,
     Bridge,
+    /// Over a void.
     Stairs,
+    /// The rest stand on the ground, which goes on beside them.
+    Steps,
+    /// Each tread is the top of a slab that runs on under the others.
+    StackedSteps,
+    Ramp,
+    /// A ramp with a wall along one side.
+    Ledge,
+}
+
+impl Kind {
+    fn climbs(self) -> bool {
+        self == Self::Stairs || self.stands_on_ground()
+    }
+
+    fn stands_on_ground(self) -> bool {
+        matches!(
+            self,
+            Self::Steps | Self::StackedSteps | Self::Ramp | Self::Ledge
+        )
+    }
 }
 
 #[derive(Debug)]
@@ -38,7 +59,7 @@ impl Gap {
     fn random(kind: Kind, widths: [f32; 2], random: &mut Rng) -> Self {
         let radius = [0.4, 0.4, 0.05, 0.12, 0.25, 0.31, 0.66, 1.3][random.usize(..8)];
         let half_length = match kind {
-            Kind::Stairs => 1.5,
+            _ if kind.climbs() => 1.5,
             Kind::Bridge => 1.5 + random.f32(),
             _ => [0.02, 0.1, 0.3, 2.0][random.usize(..4)],
         };
@@ -50,7 +71,7 @@ impl Gap {
         Self {
             ends: [
                 end(-1.0, 0.0),
-                end(1.0, if kind == Kind::Stairs { 2.0 } else { 0.0 }),
+                end(1.0, if kind.climbs() { 2.0 } else { 0.0 }),
             ],
             width: 2.0 * radius * (widths[0] + (widths[1] - widths[0]) * random.f32().powi(3)),
             kind,
@@ -58,6 +79,17 @@ impl Gap {
             radius,
             half_length,
         }
+    }
+
+    /// How near `points` come to the sides. The foot of a climb can be stepped on from the side, and
+    /// the ground beside it is free.
+    fn room_along(&self, points: &[Vec3]) -> f32 {
+        let mut sides = self.sides();
+        if self.kind.stands_on_ground() {
+            let (x, z) = (self.half_length, self.width / 2.0);
+            sides = [-z, z].map(|z| Block::wall([0.5 - x, z], [x, z]).placed(self.pose));
+        }
+        room_along(&sides, points, 0.01)
     }
 
     /// What the body must keep clear of: walls, or the void beside a bridge.
@@ -82,17 +114,34 @@ impl Gap {
                 floor([-FAR; 2], [-x, FAR], 0.0),
                 floor([x, -FAR], [FAR; 2], self.ends[1].y),
             ],
+            _ => vec![
+                floor([-FAR; 2], [FAR; 2], 0.0),
+                floor([x, -FAR], [FAR; 2], 2.0),
+            ],
         };
         match self.kind {
             Kind::Flat | Kind::Solid => level.extend(self.sides()),
             Kind::Bridge => level.push(floor([-x, -z], [x, z], 0.0)),
-            Kind::Stairs => level.extend((0..10).map(|step| {
+            Kind::Stairs | Kind::Steps | Kind::StackedSteps => level.extend((0..10).map(|step| {
                 let from = -x + step as f32 * 0.3;
-                floor([from, -z], [from + 0.3, z], (step + 1) as f32 * 0.2)
+                let to = if self.kind == Kind::StackedSteps {
+                    x
+                } else {
+                    from + 0.3
+                };
+                floor([from, -z], [to, z], (step + 1) as f32 * 0.2)
             })),
+            Kind::Ledge => level.push(self.sides()[0].between(0.0, 5.0)),
             _ => {}
         }
-        let mut grid = baked(&level, settings);
+        let mut colliders = Vec::from_iter(level.iter().map(|block| block.collider(is_flat)));
+        if matches!(self.kind, Kind::Ramp | Kind::Ledge) {
+            let corners = [-z, z]
+                .map(|z| [(-x, 0.0), (x, 0.0), (x, 2.0)].map(|(x, y)| self.pose.at(x, y, z)));
+            let wedge = Shape::Convex(Hull::new(corners.concat()));
+            colliders.push(Collider::new(wedge, Affine3A::IDENTITY));
+        }
+        let mut grid = blocks::grid_of(&colliders, settings);
         if matches!(self.kind, Kind::FlatObstacle | Kind::SolidObstacle) {
             for side in self.sides() {
                 grid.add_stamp(
@@ -114,6 +163,10 @@ fn each_gap(seed: u64, widths: [f32; 2], check: impl Fn(&Gap, Grid) -> Result<()
         Kind::SolidObstacle,
         Kind::Bridge,
         Kind::Stairs,
+        Kind::Steps,
+        Kind::StackedSteps,
+        Kind::Ramp,
+        Kind::Ledge,
     ] {
         for _ in 0..300 {
             let gap = Gap::random(kind, widths, &mut random);
@@ -148,6 +201,10 @@ fn walk(
 #[test]
 fn a_gap_a_tenth_wider_than_the_body_is_found_and_walked() {
     each_gap(1, [1.1, 3.0], |gap, mut grid| {
+        // The manual's limit: such a climb shares all its cells with the ground beside it.
+        if gap.kind.stands_on_ground() && gap.width < 1.25 * CELL {
+            return Ok(());
+        }
         for smoothing in [Smoothing::LineOfSight, Smoothing::None, Smoothing::Curve] {
             let query = Query {
                 agent_radius: gap.radius,
@@ -155,7 +212,7 @@ fn a_gap_a_tenth_wider_than_the_body_is_found_and_walked() {
                 ..Query::default()
             };
             let path = grid.snapshot(&query).find_path(gap.ends[0], gap.ends[1]);
-            let room = room_along(&gap.sides(), &path.points, 0.01);
+            let room = gap.room_along(&path.points);
             if path.status != Status::Found || room < gap.radius - 0.002 {
                 return Err(format!(
                     "{smoothing:?} is {:?} with {room} of room",
@@ -165,7 +222,7 @@ fn a_gap_a_tenth_wider_than_the_body_is_found_and_walked() {
         }
         let (mut room, mut last) = (f32::MAX, gap.ends[0]);
         let outcomes = walk(grid, walker(gap.radius), gap.ends, |feet| {
-            (room, last) = (room.min(room_at(&gap.sides(), feet.xz())), feet);
+            (room, last) = (room.min(gap.room_along(&[last, feet])), feet);
         });
         (outcomes == [Outcome::Arrived]
             && room > gap.radius * 0.97
@@ -186,7 +243,7 @@ fn nobody_is_sent_into_a_gap_narrower_than_the_body() {
         };
         let snapshot = grid.snapshot(&query);
         let path = snapshot.find_path(gap.ends[0], gap.ends[1]);
-        let room = room_along(&gap.sides(), &path.points, 0.01);
+        let room = gap.room_along(&path.points);
         (path.status == Status::Partial
             && room > gap.radius - 0.002
             && !snapshot.is_reachable(gap.ends[0], gap.ends[1]))

@@ -62,7 +62,7 @@ pub fn cells_mesh(snapshot: &Snapshot, whole: &Ground, cells: Rect, colouring: C
             None => palette::BLOCKED,
         }
     };
-    let is_cut = |node: Node| ground.is_cut(node) && surface.is_open(node);
+    let is_cut = |node: Node| surface.is_cut(node) && surface.is_open(node);
     let (local, origin) = (ground.layout().local(cells), ground.region().min);
     let mut mesh = Mesh::default();
     for piece in ground.layout().pieces(local) {

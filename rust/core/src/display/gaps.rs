@@ -154,17 +154,8 @@ fn walls_in(surface: Surface, columns: Rect) -> Vec<Wall> {
     let columns = columns.intersection(ground.layout().extent()).cells();
     let floors = columns.flat_map(|at| ground.nodes_at(at));
     for node in floors.filter(|&node| surface.is_open(node)) {
-        // Where a true wall parts two floors, the rest of that side is not on either.
-        let is_outlined = |side: Dir| {
-            ground.is_cut(node)
-                && ground.beside(node, side).is_none()
-                && ground.layout().extent().contains(node.at() + side.offset())
-        };
-        let is_walled = |&side: &Dir| {
-            surface.beside(node, side).is_none()
-                && !is_outlined(side)
-                && !is_hidden(surface, node, side)
-        };
+        let is_walled =
+            |&side: &Dir| surface.beside(node, side).is_none() && !is_hidden(surface, node, side);
         walls.extend(
             Dir::STRAIGHT
                 .into_iter()

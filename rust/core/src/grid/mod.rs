@@ -275,7 +275,7 @@ impl Grid {
             (&mut whole.changes, false, &mut self.changed),
             (&mut exact.changes, true, &mut self.changed_walls),
         ] {
-            if !changes.is_empty() {
+            if !changes.is_empty() && (changes.replaced || !is_replaced) {
                 self.tables
                     .note(changes, is_exact, &self.views.links, by_obstacle);
             }

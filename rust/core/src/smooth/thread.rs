@@ -98,6 +98,8 @@ impl Sight<'_> {
             };
             let free = pivots.map(|(end, outward)| end + outward).filter(is_free);
             places.extend(free.take(MOST_PIVOTS).map(|at| Point { node, at }));
+            // A side that is joined to no floor has no pivots, and is passed by way of these.
+            places.extend(self.viewed.is_usable(node).then(|| self.stand(node)));
         }
         // For each place: the length to it, the place before, and whether that is final.
         let mut ways = vec![(f64::INFINITY, 0, false); places.len()];

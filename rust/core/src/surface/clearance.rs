@@ -37,7 +37,11 @@ impl Surface<'_> {
             let (mut row, mut along) = (node, to_edge(first));
             while along < nearest {
                 let Some(next) = self.beside(row, first) else {
-                    nearest = along;
+                    nearest = if self.is_outlined(row, first) {
+                        nearest
+                    } else {
+                        along
+                    };
                     break;
                 };
                 for second in [first.turned(1), first.turned(3)] {
@@ -46,7 +50,7 @@ impl Surface<'_> {
                         column.filter(|_| along * along + across * across < nearest * nearest)
                     {
                         column = self.beside(node, second);
-                        if column.is_none() {
+                        if column.is_none() && !self.is_outlined(node, second) {
                             nearest = along.hypot(across);
                         }
                         across += 1.0;

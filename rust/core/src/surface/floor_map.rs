@@ -185,6 +185,9 @@ pub(crate) fn edge_of(at: IVec2, side: usize) -> Segment {
 
 /// Whether true walls keep walkers from a closed side of a cell anyway.
 pub(crate) fn is_hidden(surface: Surface, node: Node, side: Dir) -> bool {
+    if surface.is_outlined(node, side) {
+        return true;
+    }
     if !surface.is_cut(node) {
         return false;
     }

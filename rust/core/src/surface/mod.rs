@@ -11,7 +11,7 @@ mod heights;
 mod walk;
 mod wall;
 
-use glam::{DVec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, IVec2, Vec3, Vec3Swizzles};
 
 pub(crate) use floor_map::{FloorMap, edge_of, is_hidden};
 pub(crate) use footprint::{Barrier, Body, Footprint, Slab};
@@ -93,6 +93,16 @@ impl Surface<'_> {
         self.ground.is_cut(node, self.height)
     }
 
+    /// Whether true walls alone say where the floor ends on that side, though no floor is joined
+    /// there. At the foot of a stair one floor meets two, and can be joined to only one of them.
+    pub fn is_outlined(&self, node: Node, side: Dir) -> bool {
+        let next = node.ahead(side, 1);
+        self.ground.is_exact()
+            && self.ground.beside(node, side).is_none()
+            && self.ground.layout().extent().contains(next.at())
+            && (self.is_cut(node) || self.is_cut(next))
+    }
+
     /// Whether a true wall at `height` in the column of `node` bounds that floor and no other.
     pub fn is_bounded_at(&self, node: Node, height: f32) -> bool {
         self.ground.floor_count() == 1 || self.ground.floor_nearest(node.at(), height) == Some(node)
@@ -103,7 +113,7 @@ impl Surface<'_> {
         if !self.is_cut(node) {
             return true;
         }
-        let mut facing = Facing::new(node, point);
+        let mut facing = Facing::new(node.at(), point);
         self.each_true_wall(Rect::of_cell(node.at()), |wall, height| {
             if self.is_bounded_at(node, height) {
                 facing.consider(wall);
@@ -177,9 +187,9 @@ pub(crate) struct Facing {
 }
 
 impl Facing {
-    pub fn new(node: Node, point: DVec2) -> Self {
+    pub fn new(cell: IVec2, point: DVec2) -> Self {
         Self {
-            corner: node.at().as_dvec2(),
+            corner: cell.as_dvec2(),
             point,
             distance: f64::MAX,
             ahead: 0.0,

@@ -4,18 +4,45 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
+use glam::{DVec2, IVec2};
+
 use super::joined_within;
 use crate::bake::column::Stand;
 use crate::bake::tile::{Tile, patch_of};
 use crate::bake::walker::Gait;
-use crate::grid::{Boundary, ExactPatch, Floor, MAX_FLOORS, NO_FLOOR, Rect, SOLID};
+use crate::grid::{Boundary, ExactPatch, Floor, MAX_FLOORS, NO_FLOOR, Rect, SOLID, Segment};
+use crate::surface::Facing;
 
 /// A boundary in a cell.
 #[derive(Clone, Copy)]
 struct Mark {
     cell: usize,
     height: f32,
-    faces_centre: bool,
+    segment: Segment,
+}
+
+impl Mark {
+    fn faces(&self, point: DVec2) -> bool {
+        self.segment.line().perp_dot(point - self.segment.from) > 0.0
+    }
+}
+
+/// Why two floors should be joined, the best reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    AtMiddle,
+    CentreToCentre,
+    Near,
+    ToSolid,
+    None,
+}
+
+/// With the rise between the two floors, and their numbers.
+type Pair = (Claim, f32, [usize; 2]);
+
+fn cell_of(index: usize, window: Rect) -> IVec2 {
+    let width = window.size().x;
+    window.min + IVec2::new(index as i32 % width, index as i32 / width)
 }
 
 /// Scratch memory for [`ExactFloors::bake`].
@@ -30,12 +57,12 @@ pub(in crate::bake) struct ExactFloors {
     /// For each cell, one more than its place in `changed`, or zero.
     places: Vec<u32>,
     column: Vec<(Floor, Option<u8>)>,
-    pairs: Vec<(u8, f32, [usize; 2])>,
+    pairs: Vec<Pair>,
 }
 
 struct Change {
     cell: usize,
-    is_cut: bool,
+    marks: Range<usize>,
     /// For each floor, the floor of the whole cell that it is, if its centre is clear.
     centred: [Option<u8>; MAX_FLOORS],
 }
@@ -83,15 +110,10 @@ impl ExactFloors {
         {
             let segment = boundary.segment();
             let cells = Boundary::cells_of(segment).filter(|&(cell, _)| rect.contains(cell));
-            self.marks.extend(cells.map(|(cell, _)| {
-                Mark {
-                    cell: window.index_of(cell),
-                    height: boundary.height,
-                    faces_centre: segment
-                        .line()
-                        .perp_dot(cell.as_dvec2() + 0.5 - segment.from)
-                        > 0.0,
-                }
+            self.marks.extend(cells.map(|(cell, _)| Mark {
+                cell: window.index_of(cell),
+                height: boundary.height,
+                segment,
             }));
         }
         self.marks
@@ -149,24 +171,29 @@ impl ExactFloors {
                 )
             }));
         let (step, rise) = (gait.step as f32, (gait.rise * FRAC_1_SQRT_2) as f32);
-        let is_cut = !marks.is_empty();
-        for level in self.marks[marks].chunk_by(|a, b| b.height - a.height <= step) {
+        // A boundary belongs to the floor nearest in height, which must not be one that is buried.
+        let near = &self.marks[marks.clone()];
+        self.column.retain(|(floor, _)| {
+            floor.terrain != SOLID
+                || near
+                    .iter()
+                    .all(|mark| (mark.height - floor.height).abs() > step + rise)
+        });
+        let centre = cell_of(cell, tile.window).as_dvec2() + 0.5;
+        for level in self.marks[marks.clone()].chunk_by(|a, b| b.height - a.height <= step) {
             let (low, high) = (level[0].height, level[level.len() - 1].height);
             // A floor that reaches the centre may slope or climb on its way there.
-            let slope = if level.iter().any(|mark| mark.faces_centre) {
+            let slope = if level.iter().any(|mark| mark.faces(centre)) {
                 rise
             } else {
                 0.0
             };
             let gap = |floor: &Floor| (low - floor.height).max(floor.height - high);
-            let has_space = self.column.len() < MAX_FLOORS;
-            let same = self.column.iter_mut().filter(|(floor, centred)| {
+            let is_same = |(floor, centred): &(Floor, Option<u8>)| {
                 gap(floor) <= step + if centred.is_some() { slope } else { 0.0 }
-            });
-            match same.min_by(|a, b| gap(&a.0).total_cmp(&gap(&b.0))) {
-                Some((floor, _)) => floor.terrain = 1,
-                None if has_space => self.column.push((floor(low.midpoint(high), true), None)),
-                None => {}
+            };
+            if self.column.len() < MAX_FLOORS && !self.column.iter().any(is_same) {
+                self.column.push((floor(low.midpoint(high), true), None));
             }
         }
         self.column
@@ -176,7 +203,7 @@ impl ExactFloors {
             .extend(self.column.iter().map(|&(floor, _)| floor));
         self.changed.push(Change {
             cell,
-            is_cut,
+            marks,
             centred: std::array::from_fn(|floor| self.column.get(floor)?.1),
         });
         self.places[cell] = self.changed.len() as u32;
@@ -195,14 +222,32 @@ impl ExactFloors {
         Some(tile.stands_in(cell)[usize::from(number?)]).filter(|stand| stand.is_clear)
     }
 
+    /// Whether `point`, in or on the edge of `cell`, is on that floor.
+    fn holds(&self, cell: usize, floor: usize, point: DVec2, tile: &Tile) -> bool {
+        let floors = &self.floors[self.starts[cell] as usize..self.starts[cell + 1] as usize];
+        let mut facing = Facing::new(cell_of(cell, tile.window), point);
+        for mark in self
+            .change(cell)
+            .map_or(&[][..], |change| &self.marks[change.marks.clone()])
+        {
+            let gap = |floor: &Floor| (floor.height - mark.height).abs();
+            if floors.iter().all(|other| gap(other) >= gap(&floors[floor])) {
+                facing.consider(mark.segment);
+            }
+        }
+        facing.is_in_front()
+    }
+
     /// Boundaries keep floors apart, so nearly any two may be joined. But each has one neighbour on
-    /// a side, and a walk from centre to centre has the first claim to it.
+    /// a side. The two that meet at its middle have the first claim, as a body can only cross there,
+    /// and then a walk from centre to centre.
     fn connect(&mut self, axis: usize, cells: [usize; 2], tile: &mut Tile, gait: &Gait) {
         let [here, there] =
             cells.map(|cell| self.starts[cell] as usize..self.starts[cell + 1] as usize);
-        let is_cut = cells
-            .iter()
-            .any(|&cell| self.change(cell).is_some_and(|change| change.is_cut));
+        let is_cut = cells.iter().any(|&cell| {
+            self.change(cell)
+                .is_some_and(|change| !change.marks.is_empty())
+        });
         let mut pairs = std::mem::take(&mut self.pairs);
         pairs.clear();
         for ours in 0..here.len() {
@@ -222,21 +267,42 @@ impl ExactFloors {
                         .zip(self.centred(cells[1], theirs, tile))
                 };
                 let claim = match (a.terrain == SOLID || b.terrain == SOLID, centred()) {
-                    (true, _) => is_step.then_some(2),
-                    (_, None) => Some(1),
+                    (true, _) => is_step.then_some(Claim::ToSolid),
+                    (_, None) => Some(Claim::Near),
                     (_, Some((a, b)))
                         if is_step && is_cut || tile.walk(axis, cells, [a, b], gait) =>
                     {
-                        Some(0)
+                        Some(Claim::CentreToCentre)
                     }
                     // The way between them need not pass from centre to centre.
-                    _ => is_cut.then_some(1),
+                    _ => is_cut.then_some(Claim::Near),
                 };
                 pairs.extend(claim.map(|claim| (claim, rise, [ours, theirs])));
             }
         }
         for floor in &mut self.floors[there.clone()] {
             floor.sides[axis + 2] = NO_FLOOR;
+        }
+        if pairs.len() > 1 && is_cut {
+            let middle = cell_of(cells[1], tile.window).as_dvec2() + 0.5 - DVec2::AXES[axis] / 2.0;
+            for index in 0..pairs.len() {
+                let (claim, _, floors) = pairs[index];
+                let is_rival = |&(other, (theirs, _, ends)): &(usize, &Pair)| {
+                    other != index
+                        && *theirs < Claim::ToSolid
+                        && (ends[0] == floors[0] || ends[1] == floors[1])
+                };
+                let is_met = || (0..2).all(|end| self.holds(cells[end], floors[end], middle, tile));
+                if pairs.iter().enumerate().any(|pair| is_rival(&pair)) {
+                    // A floor that goes on into an open one must not end at a solid one instead.
+                    pairs[index].0 = match claim {
+                        Claim::ToSolid => Claim::None,
+                        _ if is_met() => Claim::AtMiddle,
+                        _ => claim,
+                    };
+                }
+            }
+            pairs.retain(|pair| pair.0 != Claim::None);
         }
         pairs.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         for &(_, _, [ours, theirs]) in &pairs {
