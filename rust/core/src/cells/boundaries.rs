@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use glam::{DVec2, IVec2, U8Vec2};
 
-use super::{Rect, Segment, TILE};
+use super::{Rect, Segment, TILE, cell_at};
 
 /// The ends of a boundary are whole numbers of these parts of a cell.
 const PARTS: f64 = 1024.0;
@@ -28,7 +28,7 @@ pub struct Boundary {
 impl Boundary {
     /// `None` when `segment`, which is in cell space, is too short to matter.
     pub fn new(segment: Segment, height: f32, head_room: f32) -> Option<Self> {
-        let ends = [segment.from, segment.to].map(|end| (end * PARTS).round().as_ivec2());
+        let ends = [segment.from, segment.to].map(|end| cell_at(end * PARTS + 0.5));
         (segment.line().abs().max_element() > NUDGE).then_some(Self {
             ends,
             height,
@@ -49,10 +49,20 @@ impl Boundary {
     }
 
     /// The cells whose floor it bounds, with the shares between which it is in each.
+    #[inline]
     pub(crate) fn cells_of(segment: Segment) -> impl Iterator<Item = (IVec2, [f64; 2])> {
         // An end that only just reaches into a cell leaves that cell alone.
-        let least = 2.0 * NUDGE / segment.line().length();
-        Self::nudged(segment)
+        let per_length = NUDGE * segment.line().length_recip();
+        let least = 2.0 * per_length;
+        segment
+            .moved(
+                segment.line().perp()
+                    * if per_length.is_finite() {
+                        per_length
+                    } else {
+                        0.0
+                    },
+            )
             .cells()
             .filter(move |&(_, [from, to])| to - from > least || (from > 0.0) == (to < 1.0))
     }
@@ -93,11 +103,17 @@ impl Boundary {
         parts.into_iter().flatten()
     }
 
+    /// One of its ends as a number that sorts by x and then by y.
+    #[inline]
+    pub(crate) fn end_key(&self, end: usize) -> i64 {
+        (i64::from(self.ends[end].x) << 32) + i64::from(self.ends[end].y)
+    }
+
     fn order(&self, other: &Self) -> Ordering {
-        let ends = |boundary: &Self| boundary.ends.map(|end| end.to_array());
+        let ends = |boundary: &Self| (boundary.end_key(0), boundary.end_key(1));
         (ends(self).cmp(&ends(other)))
-            .then(self.height.total_cmp(&other.height))
-            .then(self.head_room.total_cmp(&other.head_room))
+            .then_with(|| self.height.total_cmp(&other.height))
+            .then_with(|| self.head_room.total_cmp(&other.head_room))
     }
 }
 

@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use glam::{DVec2, IVec2};
 
 /// A straight line between two points, seen from above. As a wall it faces [`Segment::front`].
@@ -68,21 +70,32 @@ impl Segment {
     }
 
     /// The cells that it passes through, in order, with the shares between which it is in each.
+    #[inline]
     pub fn cells(self) -> impl Iterator<Item = (IVec2, [f64; 2])> {
-        let (mut cell, last) = (self.from.floor().as_ivec2(), self.to.floor().as_ivec2());
+        let (mut cell, last) = (cell_at(self.from), cell_at(self.to));
+        let way = last.saturating_sub(cell).signum();
         let (per_cell, mut entered) = (self.line().recip(), Some(0.0));
+        let to_edges = way.max(IVec2::ZERO).as_dvec2() - self.from;
         std::iter::from_fn(move || {
             let (here, start) = (cell, entered.take()?);
             if cell == last {
                 return Some((here, [start, 1.0]));
             }
-            let way = last.saturating_sub(cell).signum();
-            let shares = ((cell + way.max(IVec2::ZERO)).as_dvec2() - self.from) * per_cell;
-            let axis = usize::from(way.x == 0 || (way.y != 0 && shares.y < shares.x));
-            cell[axis] += way[axis];
-            let end = shares[axis].max(start).min(1.0);
+            let shares = (cell.as_dvec2() + to_edges) * per_cell;
+            let along_y = (cell.x == last.x) | (cell.y != last.y) & (shares.y < shares.x);
+            cell += way * IVec2::new((!along_y).into(), along_y.into());
+            let end = select_unpredictable(along_y, shares.y, shares.x)
+                .max(start)
+                .min(1.0);
             entered = Some(end);
             Some((here, [start, end]))
         })
     }
+}
+
+/// The cell that holds `point`. `f64::floor` is a library call on plain x86-64.
+#[inline]
+pub(crate) fn cell_at(point: DVec2) -> IVec2 {
+    let whole = point.as_ivec2();
+    whole.saturating_sub(whole.as_dvec2().cmpgt(point).into())
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::sight::Blocker;
 use super::{Point, Sight};
-use crate::cells::{Dir, Node, Segment};
+use crate::cells::{Dir, Node, Segment, cell_at};
 use crate::surface::{Barrier, Footprint};
 use crate::view::Tile;
 
@@ -62,7 +62,7 @@ impl<'a> Sight<'a> {
         mut entered: impl FnMut(Node, f64),
     ) -> Result<Node, Blocker<'a>> {
         let (ground, view) = (self.viewed.ground, self.viewed.view);
-        let offset = line.to.floor().as_ivec2().saturating_sub(node.at());
+        let offset = cell_at(line.to).saturating_sub(node.at());
         let sign = IVec2::select(offset.cmplt(IVec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
         let ways = [sign * IVec2::X, sign * IVec2::Y].map(Dir::towards);
         let (mut left, per_cell) = (offset.saturating_mul(sign), line.line().abs().recip());

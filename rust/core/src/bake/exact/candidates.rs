@@ -32,6 +32,14 @@ struct Edge {
     is_reversed: bool,
 }
 
+impl Edge {
+    /// Its ends as one number, which sorts faster than four.
+    fn place(&self) -> u128 {
+        let parts = self.ends.as_flattened().iter();
+        parts.fold(0, |place, &part| place << 32 | u128::from(part as u32))
+    }
+}
+
 /// Scratch memory for [`Candidates::find`].
 #[derive(Default)]
 pub(super) struct Candidates {
@@ -46,9 +54,10 @@ impl Candidates {
         self.edges.clear();
         self.add_edges(tile);
         self.add_contours(tile, gait);
-        self.edges.sort_unstable();
+        self.edges.sort_unstable_by_key(Edge::place);
         lines.clear();
-        for stacked in self.edges.chunk_by(|a, b| a.ends == b.ends) {
+        for stacked in self.edges.chunk_by_mut(|a, b| a.ends == b.ends) {
+            stacked.sort_unstable();
             let is_shared = |same: &[Edge]| {
                 same[0].kind != Kind::Alone
                     && same[0].is_reversed != same[same.len() - 1].is_reversed

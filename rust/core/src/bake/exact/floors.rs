@@ -14,17 +14,12 @@ use crate::grid::{Boundary, ExactPatch, Floor, MAX_FLOORS, NO_FLOOR, Rect, SOLID
 use crate::surface::Facing;
 
 /// A boundary in a cell.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Mark {
-    cell: usize,
+    cell: u32,
     height: f32,
-    segment: Segment,
-}
-
-impl Mark {
-    fn faces(&self, point: DVec2) -> bool {
-        self.segment.line().perp_dot(point - self.segment.from) > 0.0
-    }
+    /// In `walls`.
+    wall: u32,
 }
 
 /// Why two floors should be joined, the best reason first.
@@ -48,7 +43,10 @@ fn cell_of(index: usize, window: Rect) -> IVec2 {
 /// Scratch memory for [`ExactFloors::bake`].
 #[derive(Default)]
 pub(in crate::bake) struct ExactFloors {
+    walls: Vec<Boundary>,
+    /// By cell, then by height.
     marks: Vec<Mark>,
+    unsorted_marks: Vec<Mark>,
     /// For each cell of the window and one more, where its floors start.
     starts: Vec<u32>,
     floors: Vec<Floor>,
@@ -103,33 +101,51 @@ impl ExactFloors {
     }
 
     fn mark(&mut self, boundaries: &[Boundary], window: Rect, rect: Rect) {
-        self.marks.clear();
-        for boundary in boundaries
-            .iter()
-            .filter(|boundary| boundary.head_room == 0.0)
-        {
-            let segment = boundary.segment();
-            let cells = Boundary::cells_of(segment).filter(|&(cell, _)| rect.contains(cell));
-            self.marks.extend(cells.map(|(cell, _)| Mark {
-                cell: window.index_of(cell),
-                height: boundary.height,
-                segment,
-            }));
+        self.walls.clear();
+        self.walls.extend(
+            boundaries
+                .iter()
+                .filter(|boundary| boundary.head_room == 0.0),
+        );
+        self.walls.sort_by(|a, b| a.height.total_cmp(&b.height));
+        self.unsorted_marks.clear();
+        self.places.clear();
+        self.places.resize(window.area() as usize, 0);
+        for (wall, boundary) in (0..).zip(&self.walls) {
+            for (cell, _) in
+                Boundary::cells_of(boundary.segment()).filter(|&(cell, _)| rect.contains(cell))
+            {
+                let (cell, height) = (window.index_of(cell) as u32, boundary.height);
+                self.places[cell as usize] += 1;
+                self.unsorted_marks.push(Mark { cell, height, wall });
+            }
         }
-        self.marks
-            .sort_unstable_by(|a, b| a.cell.cmp(&b.cell).then(a.height.total_cmp(&b.height)));
+        // A counting sort, which keeps the order of the heights.
+        let mut total = 0;
+        for place in &mut self.places {
+            total += std::mem::replace(place, total);
+        }
+        self.marks.resize(total as usize, Mark::default());
+        for &mark in &self.unsorted_marks {
+            let place = &mut self.places[mark.cell as usize];
+            self.marks[*place as usize] = mark;
+            *place += 1;
+        }
+    }
+
+    fn segment_of(&self, mark: &Mark) -> Segment {
+        self.walls[mark.wall as usize].segment()
     }
 
     fn find_floors(&mut self, tile: &Tile, gait: &Gait) {
         self.starts.clear();
         self.floors.clear();
         self.changed.clear();
-        self.places.clear();
-        self.places.resize(tile.starts.len() - 1, 0);
+        self.places.fill(0);
         let is_clear_but_closed = |stand: &Stand| stand.is_clear && !stand.is_open;
         let opened = tile.busy.iter().map(|&(cell, _)| cell);
         let opened = opened.filter(|&cell| tile.stands_in(cell).iter().any(is_clear_but_closed));
-        for cell in opened.chain(self.marks.iter().map(|mark| mark.cell)) {
+        for cell in opened.chain(self.marks.iter().map(|mark| mark.cell as usize)) {
             self.places[cell] = 1;
         }
         let (mut copied, mut marks) = (0, 0..0);
@@ -138,7 +154,7 @@ impl ExactFloors {
                 self.copy(copied..cell, tile);
                 let own = self.marks[marks.end..]
                     .iter()
-                    .take_while(|mark| mark.cell == cell);
+                    .take_while(|mark| mark.cell as usize == cell);
                 marks = marks.end..marks.end + own.count();
                 self.add_column(cell, marks.clone(), tile, gait);
                 copied = cell + 1;
@@ -179,18 +195,19 @@ impl ExactFloors {
                     .iter()
                     .all(|mark| (mark.height - floor.height).abs() > step + rise)
         });
-        let centre = cell_of(cell, tile.window).as_dvec2() + 0.5;
         for level in self.marks[marks.clone()].chunk_by(|a, b| b.height - a.height <= step) {
             let (low, high) = (level[0].height, level[level.len() - 1].height);
             // A floor that reaches the centre may slope or climb on its way there.
-            let slope = if level.iter().any(|mark| mark.faces(centre)) {
-                rise
-            } else {
-                0.0
+            let faces_centre = |mark: &Mark| {
+                let wall = self.segment_of(mark);
+                wall.line()
+                    .perp_dot(cell_of(cell, tile.window).as_dvec2() + 0.5 - wall.from)
+                    > 0.0
             };
-            let gap = |floor: &Floor| (low - floor.height).max(floor.height - high);
             let is_same = |(floor, centred): &(Floor, Option<u8>)| {
-                gap(floor) <= step + if centred.is_some() { slope } else { 0.0 }
+                let gap = (low - floor.height).max(floor.height - high);
+                gap <= step
+                    || centred.is_some() && gap <= step + rise && level.iter().any(faces_centre)
             };
             if self.column.len() < MAX_FLOORS && !self.column.iter().any(is_same) {
                 self.column.push((floor(low.midpoint(high), true), None));
@@ -232,10 +249,35 @@ impl ExactFloors {
         {
             let gap = |floor: &Floor| (floor.height - mark.height).abs();
             if floors.iter().all(|other| gap(other) >= gap(&floors[floor])) {
-                facing.consider(mark.segment);
+                facing.consider(self.segment_of(mark));
             }
         }
         facing.is_in_front()
+    }
+
+    /// Most columns beside a wall have floors that are far apart, each level with its neighbour or
+    /// with none. False for any others, whose joins it leaves undefined.
+    fn join_if_level(&mut self, axis: usize, columns: [Range<usize>; 2], gait: &Gait) -> bool {
+        let Ok([here, there]) = self.floors.get_disjoint_mut(columns) else {
+            return false;
+        };
+        let (step, reach) = (gait.step as f32, (gait.step + 1.5 * gait.rise) as f32);
+        there
+            .iter_mut()
+            .for_each(|floor| floor.sides[axis + 2] = NO_FLOOR);
+        for (ours, a) in (0..).zip(here) {
+            a.sides[axis] = NO_FLOOR;
+            for (theirs, b) in (0..).zip(there.iter_mut()) {
+                let rise = (a.height - b.height).abs();
+                if rise <= reach {
+                    if rise > step || a.sides[axis] != NO_FLOOR || b.sides[axis + 2] != NO_FLOOR {
+                        return false;
+                    }
+                    (a.sides[axis], b.sides[axis + 2]) = (theirs, ours);
+                }
+            }
+        }
+        true
     }
 
     /// Boundaries keep floors apart, so nearly any two may be joined. But each has one neighbour on
@@ -248,6 +290,9 @@ impl ExactFloors {
             self.change(cell)
                 .is_some_and(|change| !change.marks.is_empty())
         });
+        if is_cut && self.join_if_level(axis, [here.clone(), there.clone()], gait) {
+            return;
+        }
         let mut pairs = std::mem::take(&mut self.pairs);
         pairs.clear();
         for ours in 0..here.len() {

@@ -27,13 +27,13 @@ const SHORTEST: f64 = 0.01;
 /// The parts of `boundaries` in `rect`, with those that go on in one line joined.
 fn joined_within(boundaries: &[Boundary], rect: Rect) -> Vec<Boundary> {
     let mut parts: Vec<_> = boundaries.iter().filter_map(|b| b.within(rect)).collect();
-    let start = |boundary: &Boundary| boundary.ends[0].to_array();
+    let start = |boundary: &Boundary| boundary.end_key(0);
     parts.sort_unstable_by_key(start);
     let mut is_taken = vec![false; parts.len()];
     for index in 0..parts.len() {
         while !is_taken[index] {
             let run = parts[index];
-            let first = parts.partition_point(|next| start(next) < run.ends[1].to_array());
+            let first = parts.partition_point(|next| start(next) < run.end_key(1));
             let mut meeting = (first..parts.len()).take_while(|&n| parts[n].ends[0] == run.ends[1]);
             let Some(next) = meeting.find(|&n| !is_taken[n] && continues(&run, &parts[n])) else {
                 break;
