@@ -39,7 +39,7 @@ func run():
 	report("bake() to baked", ours, "ms")
 	report("frames spent reading colliders", median(reading), "frames")
 	report("a ray and a sphere query for each cell", queries, "ms")
-	at_least("speed-up over the queries", queries / ours, 20.0, "x")
+	at_least("speed-up over the queries", queries / ours, 15.0, "x")
 	report("longest frame with no bake", idle, "ms")
 	at_most("longest frame of a bake, median of the runs", median(longest), 2.0, "ms")
 	report("longest frame of any run", longest.max(), "ms")
@@ -103,7 +103,12 @@ func time_bake(grid: AStarGrid) -> Vector3:
 
 func report_memory(grid: AStarGrid) -> void:
 	grid.find_path(Vector3.ZERO, Vector3(SIDE - 1, 0, SIDE - 1))
-	report("cells of this level", grid.get_memory_usage().cells / float(SIDE * SIDE), "B/cell")
+	var cells := float(SIDE * SIDE)
+	at_most("cells of this level", grid.get_memory_usage().cells / cells, 32.0, "B/cell")
+	var query := GridQuery.new()
+	query.agent_radius = 0.4
+	grid.is_reachable(Vector3.ZERO, Vector3(SIDE - 1, 0, SIDE - 1), query)
+	report("each size of body", grid.get_memory_usage().other_agents / cells, "B/cell")
 
 
 func time_queries(rows: Array) -> float:

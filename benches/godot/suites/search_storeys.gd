@@ -24,6 +24,8 @@ func run():
 	at_least("tables ready", peer / time_paths(_grid, from, to, query()), 20.0, "x")
 	var usual := GridQuery.new()
 	usual.agent_radius = 0.5
+	_grid.find_path(from[0], to[0], usual)
+	optimize(_grid)
 	report("the same, smoothed and with a radius", peer / time_paths(_grid, from, to, usual), "x")
 	for index in from.size():
 		var ids := graph.get_id_path(pairs[0][index], pairs[1][index])
