@@ -54,6 +54,12 @@ impl Node {
         Self(self.0.wrapping_add_signed(STRIDES[dir.index()] * steps))
     }
 
+    /// With the same floor number. It must lie inside the region.
+    #[inline]
+    pub(crate) fn moved(self, by: IVec2) -> Self {
+        Self(self.0.wrapping_add_signed(by.x + (by.y << AXIS_BITS)))
+    }
+
     #[inline(always)]
     pub(crate) fn shares_tile(self, other: Self) -> bool {
         (self.0 ^ other.0) & !(63 | 63 << AXIS_BITS) == 0

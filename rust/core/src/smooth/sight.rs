@@ -1,9 +1,9 @@
 use glam::{DVec2, IVec2};
 
 use super::Point;
-use crate::cells::{Dir, Node, Segment};
+use crate::cells::{Dir, Node, Segment, cell_at};
 use crate::surface::{Barrier, Footprint, Surface, centre_of};
-use crate::view::{Costs, Room, Size, Viewed};
+use crate::view::{Costs, OPEN_BLOCK, Room, Size, Viewed};
 
 /// In cells: what rounding may take from a distance.
 const SLACK: f64 = 1e-4;
@@ -12,7 +12,7 @@ const SLACK: f64 = 1e-4;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Toll {
     total: f64,
-    dearest: f64,
+    pub dearest: f64,
 }
 
 /// Tests straight lines for one agent.
@@ -41,6 +41,25 @@ pub(super) fn corner(node: Node, diagonal: Dir) -> DVec2 {
     (node.at() + diagonal.offset().max(IVec2::ZERO)).as_dvec2()
 }
 
+/// How many cells along each axis a line goes on inside the block of `node`. It has `left` cells to
+/// go the way of `sign`, covers `span`, and meets the cell's next edges at the shares `exits`.
+#[inline]
+pub(super) fn steps_in_block(
+    node: Node,
+    sign: IVec2,
+    left: IVec2,
+    exits: DVec2,
+    span: DVec2,
+) -> IVec2 {
+    let inside = node.at() & (OPEN_BLOCK - 1);
+    let room = IVec2::select(sign.cmplt(IVec2::ZERO), inside, OPEN_BLOCK - 1 - inside);
+    // Along an axis that the line does not move on, a share is infinite or not a number.
+    let shares = exits + room.as_dvec2() / span;
+    let leaves = shares.x.min(shares.y).min(1.0);
+    let crossed = ((leaves - exits) * span + 1.0).as_ivec2();
+    crossed.clamp(IVec2::ZERO, room.min(left))
+}
+
 impl<'a> Sight<'a> {
     fn is_wide(&self) -> bool {
         matches!(self.viewed.view.rules.size, Size::Whole(room) if room != Room::ANY)
@@ -63,7 +82,8 @@ impl<'a> Sight<'a> {
     }
 
     pub fn is_clear(&self, from: Point, to: Point) -> bool {
-        self.trace(from.node, from.at, to.at, |_, _| {}) == Some(to.node)
+        let end = self.trace_to_blocker::<true>(from.node, from.at, to.at, |_, _| {});
+        end.is_ok_and(|end| end == to.node)
     }
 
     pub(super) fn moves(&self, node: Node) -> u8 {
@@ -80,27 +100,40 @@ impl<'a> Sight<'a> {
         to: DVec2,
         entered: impl FnMut(Node, f64),
     ) -> Option<Node> {
-        self.trace_to_blocker(node, from, to, entered).ok()
+        self.trace_to_blocker::<false>(node, from, to, entered).ok()
     }
 
-    /// As [`Self::trace`], but terrain that is dearer than any in `allowed` blocks too.
+    /// As [`Self::trace`], with what the line costs. Terrain that is dearer than `dearest` blocks too.
     pub(super) fn trace_within(
         &self,
         from: Point,
         to: DVec2,
-        allowed: Toll,
-    ) -> Result<Node, Blocker<'a>> {
-        if self.costs.is_none() {
-            return self.trace_to_blocker(from.node, from.at, to, |_, _| {});
-        }
+        dearest: f64,
+    ) -> Result<(Node, Toll), Blocker<'a>> {
+        let Some(costs) = self.costs else {
+            let end = self.trace_to_blocker::<true>(from.node, from.at, to, |_, _| {})?;
+            return Ok((end, Toll::default()));
+        };
+        let cost_of = |node: Node| costs.of(self.viewed.ground.terrain(node));
+        let (mut cost, mut since) = (cost_of(from.node), 0.0);
         let (mut last, mut refused) = (from.node, None);
-        let end = self.trace_to_blocker(from.node, from.at, to, |node, _| {
-            if refused.is_none() && self.is_dearer(node, allowed) {
-                refused = Some(Blocker::Move(last, Dir::towards(node.at() - last.at())));
+        let mut toll = Toll {
+            total: 0.0,
+            dearest: cost,
+        };
+        let end = self.trace_to_blocker::<true>(from.node, from.at, to, |node, share| {
+            if cost_of(node) != cost {
+                toll.total += cost * (share - since);
+                (cost, since) = (cost_of(node), share);
+                toll.dearest = toll.dearest.max(cost);
+                if cost > dearest && refused.is_none() {
+                    refused = Some(Blocker::Move(last, Dir::towards(node.at() - last.at())));
+                }
             }
             last = node;
         });
-        refused.map_or(end, Err)
+        toll.total = (toll.total + cost * (1.0 - since)) * from.at.distance(to);
+        Ok((refused.map_or(end, Err)?, toll))
     }
 
     #[inline]
@@ -109,8 +142,9 @@ impl<'a> Sight<'a> {
             .is_some_and(|costs| costs.of(self.viewed.ground.terrain(node)) > allowed.dearest)
     }
 
+    /// With `LEAPS`, `entered` hears only of cells that may differ in cost from the one before.
     #[inline]
-    fn trace_to_blocker(
+    fn trace_to_blocker<const LEAPS: bool>(
         &self,
         mut node: Node,
         from: DVec2,
@@ -118,11 +152,11 @@ impl<'a> Sight<'a> {
         mut entered: impl FnMut(Node, f64),
     ) -> Result<Node, Blocker<'a>> {
         if let Some(footprint) = self.footprint() {
-            return self.sweep(footprint, node, Segment::new(from, to), entered);
+            return self.sweep::<LEAPS>(footprint, node, Segment::new(from, to), entered);
         }
         let Viewed { ground, view } = self.viewed;
         let line = to - from;
-        let (span, offset) = (line.abs(), to.floor().as_ivec2().saturating_sub(node.at()));
+        let (span, offset) = (line.abs(), cell_at(to).saturating_sub(node.at()));
         let sign = IVec2::select(offset.cmplt(IVec2::ZERO), IVec2::NEG_ONE, IVec2::ONE);
         let [across, down, diagonal] = [sign * IVec2::X, sign * IVec2::Y, sign].map(Dir::towards);
         let mut left = offset.saturating_mul(sign);
@@ -136,8 +170,17 @@ impl<'a> Sight<'a> {
         } else {
             (self.radius - SLACK) * length_squared.sqrt()
         };
+        let mut tile = view.tile(ground, node);
         loop {
-            let tile = view.tile(ground, node);
+            if LEAPS && tile.is_in_open_block(node) {
+                let steps = steps_in_block(node, sign, left, to_edges * per_span, span);
+                (node, left, to_edges) = (
+                    node.moved(steps * sign),
+                    left - steps,
+                    to_edges + steps.as_dvec2(),
+                );
+                lean = to_edges.perp_dot(span);
+            }
             let moves = tile.moves[node.slot()];
             if moves < 0xf0 && margin > 0.0 {
                 let grazes = |&dir: &Dir| {
@@ -164,7 +207,11 @@ impl<'a> Sight<'a> {
             if dir != across {
                 (left.y, to_edges.y, lean) = (left.y - 1, to_edges.y + 1.0, lean - span.x);
             }
-            node = tile.step(node, dir);
+            let next = tile.step(node, dir);
+            if !next.shares_tile(node) {
+                tile = view.tile(ground, next);
+            }
+            node = next;
             entered(node, share);
         }
     }
@@ -194,26 +241,8 @@ impl<'a> Sight<'a> {
 
     /// `None` when the line is not clear.
     pub(super) fn toll(&self, from: Point, to: Point) -> Option<Toll> {
-        let Some(costs) = self.costs else {
-            return self.is_clear(from, to).then(Toll::default);
-        };
-        let cost_of = |node: Node| costs.of(self.viewed.ground.terrain(node));
-        let (mut cost, mut since) = (cost_of(from.node), 0.0);
-        let mut toll = Toll {
-            total: 0.0,
-            dearest: cost,
-        };
-        let end = self.trace(from.node, from.at, to.at, |node, share| {
-            toll.total += cost * (share - since);
-            (cost, since) = (cost_of(node), share);
-            toll.dearest = if cost > toll.dearest {
-                cost
-            } else {
-                toll.dearest
-            };
-        });
-        toll.total = (toll.total + cost * (1.0 - since)) * from.at.distance(to.at);
-        (end == Some(to.node)).then_some(toll)
+        let (end, toll) = self.trace_within(from, to.at, f64::INFINITY).ok()?;
+        (end == to.node).then_some(toll)
     }
 
     /// Whether the line is clear, and no dearer in all or in any part than the lines that it replaces.

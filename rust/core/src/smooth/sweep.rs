@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::sight::Blocker;
+use super::sight::{Blocker, steps_in_block};
 use super::{Point, Sight};
 use crate::cells::{Dir, Node, Segment, cell_at};
 use crate::surface::{Barrier, Footprint};
@@ -11,7 +11,7 @@ use crate::view::Tile;
 impl<'a> Sight<'a> {
     /// [`Sight::trace`] for an exact view.
     #[inline]
-    pub(super) fn sweep(
+    pub(super) fn sweep<const LEAPS: bool>(
         &self,
         footprint: &Footprint,
         node: Node,
@@ -33,7 +33,7 @@ impl<'a> Sight<'a> {
                 .barriers(node)
                 .find(|barrier| is_in_the_way(barrier, exit))
         };
-        self.cross_cells(node, line, blocker_in, entered)
+        self.cross_cells::<LEAPS>(node, line, blocker_in, entered)
     }
 
     /// As [`Sight::trace`], for a line that is known to be clear.
@@ -41,7 +41,7 @@ impl<'a> Sight<'a> {
     pub(super) fn retrace(&self, from: Point, to: Point, entered: impl FnMut(Node, f64)) {
         match self.footprint() {
             Some(_) => {
-                _ = self.cross_cells(
+                _ = self.cross_cells::<false>(
                     from.node,
                     Segment::new(from.at, to.at),
                     |_, _, _| None,
@@ -54,7 +54,7 @@ impl<'a> Sight<'a> {
 
     /// `blocker_in` is given each cell, and the share of the line at which it is left.
     #[inline]
-    fn cross_cells(
+    fn cross_cells<const LEAPS: bool>(
         &self,
         mut node: Node,
         line: Segment,
@@ -70,6 +70,15 @@ impl<'a> Sight<'a> {
         let mut exits: DVec2 = to_edges.abs() * per_cell;
         let mut tile = view.tile(ground, node);
         loop {
+            if LEAPS && tile.is_in_open_block(node) {
+                let steps = steps_in_block(node, sign, left, exits, line.line().abs());
+                (node, left) = (node.moved(steps * sign), left - steps);
+                exits += DVec2::select(
+                    steps.cmpgt(IVec2::ZERO),
+                    steps.as_dvec2() * per_cell,
+                    DVec2::ZERO,
+                );
+            }
             let along_x = left.y == 0 || left.x > 0 && exits.x <= exits.y;
             let exit = if along_x { exits.x } else { exits.y };
             if let Some(barrier) =

@@ -16,6 +16,8 @@ pub(super) struct Knot {
     point: Point,
     /// Towards the corner that it was put beside. Zero for one in open ground.
     inward: DVec2,
+    /// Of the line from the knot before, once that is known.
+    toll: Option<Toll>,
 }
 
 /// Scratch memory for [`Smoother::pull_taut`].
@@ -79,16 +81,17 @@ impl Smoother {
         knots.behind.clear();
         knots.ahead.clear();
         let inward = DVec2::ZERO;
-        knots.ahead.extend(
-            self.points
-                .drain(..)
-                .rev()
-                .map(|point| Knot { point, inward }),
-        );
+        knots
+            .ahead
+            .extend(self.points.drain(..).rev().map(|point| Knot {
+                point,
+                inward,
+                toll: None,
+            }));
         while let Some(knot) = knots.ahead.pop() {
             let ends = knots.behind.last().zip(knots.ahead.last());
             let loose = ends.filter(|(from, to)| !knot.is_held(from.point.at, to.point.at));
-            let turn = loose.map(|(from, to)| [from.point, knot.point, to.point]);
+            let turn = loose.map(|(from, to)| [*from, knot, *to]);
             if turn.and_then(|turn| knots.wrap(sight, turn)).is_none() {
                 knots.behind.push(knot);
                 continue;
@@ -105,25 +108,31 @@ impl Smoother {
 impl Knots {
     /// Finds the knots that a string from `from` to `to` catches on when `loose` lets it go. `None`
     /// when that way is no better.
-    fn wrap(&mut self, sight: &Sight, old @ [from, loose, to]: [Point; 3]) -> Option<()> {
-        let turn = Turn::new(old.map(|point| point.at));
-        let allowed = match sight.costs {
-            Some(_) => sight.toll_along(&old)?,
-            None => Toll::default(),
+    fn wrap(&mut self, sight: &Sight, old: [Knot; 3]) -> Option<()> {
+        let [from, loose, to] = old.map(|knot| knot.point);
+        let turn = Turn::new([from.at, loose.at, to.at]);
+        let toll_to = |end: usize| match sight.costs {
+            Some(_) => old[end]
+                .toll
+                .or_else(|| sight.toll(old[end - 1].point, old[end].point)),
+            None => Some(Toll::default()),
         };
+        let allowed = Toll::sum([toll_to(1)?, toll_to(2)?].into_iter());
         let wrapped = &mut self.wrapped;
         wrapped.clear();
         let last_of = |knots: &[Knot]| knots.last().map_or(from, |knot| knot.point);
         let (mut aim, mut inward) = (to.at, DVec2::ZERO);
-        let end = loop {
+        let (end, last_toll) = loop {
             self.traces_left = self.traces_left.checked_sub(1)?;
             let here = last_of(wrapped);
-            match sight.trace_within(here, aim, allowed) {
-                Ok(node) if inward == DVec2::ZERO => break node,
-                Ok(node) => {
+            match sight.trace_within(here, aim, allowed.dearest) {
+                Ok(end) if inward == DVec2::ZERO => break end,
+                Ok((node, toll)) => {
+                    let (point, toll) = (Point { node, at: aim }, Some(toll));
                     wrapped.push(Knot {
-                        point: Point { node, at: aim },
+                        point,
                         inward,
+                        toll,
                     });
                     (aim, inward) = (to.at, DVec2::ZERO);
                 }
@@ -139,18 +148,23 @@ impl Knots {
                 }
             }
         };
-        let (mut here, mut toll) = (from, Toll::default());
+        let mut here = from;
         let mut saved = from.at.distance(loose.at) + loose.at.distance(to.at);
         for next in wrapped.iter().map(|knot| knot.point).chain([to]) {
             (sight.ends_have_room(here, next) && (next == to || sight.has_room(next)))
                 .then_some(())?;
-            if sight.costs.is_some() {
-                toll = Toll::sum([toll, sight.toll(here, next)?].into_iter());
-            }
             (saved, here) = (saved - here.at.distance(next.at), next);
         }
+        let toll = Toll::sum(
+            wrapped
+                .iter()
+                .filter_map(|knot| knot.toll)
+                .chain([last_toll]),
+        );
         let is_better = saved > 1e-7 || wrapped.is_empty();
-        (end == to.node && is_better && toll.is_within(allowed, 1.0 + 1e-9)).then_some(())
+        (end == to.node && is_better && toll.is_within(allowed, 1.0 + 1e-9)).then_some(())?;
+        self.ahead.last_mut()?.toll = Some(last_toll);
+        Some(())
     }
 }
 

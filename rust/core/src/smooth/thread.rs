@@ -72,7 +72,9 @@ impl Sight<'_> {
     /// One turn that takes the line clear of the wall that it grazes, which is most often enough.
     fn swerve(&self, from: Point, to: Point) -> Option<Point> {
         let (footprint, line) = (self.footprint()?, Segment::new(from.at, to.at));
-        let Err(Blocker::Wall(barrier)) = self.sweep(footprint, from.node, line, |_, _| {}) else {
+        let Err(Blocker::Wall(barrier)) =
+            self.sweep::<false>(footprint, from.node, line, |_, _| {})
+        else {
             return None;
         };
         let [enters, leaves] = footprint.overlap(barrier, line)?;

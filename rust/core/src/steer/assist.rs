@@ -14,6 +14,10 @@ use super::survey::Survey;
 use super::{Input, Settings};
 use crate::search::Snapshot;
 
+/// Sweeps allow for cells that are coarser than colliders. Among true walls that would lead the
+/// body into a gap that is just too narrow.
+const TRUE_WALL_MARGIN: f32 = 1.01 / FIT;
+
 pub(super) struct Advice {
     /// The angle by which to turn away from the stick.
     pub turn: f32,
@@ -66,13 +70,23 @@ impl Assist {
         headway: Headway,
         is_exempt: impl FnOnce(Vec2) -> bool,
     ) -> Option<Advice> {
+        let has_true_walls = grid.true_surface(0.0).ground.is_exact();
+        let input = &Input {
+            radius: input.radius
+                * if has_true_walls {
+                    TRUE_WALL_MARGIN
+                } else {
+                    1.0
+                },
+            ..*input
+        };
         let scene = self.look(grid, input, settings, headway)?;
         if self.intent.review(&scene) {
             self.aim.restart(scene.stick);
             self.intent = Intent::default();
         }
         if self.intent.is_search_due(&scene, self.aim.direction()) {
-            self.search(&scene, grid.true_surface(0.0).ground.is_exact(), is_exempt);
+            self.search(&scene, has_true_walls, is_exempt);
         }
         self.intent.follow(&scene, self.course);
         self.course = rotated(scene.stick, self.intent.turn);

@@ -20,7 +20,7 @@ pub(crate) use jump_table::{Aim, JumpTable};
 pub(crate) use links::{Crossing, Crossings, PlacedLink};
 pub(crate) use regions::{Reach, Regions};
 pub(crate) use scan::Stop;
-pub(crate) use tile::{Tile, onward_moves};
+pub(crate) use tile::{OPEN_BLOCK, Tile, onward_moves};
 pub(crate) use viewed::Viewed;
 
 use crate::cells::{Ground, Node, Rect, SOLID, TILE_AREA};

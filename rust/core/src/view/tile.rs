@@ -2,6 +2,9 @@ use super::Margins;
 use super::window::Window;
 use crate::cells::{Dir, Node, Rect, SOLID, TILE, TILE_AREA};
 
+/// The side of the squares that straight lines can cross in one go, in cells.
+pub(crate) const OPEN_BLOCK: i32 = 8;
+
 /// Where a straight jump along one row or column ends, a bit for each cell in the order of travel.
 #[derive(Clone, Copy)]
 pub(crate) struct Lane {
@@ -20,6 +23,8 @@ pub(crate) struct Tile {
     pub lanes: [[Lane; TILE]; 4],
     /// By row: cells beside another cost, another floor number or a link. Jumps stop at them.
     special: [u64; TILE],
+    /// A bit for each block, row by row, whose cells all have every move, and no wall or stop.
+    open_blocks: u64,
     /// The floor that each move leads to, four bits each. Absent while all stay on this one.
     floors: Option<Box<[u32; TILE_AREA]>>,
     /// On exact ground, where there are walls.
@@ -69,6 +74,12 @@ fn lane_of(node: Node, side: usize) -> (usize, u32) {
     (lane, if side < 2 { along } else { TILE - 1 - along } as u32)
 }
 
+#[inline]
+fn block_bit(node: Node) -> u64 {
+    let (side, slot) = (OPEN_BLOCK as usize, node.slot());
+    1 << (slot / TILE / side * (TILE / side) + slot % TILE / side)
+}
+
 fn same_floor(floor: usize) -> u32 {
     floor as u32 * 0x1111_1111
 }
@@ -84,6 +95,7 @@ impl Tile {
             class: [SOLID; TILE_AREA],
             lanes,
             special: [0; TILE],
+            open_blocks: 0,
             floors: None,
             margins: None,
         }
@@ -127,6 +139,25 @@ impl Tile {
                 put(&mut lane.stops, bit, junction || onward == 0);
             }
         }
+        for block in piece.blocks(OPEN_BLOCK.trailing_zeros()).cells() {
+            self.judge_block(Node::new(block * OPEN_BLOCK, floor));
+        }
+    }
+
+    fn judge_block(&mut self, first: Node) {
+        let (side, slot) = (OPEN_BLOCK as usize, first.slot());
+        let is_open = (slot / TILE..slot / TILE + side).all(|row| {
+            let walled = self.margins.as_ref().map_or(0, |margins| margins.row(row));
+            ((self.special[row] | walled) >> (slot % TILE)) as u8 == 0
+                && self.moves[row * TILE + slot % TILE..][..side] == [u8::MAX; OPEN_BLOCK as usize]
+        });
+        let bit = block_bit(first);
+        self.open_blocks = self.open_blocks & !bit | if is_open { bit } else { 0 };
+    }
+
+    #[inline]
+    pub fn is_in_open_block(&self, node: Node) -> bool {
+        self.open_blocks & block_bit(node) != 0
     }
 
     /// The lane from `node` on along `SIDE`, with `node` as its lowest bit, and its length.

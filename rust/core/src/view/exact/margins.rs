@@ -117,6 +117,11 @@ impl Margins {
         &self.lists[margin.first as usize..][..margin.count as usize]
     }
 
+    /// A bit for each cell of the row that has any.
+    pub fn row(&self, row: usize) -> u64 {
+        self.rows[row].cells
+    }
+
     /// The walls that the body can touch from the cell. Where one fills the cell, that one alone.
     #[inline]
     pub fn barriers(&self, node: Node) -> impl Iterator<Item = &Barrier> {
