@@ -285,7 +285,7 @@ proptest! {
         let grid = pillar(0.5).grid.snapshot(&Query::default());
         let mut steering = Steering::default();
         for (x, z, sideways) in ticks {
-            let input = Input { position: Vec3::new(x, 0.0, z), radius, least_radius: radius, height: 1.8, speed: SPEED, braking: 30.0, stick: vec2(1.0, sideways), delta };
+            let input = Input { position: Vec3::new(x, 0.0, z), radius, half_box: None, height: 1.8, speed: SPEED, braking: 30.0, stick: vec2(1.0, sideways), delta };
             let velocity = steering.update(Some(&grid), &input, &settings, |_| false);
             prop_assert!(velocity.unwrap_or_default().length() <= SPEED * 1.001);
         }

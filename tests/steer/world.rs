@@ -124,7 +124,7 @@ impl World {
         let input = Input {
             position: Vec3::new(self.position.x, 0.0, self.position.y),
             radius: RADIUS,
-            least_radius: RADIUS,
+            half_box: None,
             height: 1.8,
             speed: SPEED,
             braking: 0.0,

@@ -169,6 +169,12 @@ impl Footing {
         self.half_box.is_some()
     }
 
+    /// Whether paths lead right up to walls that slope, step or overhang in ways that no outline shows.
+    pub fn may_snag(&self) -> bool {
+        let is_solid = |site: &Arc<Site>| site.ground.is_exact() && site.ground.has_heights();
+        self.half_box.is_none() && self.site.as_ref().is_some_and(is_solid)
+    }
+
     /// The way out from a wall for the body at `centre`, and how much nearer it may come.
     fn gap_to(&self, wall: &Wall, centre: Vec2, radius: f32) -> (Vec2, f32) {
         match self.half_box {

@@ -1,6 +1,6 @@
 //! One tick of an order: its waypoints and links.
 
-use glam::Vec3Swizzles;
+use glam::{Vec2, Vec3Swizzles};
 
 use super::agent::Bent;
 use super::jostle::Company;
@@ -13,6 +13,8 @@ use super::{Agent, Drive, Event, State};
 const REPLAN_PAUSE: f32 = 0.2;
 /// Sight lines are long, so each agent checks its own only this often, in seconds.
 const GLANCE_INTERVAL: f32 = 0.07;
+/// How far from a corner a body passes where it can, in radii.
+const ELBOW_ROOM: f32 = 1.2;
 
 impl Agent {
     pub(super) fn pursue(&mut self, company: &Company, tick: &Tick) -> Pull {
@@ -93,9 +95,7 @@ impl Agent {
             let link = self.route.link_ahead();
             if self.keeps_to_grid()
                 && link.is_none()
-                && let Some(clear) =
-                    self.footing
-                        .make_room(self.route.target().xz(), position, radius)
+                && let Some(clear) = self.place_for_waypoint()
             {
                 self.route.shift_target(clear);
             }
@@ -148,6 +148,26 @@ impl Agent {
                 self.plan.disturbed = true;
             }
         }
+    }
+
+    /// Where to pass the next waypoint, if not on it. A body that physics moves keeps off a corner
+    /// where there is room: one that brushes a wall can be held by it, on a slope or at a step.
+    fn place_for_waypoint(&self) -> Option<Vec2> {
+        let (point, from, radius) = (
+            self.route.target().xz(),
+            self.feet.xz(),
+            self.settings.radius,
+        );
+        let is_wary = self.settings.drive != Drive::Grid
+            && self.searches_grid()
+            && !self.route.on_last_leg()
+            && self.footing.may_snag();
+        let roomy = is_wary
+            .then(|| self.footing.make_room(point, from, radius * ELBOW_ROOM))
+            .flatten();
+        roomy
+            .filter(|&clear| self.footing.is_clear(clear, clear, radius * ELBOW_ROOM))
+            .or_else(|| self.footing.make_room(point, from, radius))
     }
 
     /// A crowd cannot all stand on one corner, and a body that was thrown past one should not go

@@ -110,13 +110,6 @@ impl Settings {
         }
     }
 
-    /// Half the body's least width.
-    pub fn least_radius(&self) -> f32 {
-        self.half_box.map_or(self.radius, |axes| {
-            axes.x_axis.length().min(axes.y_axis.length())
-        })
-    }
-
     /// How far the body may swing wide of a corner.
     pub(super) fn swing(&self) -> f32 {
         self.radius * 0.5

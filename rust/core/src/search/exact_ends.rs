@@ -60,7 +60,7 @@ impl Snapshot {
         let is_seen = |&node: &Node| self.is_open(node) && sight.is_clear(spot, sight.stand(node));
         let is_round_a_corner =
             |&node: &Node| self.is_open(node) && sight.way_round(spot, sight.stand(node)).is_some();
-        let own = Some(spot.node).filter(|node| is_seen(node) || is_round_a_corner(node));
+        let own = Some(spot.node).filter(is_seen);
         let in_sight = || {
             nearest_cell(spot.at, 2, |centre| {
                 sight
@@ -77,6 +77,7 @@ impl Snapshot {
         };
         let node = own
             .or_else(in_sight)
+            .or_else(|| Some(spot.node).filter(is_round_a_corner))
             .or_else(|| Dir::STRAIGHT.into_iter().find_map(beside))?;
         Some(End::at(node, spot))
     }

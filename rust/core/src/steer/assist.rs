@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Mat2, Vec2, Vec3Swizzles};
 
 use super::aim::Aim;
 use super::headway::Headway;
@@ -10,6 +10,7 @@ use super::intent::{Intent, Scene};
 use super::plan::Planner;
 use super::plane::{Plane, View};
 use super::problem::{COMFORT, FIT, Problem};
+use super::slip::way_past_corner;
 use super::survey::Survey;
 use super::{Input, Settings};
 use crate::search::Snapshot;
@@ -90,13 +91,26 @@ impl Assist {
         }
         self.intent.follow(&scene, self.course);
         self.course = rotated(scene.stick, self.intent.turn);
+        let slip = input.half_box.filter(|_| has_true_walls).and_then(|axes| {
+            let [a, b] =
+                [axes.x_axis, axes.y_axis].map(|axis| self.survey.plane.direction_from_world(axis));
+            way_past_corner(
+                &self.survey.outline.walls,
+                self.body,
+                Mat2::from_cols(a, b),
+                self.course,
+            )
+        });
+        let most = settings.max_detour_angle;
         let next_turn = self
             .intent
             .detour
             .as_ref()
             .and_then(|detour| detour.turns.first());
         Some(Advice {
-            turn: self.intent.turn,
+            turn: slip.map_or(self.intent.turn, |way| {
+                scene.stick.angle_to(way).max(-most).min(most)
+            }),
             straight_for: next_turn.map_or(scene.free, |turn| turn.distance(scene.body)),
         })
     }
@@ -190,7 +204,14 @@ impl Assist {
         let to_collider = free + radius + 2.0 * scene.cell;
         let doubt = match self.intent.jammed_at {
             Some(_) => 0.0,
-            None if has_true_walls => radius - scene.input.least_radius,
+            None if has_true_walls => {
+                let across = |axes: Mat2| axes.x_axis.length().min(axes.y_axis.length());
+                radius
+                    - scene
+                        .input
+                        .half_box
+                        .map_or(radius / TRUE_WALL_MARGIN, across)
+            }
             None => scene.cell.min(radius) / 2.0,
         };
         let problem = Problem {

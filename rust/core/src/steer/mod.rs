@@ -15,6 +15,7 @@ mod plan;
 mod plane;
 mod problem;
 mod settings;
+mod slip;
 mod steering;
 mod survey;
 

@@ -1,6 +1,6 @@
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Vec2, Vec3};
+use glam::{Mat2, Vec2, Vec3};
 
 /// Lengths are in world units, times in seconds. Every number must be finite and not negative.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,8 +38,8 @@ pub struct Input {
     /// The body's feet.
     pub position: Vec3,
     pub radius: f32,
-    /// Half the body's least width: less than `radius` for a box that does not turn.
-    pub least_radius: f32,
+    /// For a box that does not turn: from its middle to two sides, along the world's x and z.
+    pub half_box: Option<Mat2>,
     /// Lower ceilings are walls to it.
     pub height: f32,
     /// At full tilt.

@@ -145,9 +145,15 @@ impl FloorMap {
             let Some(shares) = Boundary::nudged(wall).shares_within(min, max) else {
                 return;
             };
+            let is_bounded = |node: Node| surface.is_bounded_at(node, height);
+            // A column at the side of a stair has the treads too, and may have been given the ground.
+            let is_beside = |at: IVec2| {
+                let onward = |side: Dir| surface.beside(self.floor_at(at - side.offset())?, side);
+                Dir::STRAIGHT.into_iter().filter_map(onward).any(is_bounded)
+            };
             let is_mapped = |(at, _)| {
                 self.floor_at(at)
-                    .is_some_and(|node| surface.is_bounded_at(node, height))
+                    .is_some_and(|node| is_bounded(node) || is_beside(at))
             };
             if Boundary::cells_of(wall.part(shares)).any(is_mapped) {
                 visit(wall);

@@ -6,6 +6,11 @@ use godot::prelude::*;
 
 use super::figure::Figure;
 
+/// The squared sine of 15°. A body that meets a wall more squarely is meant to stop.
+const LEAST_GRAZE: f32 = 0.067;
+/// How steeply a body that was stopped in error leaves the wall.
+const PARTING: f32 = 0.2;
+
 /// A body that has been lifted to the height of a step, and is held there until it is over the
 /// edge. A round foot would slip off before that.
 #[derive(Clone, Copy)]
@@ -13,6 +18,13 @@ pub struct Climb {
     edge: Vector3,
     inward: Vector3,
     seconds_left: f32,
+}
+
+/// Where a body touches a wall, and the level way into it.
+#[derive(Clone, Copy)]
+struct Contact {
+    at: Vector3,
+    inward: Vector3,
 }
 
 pub struct Legs {
@@ -41,59 +53,83 @@ pub fn slide(
         fall += body.get_gravity().y * legs.gravity_scale * delta;
     }
     body.set_velocity(Vector3::new(walk.x, fall, walk.z));
+    let before = body.get_global_position();
     let hit = body.move_and_slide();
 
-    let may_step = hit
-        && legs.max_step > 0.0
-        && walk != Vector3::ZERO
-        && body.is_instance_valid()
-        && body.is_on_wall();
-    if may_step && (climb.is_some() || body.is_on_floor()) {
-        return step_up(body, walk, legs).or(climb);
+    let is_at_wall = hit && walk != Vector3::ZERO && body.is_instance_valid() && body.is_on_wall();
+    if !is_at_wall || climb.is_none() && !body.is_on_floor() {
+        return climb;
+    }
+    let walls = walls_met(body, walk);
+    let steps = walls.iter().filter(|_| legs.max_step > 0.0);
+    let climb = steps
+        .into_iter()
+        .find_map(|&wall| step_up(body, wall, walk, legs))
+        .or(climb);
+    let gained = (body.get_global_position() - before).dot(walk) / delta;
+    if let Some(wall) = walls.first().filter(|_| climb.is_none()) {
+        slip_along(body, wall.inward, walk, gained / walk.length_squared());
     }
     climb
 }
 
-fn step_up(body: &mut Gd<CharacterBody3D>, walk: Vector3, legs: &Legs) -> Option<Climb> {
-    let slide = body.get_last_slide_collision()?;
-    let slides =
-        (0..body.get_slide_collision_count() - 1).filter_map(|i| body.get_slide_collision(i));
+/// The engine can stop a body dead at a wall that it only grazes, if the floor or the wall slopes.
+/// `gained` is the share of `walk` that it went.
+fn slip_along(body: &mut Gd<CharacterBody3D>, inward: Vector3, walk: Vector3, gained: f32) {
+    let along = walk.slide(inward);
+    let due = along.length_squared() / walk.length_squared();
+    if due > LEAST_GRAZE && gained < due / 4.0 {
+        body.set_velocity(along - inward * along.length() * PARTING);
+        body.move_and_slide();
+    }
+}
+
+/// What the last move ran into that is too steep to walk on. Other characters are left out.
+fn walls_met(body: &mut Gd<CharacterBody3D>, walk: Vector3) -> Vec<Contact> {
     let least_upright = body.get_floor_max_angle().cos();
-    let (edge, inward) = slides.chain([slide]).find_map(|slide| {
-        (0..slide.get_collision_count()).find_map(|index| {
+    let slides = (0..body.get_slide_collision_count()).filter_map(|i| body.get_slide_collision(i));
+    let contacts = slides.flat_map(|slide| {
+        (0..slide.get_collision_count()).filter_map(move |index| {
             let normal = slide.get_normal_ex().collision_index(index).done();
             let inward = Vector3::new(-normal.x, 0.0, -normal.z).try_normalized()?;
             let collider = slide.get_collider_ex().collision_index(index).done()?;
-            let is_riser = normal.y < least_upright && !collider.is_class("CharacterBody3D");
-            (is_riser && inward.dot(walk) > 0.0).then(|| {
-                (
-                    slide.get_position_ex().collision_index(index).done(),
-                    inward,
-                )
-            })
+            let is_wall = normal.y < least_upright && !collider.is_class("CharacterBody3D");
+            let at = slide.get_position_ex().collision_index(index).done();
+            (is_wall && inward.dot(walk) > 0.0).then_some(Contact { at, inward })
         })
-    })?;
+    });
+    contacts.collect()
+}
 
+fn step_up(
+    body: &mut Gd<CharacterBody3D>,
+    wall: Contact,
+    walk: Vector3,
+    legs: &Legs,
+) -> Option<Climb> {
     let Figure {
         radius, to_feet, ..
     } = legs.figure;
     let sole = body.get_global_position().y + to_feet.y;
-    let (over, margin) = (edge + inward * radius * 0.1, radius * 0.02);
-    let mut ray = PhysicsRayQueryParameters3D::create(
-        Vector3::new(over.x, sole + legs.max_step + margin, over.z),
-        Vector3::new(over.x, sole + margin, over.z),
-    )?;
-    ray.set_collision_mask(body.get_collision_mask());
-    ray.set_exclude(&array![body.get_rid()]);
-    let tread = body
-        .get_world_3d()?
-        .get_direct_space_state()?
-        .intersect_ray(&ray);
-    let read = |key: &str| tread.get(key)?.try_to::<Vector3>().ok();
-    let (top, normal) = read("position").zip(read("normal"))?;
-    if normal.y < least_upright {
-        return None;
-    }
+    let (inward, margin) = (wall.inward, radius * 0.02);
+    let least_upright = body.get_floor_max_angle().cos();
+    let mut space = body.get_world_3d()?.get_direct_space_state()?;
+    let tread_behind = |edge: Vector3| {
+        let over = edge + inward * radius * 0.1;
+        let mut ray = PhysicsRayQueryParameters3D::create(
+            Vector3::new(over.x, sole + legs.max_step + margin, over.z),
+            Vector3::new(over.x, sole + margin, over.z),
+        )?;
+        ray.set_collision_mask(body.get_collision_mask());
+        ray.set_exclude(&array![body.get_rid()]);
+        let tread = space.intersect_ray(&ray);
+        let read = |key: &str| tread.get(key)?.try_to::<Vector3>().ok();
+        let (top, normal) = read("position").zip(read("normal"))?;
+        (normal.y >= least_upright).then_some((edge, top))
+    };
+    // The top of a rock or of a rounded kerb begins some way behind the place that is touched.
+    let edges = [0.0, 0.4, 0.8].map(|depth| wall.at + inward * legs.max_step * depth);
+    let (edge, top) = edges.into_iter().find_map(tread_behind)?;
 
     // There must be room above, and then ahead: a ledge under a low beam is no step.
     let (pose, lift) = (

@@ -136,7 +136,7 @@ impl SteerInput {
         let input = steer::Input {
             position: feet,
             radius: settings.radius,
-            least_radius: settings.least_radius(),
+            half_box: settings.half_box,
             height: settings.height,
             speed: settings.speed,
             braking: settings.acceleration,

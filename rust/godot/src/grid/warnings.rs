@@ -15,7 +15,7 @@ const NO_WALL: &str = "No wall was baked. Tick the physics layers of the tiles a
 const PART_OUTSIDE: &str = "Part of the level lies outside Region, and has no cells. Press Fit to Level, turn on Fit on Bake or call fit_to_level().";
 const LEVEL_ELSEWHERE: &str = "The level's colliders are all outside the grid. Press Fit to Level, turn on Fit on Bake, or move the grid to them.";
 const NO_FLOOR: &str = "No floor was found. A floor must be within Bake Height and Bake Depth of this node, no steeper than Max Slope, and have Agent Height of room above it. Press Fit to Level, or change those.";
-const ALL_BLOCKED: &str = "Every cell is blocked. In 2D each collider is a wall: take the ground's physics layer out of Collision Mask, or lower Cell Size.";
+const ALL_BLOCKED: &str = "Every cell is blocked. In 2D each collider is a wall: take the ground's physics layer out of Collision Mask, or lower Cell Size. If Region was fitted to a lone wall, set it by hand, or set Tile Map to the floor's layer.";
 const OUT_OF_DATE: &str = "The saved Data is out of date: the level or the bake settings have changed, and the game would not match this preview. Press Bake, or Clear to bake when the game starts.";
 const WHOLE_CELLS: &str = "The saved Data has no exact walls, so bodies miss gaps that they fit through. Press Bake to add them, or turn off Exact Walls.";
 
