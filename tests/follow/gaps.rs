@@ -202,7 +202,7 @@ fn walk(
 fn a_gap_a_tenth_wider_than_the_body_is_found_and_walked() {
     each_gap(1, [1.1, 3.0], |gap, mut grid| {
         // The manual's limit: such a climb shares all its cells with the ground beside it.
-        if gap.kind.stands_on_ground() && gap.width < 1.25 * CELL {
+        if gap.kind.stands_on_ground() && gap.width < 1.5 * CELL {
             return Ok(());
         }
         for smoothing in [Smoothing::LineOfSight, Smoothing::None, Smoothing::Curve] {

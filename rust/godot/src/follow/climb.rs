@@ -114,10 +114,10 @@ fn step_up(
     let (inward, margin) = (wall.inward, radius * 0.02);
     let least_upright = body.get_floor_max_angle().cos();
     let mut space = body.get_world_3d()?.get_direct_space_state()?;
-    let tread_behind = |edge: Vector3| {
+    let mut surface_behind = |edge: Vector3, rise: f32| {
         let over = edge + inward * radius * 0.1;
         let mut ray = PhysicsRayQueryParameters3D::create(
-            Vector3::new(over.x, sole + legs.max_step + margin, over.z),
+            Vector3::new(over.x, sole + rise + margin, over.z),
             Vector3::new(over.x, sole + margin, over.z),
         )?;
         ray.set_collision_mask(body.get_collision_mask());
@@ -125,11 +125,19 @@ fn step_up(
         let tread = space.intersect_ray(&ray);
         let read = |key: &str| tread.get(key)?.try_to::<Vector3>().ok();
         let (top, normal) = read("position").zip(read("normal"))?;
-        (normal.y >= least_upright).then_some((edge, top))
+        Some((edge, top, normal.y >= least_upright))
     };
-    // The top of a rock or of a rounded kerb begins some way behind the place that is touched.
-    let edges = [0.0, 0.4, 0.8].map(|depth| wall.at + inward * legs.max_step * depth);
-    let (edge, top) = edges.into_iter().find_map(tread_behind)?;
+    let first = surface_behind(wall.at, legs.max_step)?;
+    // The top of a rock or of a rounded kerb begins further back, and goes on rising.
+    let further = [0.3, 0.6].into_iter().filter_map(|depth| {
+        surface_behind(
+            wall.at + inward * legs.max_step * depth,
+            legs.max_step * 1.2,
+        )
+    });
+    let (edge, top, _) = std::iter::once(first)
+        .chain(further)
+        .find(|&(_, _, is_floor)| is_floor)?;
 
     // There must be room above, and then ahead: a ledge under a low beam is no step.
     let (pose, lift) = (
