@@ -1,8 +1,8 @@
 //! Cluttered levels with true walls, judged by the colliders themselves.
 
 use fastrand::Rng;
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use gridwalk::bake::{Settings, stamp};
+use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
+use gridwalk::bake::{Collider, Settings, Shape, stamp};
 use gridwalk::grid::{Effect, Grid, Link, Rect, SIDES};
 use gridwalk::pool::Pool;
 use gridwalk::search::{Algorithm, Query, Smoothing, Status};
@@ -308,4 +308,32 @@ fn landmarks_change_no_cost_for_any_size_among_obstacles_and_links() {
         }
     }
     assert!(with_tables < without, "{with_tables} of {without}");
+}
+
+#[test]
+fn the_ledge_of_a_tilted_slab_counts_where_its_floor_meets_the_ground() {
+    let settings = blocks::settings(HALF_SIDE, 1.0, false);
+    let (mut random, mut checked) = (Rng::with_seed(5), 0);
+    for _ in 0..200 {
+        let place = Pose::random(&mut random);
+        let turn = Quat::from_rotation_y(-place.turn.to_angle()) * Quat::from_rotation_z(0.3);
+        let pose = Affine3A::from_rotation_translation(turn, place.at(0.0, 0.0, 0.0));
+        let slab = Shape::Box {
+            half_size: Vec3::new(3.0, 0.1, 1.0),
+        };
+        let level = [
+            level_of(&[], settings)[0].collider(false),
+            Collider::new(slab, pose),
+        ];
+        let snapshot = blocks::grid_of(&level, settings).snapshot(&wide(0.4));
+        for along in [1.0, 1.4, 1.8, 2.2] {
+            let near_edge = pose.transform_point3(Vec3::new(along, 0.1, 0.75));
+            assert!(
+                !snapshot.is_walkable(near_edge, 0.4),
+                "{place:?}, {along} along"
+            );
+            checked += u32::from(snapshot.is_walkable(near_edge, 0.2));
+        }
+    }
+    assert!(checked > 700, "only {checked} places were on the slab");
 }

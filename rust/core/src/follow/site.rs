@@ -42,7 +42,7 @@ impl<'a> Floors<'a> {
         self.surface.in_plane(self.site.frame.to_cells(point))
     }
 
-    pub fn to_world(&self, at: DVec2, height: f32) -> Vec3 {
+    pub fn to_world(self, at: DVec2, height: f32) -> Vec3 {
         let Vec2 { x, y: z } = (at + self.surface.origin()).as_vec2();
         self.site.frame.to_world(Vec3::new(x, height, z))
     }

@@ -18,8 +18,7 @@ impl Surface<'_> {
                 let distance = wall.nearest_to(point).distance(point);
                 let is_on_this_floor = || {
                     let foot = Boundary::nudged(wall).nearest_to(point);
-                    self.floor_across(node, point, foot)
-                        .is_some_and(|there| self.is_bounded_at(there, height))
+                    self.is_bounded_at(self.last_floor_towards(node, point, foot), height)
                 };
                 if distance < nearest && is_on_this_floor() {
                     nearest = distance;

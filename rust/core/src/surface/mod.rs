@@ -182,7 +182,8 @@ pub(crate) struct Facing {
     corner: DVec2,
     point: DVec2,
     distance: f64,
-    /// From the line of the nearest wall, towards its front.
+    front: DVec2,
+    /// From the line of the nearest wall, towards its `front`.
     ahead: f64,
 }
 
@@ -192,6 +193,7 @@ impl Facing {
             corner: cell.as_dvec2(),
             point,
             distance: f64::MAX,
+            front: DVec2::ZERO,
             ahead: 0.0,
         }
     }
@@ -207,12 +209,18 @@ impl Facing {
             .part(shares)
             .nearest_to(self.point)
             .distance(self.point);
-        let ahead = wall.front().dot(self.point - wall.from);
-        // Of two walls that meet at the nearest point, the one seen more squarely is right.
-        let squareness = |ahead: f64| ahead.abs() + TIE * ahead.signum();
-        let is_tied = distance < self.distance + TIE;
-        if distance < self.distance - TIE || is_tied && squareness(ahead) > squareness(self.ahead) {
-            (self.distance, self.ahead) = (distance, ahead);
+        let front = wall.front();
+        let ahead = front.dot(self.point - wall.from);
+        let is_better = || match front.dot(self.front) < -0.7 {
+            // Back to back, as a wall and the ledge on top of it are, they have floor on both sides.
+            true => ahead > self.ahead,
+            // Of two walls that meet at the nearest point, the one seen more squarely is right.
+            false => {
+                ahead.abs() + TIE * ahead.signum() > self.ahead.abs() + TIE * self.ahead.signum()
+            }
+        };
+        if distance < self.distance - TIE || distance < self.distance + TIE && is_better() {
+            (self.distance, self.front, self.ahead) = (distance, front, ahead);
         }
     }
 

@@ -48,6 +48,12 @@ impl Surface<'_> {
             .end()
     }
 
+    /// As [`Self::floor_across`], but the last floor on the way if the joins end short of `to`.
+    pub fn last_floor_towards(&self, node: Node, from: DVec2, to: DVec2) -> Node {
+        self.walk_until(node, Segment::new(from, to), |_| {}, |_| None)
+            .node
+    }
+
     #[inline]
     fn walk_until(
         &self,

@@ -83,7 +83,7 @@ impl ExactFloors {
         for number in 0..self.changed.len() {
             let here = self.changed[number].cell;
             for (axis, stride, has_before, has_next) in [
-                (0, 1, here % width > 0, here % width + 1 < width),
+                (0, 1, !here.is_multiple_of(width), here % width + 1 < width),
                 (1, width, here >= width, here + width < count),
             ] {
                 if has_before && self.places[here - stride] == 0 {
