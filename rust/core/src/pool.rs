@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,8 @@ const LONGEST_TURN: Duration = Duration::from_micros(250);
 /// Dropping the pool waits for its jobs, which should watch [`Pool::closing`].
 pub struct Pool {
     frame: Option<ThreadPool>,
+    /// Held by the one caller that the frame lane is helping.
+    frame_turn: Mutex<()>,
     jobs: Option<ThreadPool>,
     tables: Option<ThreadPool>,
     threads: Vec<JoinHandle<()>>,
@@ -66,6 +68,7 @@ impl Pool {
         );
         Self {
             frame,
+            frame_turn: Mutex::default(),
             jobs,
             tables,
             threads,
@@ -120,8 +123,11 @@ impl Pool {
                 work(number * batch, items);
             }
         };
+        // A second caller works alone, or it would wait for all of the first one's work.
+        let turn = (spare_batches > 0).then(|| self.frame_turn.try_lock());
+        let has_turn = matches!(turn, Some(Ok(_) | Err(TryLockError::Poisoned(_))));
         match &self.frame {
-            Some(lane) if spare_batches > 0 => lane.in_place_scope(|scope| {
+            Some(lane) if has_turn => lane.in_place_scope(|scope| {
                 (0..lane.current_num_threads().min(spare_batches))
                     .for_each(|_| scope.spawn(|_| drain()));
                 drain();

@@ -29,6 +29,7 @@ pub struct Agent {
     pub(super) crossing: Option<Vec3>,
     pub(super) taken_over: bool,
     pub(super) paused: bool,
+    absent: bool,
     pub(super) footing: Footing,
     pub(super) manner: Manner,
     /// Where it came to rest after arriving.
@@ -69,6 +70,7 @@ impl Agent {
             crossing: None,
             taken_over: false,
             paused: false,
+            absent: false,
             footing: Footing::default(),
             manner: Manner::default(),
             resting_place: Vec2::ZERO,
@@ -143,6 +145,11 @@ impl Agent {
     /// A paused agent stands where it is, and none of its clocks run.
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
+    }
+
+    /// Nobody avoids an absent agent, such as one that waits in a pool.
+    pub fn set_absent(&mut self, absent: bool) {
+        self.absent = absent;
     }
 
     /// Whether the body is the agent's to move.
@@ -233,7 +240,7 @@ impl Agent {
             },
             radius: self.settings.radius,
             height: self.settings.height,
-            layers: avoidance.layers,
+            layers: if self.absent { 0 } else { avoidance.layers },
             mask: if swerves { avoidance.mask } else { 0 },
             // Walkers do all the looking ahead; one who rests moves only to make way.
             priority: if self.is_resting() {

@@ -1,13 +1,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use glam::{Vec2, Vec3Swizzles};
 use slotmap::DenseSlotMap;
 
-use super::Agent;
 use super::jostle::Manner;
 use super::packs::Packs;
 use super::site::Site;
 use super::step::Tick;
+use super::{Agent, Settings};
 use crate::avoid::{Disc, DiscIndex};
 use crate::grid::{Grid, Rect};
 use crate::pool::Pool;
@@ -80,6 +81,30 @@ impl Crowd {
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (AgentId, &mut Agent)> {
         self.agents.iter_mut()
+    }
+
+    /// A box, along the world's x and z, that holds all that its agents could meet soon. `None`
+    /// with no agents.
+    pub fn surroundings(&self) -> Option<[Vec2; 2]> {
+        let around = |agent: &Agent| {
+            let Settings {
+                radius,
+                speed,
+                avoidance,
+                ..
+            } = &agent.settings;
+            let reach = radius + speed * avoidance.horizon;
+            [agent.feet.xz() - reach, agent.feet.xz() + reach]
+        };
+        self.agents
+            .values()
+            .map(around)
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+
+    /// Its agents as another crowd should see them, among its [`Crowd::passers_by`].
+    pub fn discs(&self) -> impl Iterator<Item = Disc> {
+        self.agents.values().map(Agent::disc)
     }
 
     /// Catches up with `grid`, whose `changed` cells differ from the last call's.

@@ -14,6 +14,7 @@ pub use data::GridData;
 pub use findings::{Level, fingerprint_in};
 pub use gridwalk::bake::Task;
 pub use marks::MarkLayer;
+pub use marks::find_worlds_of_marks;
 pub use physics::{Physics, Physics2D, Physics3D};
 pub use terrain_names::{TerrainNames, warn_once};
 pub use tiles::{DEFAULT_DATA_LAYER, LayerList, TileSource, UNSUPPORTED_TILES};

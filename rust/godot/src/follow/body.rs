@@ -1,6 +1,8 @@
 //! The engine's bodies, 2D or 3D, in the core's terms.
 
 use glam::{Vec2, Vec3, vec2, vec3};
+use godot::classes::collision_object_3d::DisableMode;
+use godot::classes::node::ProcessMode;
 use godot::classes::{CharacterBody2D, CharacterBody3D, Node2D, Node3D, character_body_2d};
 use godot::prelude::*;
 
@@ -53,6 +55,22 @@ impl Spatial {
                 .then(|| from_3d(node.get_global_position())),
         }
         .filter(|&point| is_in_world(point))
+    }
+
+    /// Whether disabling the node has taken it out of the physics world. It must be in the tree.
+    pub fn is_disabled(&self) -> bool {
+        let node: Gd<Node> = match self.clone() {
+            Self::Flat(node) => node.upcast(),
+            Self::Solid(node) => node.upcast(),
+        };
+        // A paused node cannot process either, but stays where it is.
+        let is_off = || {
+            let lineage = std::iter::successors(Some(node.clone()), |node| node.get_parent());
+            let mut modes = lineage.map(|node| node.get_process_mode());
+            modes.find(|&mode| mode != ProcessMode::INHERIT) == Some(ProcessMode::DISABLED)
+        };
+        let is_removed = || node.get("disable_mode") == DisableMode::REMOVE.to_variant();
+        !node.can_process() && is_off() && is_removed()
     }
 
     /// The `World2D` or `World3D`. The node must be in the tree.

@@ -49,6 +49,8 @@ impl Follower {
         let pose = pose.filter(|pose| self.is_processing.get() && is_in_world(pose.origin()));
         self.pose.set(pose);
         agent.set_paused(pose.is_none());
+        let is_disabled = || self.body().is_some_and(|body| body.spatial().is_disabled());
+        agent.set_absent(pose.is_none() && is_disabled());
         let Some(pose) = pose else {
             return;
         };

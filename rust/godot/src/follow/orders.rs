@@ -89,8 +89,13 @@ impl Follower {
 
     fn order(self: &Rc<Self>, target: Option<(Spatial, Vec3)>, give: impl FnOnce(&mut Agent)) {
         self.target.replace(target);
-        self.agent(give);
+        // What becomes of the new order waits for the tick, even if that is known at once.
+        let of_earlier_orders = self.agent(|agent| {
+            let count = agent.event_count() + usize::from(agent.goal().is_some());
+            give(agent);
+            count
+        });
         roster::mark_dirty(self);
-        self.emit_events();
+        self.emit_first_events(of_earlier_orders);
     }
 }

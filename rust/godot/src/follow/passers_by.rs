@@ -94,7 +94,8 @@ impl PasserBy {
         }
         self.age = self.age.wrapping_add(1);
         let moved = (origin - self.origin.replace(origin).unwrap_or(origin)).xz();
-        self.disc = self.figure.filter(|_| self.layers != 0).map(|figure| Disc {
+        let is_solid = self.layers != 0 && !self.node.is_disabled();
+        self.disc = self.figure.filter(|_| is_solid).map(|figure| Disc {
             feet: origin + figure.to_feet,
             // A teleport is not a speed.
             velocity: if moved.length() < 8.0 * figure.radius {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::Engine;
 use godot::prelude::*;
 use gridwalk::avoid::Disc;
@@ -29,22 +29,20 @@ struct Roster {
     /// How many followers each driven body has.
     driven: HashMap<InstanceId, usize>,
     passers_by: PassersBy,
-    /// The tree's signals, connected while there are followers.
+    /// Since the last tick, so every follower looks for a better one.
+    has_new_grid: bool,
+    /// The tree's signals, connected while there are grids or followers.
     listeners: Vec<(Signal, Callable)>,
     /// The last physics frame that was ticked.
     frame: Option<u64>,
 }
 
-pub fn add_grid(team: Rc<Team>) {
-    let others = ROSTER.with_borrow_mut(|roster| {
-        let others = [&roster.grids[..], &roster.gridless].concat();
+pub fn add_grid(team: Rc<Team>, tree: &Gd<SceneTree>) {
+    ROSTER.with_borrow_mut(|roster| {
         roster.grids.push(team);
-        others
+        roster.has_new_grid = true;
+        roster.listen(tree);
     });
-    others
-        .iter()
-        .flat_map(|team| team.members())
-        .for_each(|follower| mark_dirty(&follower));
 }
 
 pub fn remove_grid(team: &Rc<Team>) {
@@ -54,6 +52,7 @@ pub fn remove_grid(team: &Rc<Team>) {
         mark_dirty(&follower);
     }
     team.request_paths();
+    ROSTER.with_borrow_mut(Roster::stop_listening_if_empty);
 }
 
 /// Has `follower` refreshed, and seated with the right grid, before the next tick.
@@ -69,9 +68,7 @@ pub(super) fn enrol(follower: &Rc<Follower>, node: &Gd<Node>) {
     };
     ROSTER.with_borrow_mut(|roster| {
         *roster.driven.entry(body.id()).or_default() += 1;
-        if roster.listeners.is_empty() {
-            roster.listen(&node.get_tree());
-        }
+        roster.listen(&node.get_tree());
     });
     mark_dirty(follower);
 }
@@ -86,21 +83,39 @@ pub(super) fn discharge(follower: &Rc<Follower>) {
         let others = roster.driven.remove(&body.id()).unwrap_or(1) - 1;
         if others > 0 {
             roster.driven.insert(body.id(), others);
-        } else if roster.driven.is_empty() {
-            roster.stop_listening();
         } else if let Ok(node) = Gd::try_from_instance_id(body.id()) {
             roster.passers_by.notice(node);
+        }
+        roster.stop_listening_if_empty();
+    });
+}
+
+/// The bodies that the followers of `own` avoid besides each other, those on other grids included.
+pub(super) fn list_passers_by(
+    own: &Team,
+    discs: &mut Vec<Disc>,
+    surroundings: impl FnOnce() -> Option<[Vec2; 2]>,
+) {
+    discs.clear();
+    ROSTER.with_borrow(|roster| {
+        discs.extend(roster.passers_by.discs_in(own.world));
+        let teams = roster.grids.iter().chain(&roster.gridless);
+        let mut others = teams
+            .filter(|team| team.world == own.world && !std::ptr::eq(&***team, own))
+            .peekable();
+        own.surroundings
+            .set(others.peek().and_then(|_| surroundings()));
+        if let Some(near) = own.surroundings.get() {
+            others.for_each(|team| team.list_discs_near(near, discs));
         }
     });
 }
 
-pub(super) fn list_passers_by(world: Option<InstanceId>, discs: &mut Vec<Disc>) {
-    discs.clear();
-    ROSTER.with_borrow(|roster| discs.extend(roster.passers_by.discs_in(world)));
-}
-
 impl Roster {
     fn listen(&mut self, tree: &Gd<SceneTree>) {
+        if !self.listeners.is_empty() {
+            return;
+        }
         if Engine::singleton().is_in_physics_frame() {
             schedule_tick();
         }
@@ -123,7 +138,10 @@ impl Roster {
     }
 
     /// Nothing of the engine's may be left here when the library unloads.
-    fn stop_listening(&mut self) {
+    fn stop_listening_if_empty(&mut self) {
+        if !self.grids.is_empty() || !self.driven.is_empty() {
+            return;
+        }
         for (signal, callable) in self.listeners.drain(..) {
             signal.disconnect(&callable);
         }
@@ -145,6 +163,17 @@ impl Roster {
             .filter(|id| id.lookup_validity());
         let is_chosen =
             |team: &Team| chosen.is_none() || team.host.as_ref().map(|host| host.id()) == chosen;
+        // No grid is better than the present one with a floor underfoot.
+        let stays = |team: &&Rc<Team>| {
+            team.world == world && is_chosen(team) && remoteness(team, feet) == 0
+        };
+        if let Some(team) = present
+            .as_ref()
+            .filter(|_| self.grids.len() > 1)
+            .filter(stays)
+        {
+            return team.clone();
+        }
         let grids: Vec<_> = self
             .grids
             .iter()
@@ -217,27 +246,30 @@ fn begin_tick() {
         .get_root()
         .map_or(0.0, |root| root.get_physics_process_delta_time() as f32);
     let (dirty, reviewed) = ROSTER.with_borrow_mut(|roster| {
-        if delta >= SHORTEST_TICK {
+        let turn = roster.frame.unwrap_or(0) as usize % REVIEW_TICKS;
+        // With no followers it is only done now and then, to forget the bodies that have gone.
+        if delta >= SHORTEST_TICK && (turn == 0 || !roster.driven.is_empty()) {
             let is_driven = |id| roster.driven.contains_key(&id);
             roster.passers_by.observe(is_driven, delta);
         }
-        let shares_world = |team: &&Rc<Team>| {
-            roster
+        let members = |team: &Rc<Team>| team.members();
+        let reviewed: Vec<_> = match (std::mem::take(&mut roster.has_new_grid), roster.grids.len())
+        {
+            (true, _) => roster
                 .grids
                 .iter()
-                .filter(|other| other.world == team.world)
-                .count()
-                > 1
+                .chain(&roster.gridless)
+                .flat_map(members)
+                .collect(),
+            (_, ..2) => Vec::new(),
+            _ => roster
+                .grids
+                .iter()
+                .flat_map(members)
+                .skip(turn)
+                .step_by(REVIEW_TICKS)
+                .collect(),
         };
-        let members = roster
-            .grids
-            .iter()
-            .filter(shares_world)
-            .flat_map(|team| team.members());
-        let reviewed: Vec<_> = members
-            .skip(roster.frame.unwrap_or(0) as usize % REVIEW_TICKS)
-            .step_by(REVIEW_TICKS)
-            .collect();
         (std::mem::take(&mut roster.dirty), reviewed)
     });
     for follower in dirty.iter().chain(&reviewed) {

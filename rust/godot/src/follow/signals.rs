@@ -8,15 +8,19 @@ use super::Follower;
 use super::body::{to_2d, to_3d};
 
 impl Follower {
-    /// Emits the events so far. A replaced order is reported before the call that replaced it
-    /// returns, so that `await finished` after that call waits for the new order.
     pub(super) fn emit_events(&self) {
+        self.emit_first_events(self.agent(|agent| agent.event_count()));
+    }
+
+    /// A replaced order is reported before the call that replaced it returns, so that
+    /// `await finished` after that call waits for the new order.
+    pub(super) fn emit_first_events(&self, count: usize) {
         // A handler that answers each cancellation with an order cancels another. Those wait for
         // the next tick, or the two would call each other for ever.
         if self.is_cancelling.get() {
             return;
         }
-        for _event in 0..self.agent(|agent| agent.event_count()) {
+        for _event in 0..count {
             let Some((event, mut node)) = self.agent(|agent| agent.next_event()).zip(self.node())
             else {
                 return;

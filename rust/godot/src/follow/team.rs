@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Instant;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use godot::prelude::*;
+use gridwalk::avoid::Disc;
 use gridwalk::display::Errand;
 use gridwalk::follow::{Agent, AgentId, Crowd, PathSource, Settings};
 use gridwalk::grid::{Grid, Rect, Stature};
@@ -44,6 +45,8 @@ pub struct Team {
     pub(super) host: Option<Box<dyn Host>>,
     pub(super) world: Option<InstanceId>,
     crew: RefCell<Crew>,
+    /// As of its last tick, if it shares its world with another team.
+    pub(super) surroundings: Cell<Option<[Vec2; 2]>>,
     /// Kept between ticks for their memory.
     moves: Cell<Vec<(Rc<Follower>, Move)>>,
     with_events: RefCell<Vec<Rc<Follower>>>,
@@ -68,11 +71,16 @@ impl Team {
             host,
             world,
             crew: RefCell::default(),
+            surroundings: Cell::default(),
             moves: Cell::default(),
             with_events: RefCell::default(),
             other_searches: Cell::default(),
             tick_seconds: Cell::default(),
         })
+    }
+
+    pub fn is_in(&self, world: Option<InstanceId>) -> bool {
+        self.world == world
     }
 
     pub fn len(&self) -> usize {
@@ -210,7 +218,18 @@ impl Team {
         for (id, agent) in crowd.iter_mut() {
             members[id].follower.show_to(agent, delta);
         }
-        roster::list_passers_by(self.world, &mut crowd.passers_by);
+        let mut passers_by = std::mem::take(&mut crowd.passers_by);
+        roster::list_passers_by(self, &mut passers_by, || crowd.surroundings());
+        crowd.passers_by = passers_by;
+    }
+
+    pub(super) fn list_discs_near(&self, [min, max]: [Vec2; 2], discs: &mut Vec<Disc>) {
+        let meets = |[low, high]: [Vec2; 2]| (low.cmple(max) & high.cmpge(min)).all();
+        if self.surroundings.get().is_some_and(meets) {
+            let is_near =
+                |disc: &Disc| meets([-disc.radius, disc.radius].map(|side| disc.centre() + side));
+            discs.extend(self.crew.borrow().crowd.discs().filter(is_near));
+        }
     }
 
     fn take_paths(&self, changed: &[Rect], answers: Vec<Answer>) {

@@ -37,7 +37,13 @@ pub fn entered_tree<G: GridNode>(grid: &mut Gd<G>) {
     let world = Spatial::of(grid.clone().upcast()).and_then(|node| node.world());
     let team = Team::new(Some(Box::new(grid.clone())), world);
     grid.bind_mut().placed().team = Some(team.clone());
-    roster::add_grid(team);
+    roster::add_grid(team, &grid.upcast_ref::<Node>().get_tree());
+}
+
+/// Whether the grid's viewport has taken another world since the grid entered it.
+pub fn has_changed_world<G: GridNode>(grid: &Gd<G>, team: Option<&Team>) -> bool {
+    let world = || Spatial::of(grid.clone().upcast())?.world();
+    team.is_some_and(|team| !team.is_in(world()))
 }
 
 pub fn leaving_tree<G: GridNode>(grid: &mut Gd<G>) {

@@ -16,6 +16,8 @@ use crate::refuse::{reported, require};
 use crate::space::{Space, rect_to_core, rect_to_godot};
 
 pub(super) const CELL_SIZES: RangeInclusive<f32> = 1e-3..=1e6;
+/// `NOTIFICATION_WORLD_2D_CHANGED` of a `CanvasItem`, and `NOTIFICATION_ENTER_WORLD` of a `Node3D`.
+const NEW_WORLD_NOTIFICATIONS: [i32; 2] = [36, 41];
 const DIAGONAL_MODES: [DiagonalMode; 4] = [
     DiagonalMode::Always,
     DiagonalMode::Never,
@@ -367,6 +369,19 @@ macro_rules! grid_class {
                         let mut this = self.to_gd();
                         let _unbound = self.base_mut();
                         followers::leaving_tree(&mut this);
+                    }
+                    _ if NEW_WORLD_NOTIFICATIONS.contains(&what.into())
+                        && followers::has_changed_world(&self.to_gd(), self.state.team.as_deref()) =>
+                    {
+                        let mut this = self.to_gd();
+                        crate::bake::find_worlds_of_marks();
+                        self.state.leave_world();
+                        self.state.enter_world(&this);
+                        self.state.drawing.leave_tree();
+                        self.state.drawing.enter_tree(this.clone().upcast());
+                        let _unbound = self.base_mut();
+                        followers::leaving_tree(&mut this);
+                        followers::entered_tree(&mut this);
                     }
                     $Notification::PREDELETE => tick::abandon_requests(&mut self.state),
                     _ => {}

@@ -23,7 +23,8 @@ pub fn schedule<G: GridNode>(grid: &Gd<G>) {
             run(grid);
         }
     };
-    Callable::from_fn("tick", tick).call_deferred(&[]);
+    // A grid in a thread group asks from that thread, and is ticked on the main one.
+    Callable::from_sync_fn("tick", tick).call_deferred(&[]);
 }
 
 fn run<G: GridNode>(mut grid: Gd<G>) {

@@ -10,7 +10,7 @@ mod obstacle;
 mod registry;
 
 pub use layer::MarkLayer;
-pub use registry::is_obstacle;
+pub use registry::{find_worlds_of_marks, is_obstacle};
 
 /// Setters that check their value and tell the grids.
 macro_rules! setters {

@@ -42,6 +42,7 @@ pub struct Entry {
     /// The registry's revision when this last changed.
     pub revision: u64,
     view: Box<dyn Fn() -> Look>,
+    space_of: fn(&Gd<Node>) -> Option<Rid>,
     read: fn(&Placement) -> Option<Shape>,
     shapes: Vec<Watched>,
 }
@@ -173,6 +174,7 @@ pub fn enter<P: Physics>(node: &Gd<Node>, view: impl Fn() -> Look + 'static) {
         colliders: Vec::new(),
         revision: 0,
         view: Box::new(view),
+        space_of: P::space_of,
         read: Placement::read::<P>,
         shapes: Vec::new(),
     };
@@ -190,6 +192,20 @@ pub fn exit(node: InstanceId) {
         registry.entries.remove(&key(node))
     });
     drop(entry);
+}
+
+/// For when a viewport has taken another world.
+pub fn find_worlds_of_marks() {
+    REGISTRY.with_borrow_mut(|registry| {
+        registry.revision += 1;
+        for (&key, entry) in &mut registry.entries {
+            let node = Gd::try_from_instance_id(InstanceId::from_i64(key as i64)).ok();
+            let space = node.and_then(|node| (entry.space_of)(&node));
+            if let Some(space) = space.filter(|&space| space != entry.space) {
+                (entry.space, entry.revision) = (space, registry.revision);
+            }
+        }
+    });
 }
 
 pub fn key(node: InstanceId) -> u64 {

@@ -1,0 +1,86 @@
+extends "follow_case.gd"
+## Who shares a world with whom: several grids, pooled bodies, thread groups and viewports.
+
+const SETTINGS := {"2d": {}}
+const CONFIGS := ["2d", "godot_physics"]
+const DOOR := ["....#....", "....#....", ".........", "....#....", "....#...."]
+
+
+func test_a_disabled_body_is_not_avoided_until_it_is_enabled():
+	build(DOOR)
+	for has_follower in [true, false]:
+		var pooled: Node = add_walker(4.5, 2.5, 0.4) if has_follower else add_body(4.5, 2.5, 0.4)
+		if has_follower:
+			pooled.hold_ground = true
+			pooled = pooled.get_parent()
+		await ticks(2)
+		pooled.process_mode = PROCESS_MODE_DISABLED
+		var walker := add_walker(1.5, 2.5)
+		walker.drive_mode = PathFollower.DRIVE_GRID
+		walker.move_to(point(7.5, 2.5))
+		await arrives(walker, 7.5, 2.5)
+		pooled.process_mode = PROCESS_MODE_INHERIT
+		walker.move_to(point(1.5, 2.5))
+		await ticks(90)
+		check(place_of(walker).x > 4.5, "the enabled body shuts the door")
+		pooled.free()
+		walker.get_parent().free()
+
+
+func test_followers_on_two_grids_avoid_each_other():
+	var walkers := []
+	for x in [4.0, 14.0]:
+		var walker := add_walker(x, 10, 0.4)
+		walker.grid = build_open()
+		walker.drive_mode = PathFollower.DRIVE_GRID
+		walker.move_to(point(18.0 - x, 10))
+		walkers.append(walker)
+	var least := INF
+	for _tick in 300:
+		await ticks()
+		least = minf(least, place_of(walkers[0]).distance_to(place_of(walkers[1])))
+	check(least > 0.78, "they came within %s" % least)
+	await arrives(walkers[0], 14, 10)
+	await arrives(walkers[1], 4, 10)
+
+
+func test_an_order_that_fails_at_once_finishes_in_the_tick():
+	build_open()
+	var walker := add_walker(2, 2)
+	walker.move_to(point(9, 9))
+	walker.follow_points([])
+	check_eq(results[walker], [PathFollower.RESULT_CANCELLED])
+	await ticks(2)
+	check_eq(results[walker], [PathFollower.RESULT_CANCELLED, PathFollower.RESULT_UNREACHABLE])
+
+
+func test_a_grid_in_a_thread_group_ticks():
+	var group := Node.new()
+	group.process_thread_group = PROCESS_THREAD_GROUP_SUB_THREAD
+	add_child(group)
+	build_open(20, group)
+	var walker := add_walker(2, 2)
+	walker.move_to(point(6, 3))
+	await arrives(walker, 6, 3)
+
+
+func test_a_grid_follows_its_viewport_into_another_world():
+	var viewport := SubViewport.new()
+	add_floor(viewport)
+	add_block(Vector3(5, 1, 5), Vector3(1, 2, 4), viewport)
+	add_block(Vector3(9, 1, 9), Vector3(2, 2, 2), viewport).add_child(GridObstacle.new())
+	grid = new_grid()
+	grid.bake_on_ready = true
+	grid.region = Rect2i(0, 0, 16, 16)
+	viewport.add_child(grid)
+	var walker := add_walker(2, 5, 0.3, viewport)
+	add_child(viewport)
+	if is_2d():
+		viewport.world_2d = World2D.new()
+	else:
+		viewport.own_world_3d = true
+	await wait_for(grid.baked)
+	walker.move_to(point(8, 5))
+	await arrives(walker, 8, 5)
+	check(not grid.is_walkable(point(5, 5)), "the wall is baked")
+	check(not grid.is_walkable(point(9, 9)), "the obstacle came along")
