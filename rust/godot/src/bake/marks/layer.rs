@@ -40,17 +40,20 @@ impl MarkLayer {
             if is_same_grid && seen == registry.revision {
                 return Vec::new();
             }
-            let is_here = |entry: &Entry| entry.space == space;
-            for (&key, entry) in registry.entries.iter().filter(|(_, entry)| is_here(entry)) {
-                if entry.revision > seen || !is_same_grid {
+            let changed = registry.changed_since(seen).filter(|_| is_same_grid);
+            let all = || registry.entries.keys().chain(&self.keys).copied().collect();
+            for key in changed.unwrap_or_else(all) {
+                let entry = registry
+                    .entries
+                    .get(&key)
+                    .filter(|entry| entry.space == space);
+                if let Some(entry) = entry {
+                    self.keys.insert(key);
                     self.overlay
                         .set(grid, settings, key, mark(entry, names).as_ref());
-                    self.keys.insert(key);
+                } else if self.keys.remove(&key) {
+                    self.overlay.set(grid, settings, key, None);
                 }
-            }
-            let is_gone = |key: &u64| !registry.entries.get(key).is_some_and(is_here);
-            for key in self.keys.extract_if(.., is_gone) {
-                self.overlay.set(grid, settings, key, None);
             }
 
             registry

@@ -25,7 +25,7 @@ macro_rules! setters {
                         return;
                     })?
                     self.$field = $field;
-                    registry::touch();
+                    registry::touch(self.base().instance_id());
                 }
             )*
         }

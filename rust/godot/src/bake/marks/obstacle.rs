@@ -33,7 +33,7 @@ impl GridObstacle {
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
-        registry::touch();
+        registry::touch(self.base().instance_id());
     }
 }
 

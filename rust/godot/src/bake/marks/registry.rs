@@ -1,7 +1,7 @@
 //! The marking nodes in the tree, and how each looked when last seen.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -13,10 +13,13 @@ use gridwalk::grid::{Effect, Link};
 use crate::bake::physics::{Physics, Placement};
 use crate::listener::Listener;
 
+/// A grid that has missed more changes than this lays every mark again.
+const MOST_RECENT: usize = 1 << 14;
+
 thread_local! {
     static REGISTRY: RefCell<Registry> = RefCell::default();
-    /// Something was set that a query should see before the next tick.
-    static IS_STALE: Cell<bool> = const { Cell::new(false) };
+    /// The marks that were set, which a query should see before the next tick.
+    static TOUCHED: RefCell<BTreeSet<u64>> = RefCell::default();
     /// For each collider that obstacles stand for, how many do.
     static OBSTACLES: RefCell<HashMap<InstanceId, usize>> = RefCell::default();
 }
@@ -39,8 +42,7 @@ pub struct Entry {
     pub space: Rid,
     pub look: Look,
     pub colliders: Vec<Collider>,
-    /// The registry's revision when this last changed.
-    pub revision: u64,
+    node: InstanceId,
     view: Box<dyn Fn() -> Look>,
     space_of: fn(&Gd<Node>) -> Option<Rid>,
     read: fn(&Placement) -> Option<Shape>,
@@ -56,12 +58,12 @@ struct Watched {
 }
 
 impl Watched {
-    fn new(placement: &Placement, read: fn(&Placement) -> Option<Shape>) -> Self {
+    fn new(placement: &Placement, read: fn(&Placement) -> Option<Shape>, mark: InstanceId) -> Self {
         let is_changed = Rc::new(Cell::new(false));
         let flag = Rc::clone(&is_changed);
         let heard = move || {
             flag.set(true);
-            touch();
+            touch(mark);
         };
         let resource = placement.shape.clone();
         Self {
@@ -91,7 +93,7 @@ impl Entry {
         for placement in placements {
             let watched = known.next();
             let watched = watched.filter(|w| w.resource == placement.shape && !w.is_changed.get());
-            let watched = watched.unwrap_or_else(|| Watched::new(placement, self.read));
+            let watched = watched.unwrap_or_else(|| Watched::new(placement, self.read, self.node));
             let transform = placement.transform;
             let shape = watched.shape.clone();
             self.colliders
@@ -117,10 +119,33 @@ pub struct Registry {
     /// With the tick of each. The old ones go when the next comes.
     handovers: Vec<(u64, Handover)>,
     pub revision: u64,
+    /// The latest revisions that added, changed or removed an entry, with its key.
+    recent: VecDeque<(u64, u64)>,
+    /// The last revision that has been dropped from `recent`.
+    forgotten: u64,
     polled_at: u64,
 }
 
 impl Registry {
+    /// The keys of the entries that have changed or gone since revision `seen`, unless that is too
+    /// long ago to tell.
+    pub fn changed_since(&self, seen: u64) -> Option<BTreeSet<u64>> {
+        let changes = self
+            .recent
+            .iter()
+            .rev()
+            .take_while(|&&(revision, _)| revision > seen);
+        (seen >= self.forgotten).then(|| changes.map(|&(_, key)| key).collect())
+    }
+
+    fn note_change(&mut self, key: u64) {
+        self.revision += 1;
+        if self.recent.len() == MOST_RECENT {
+            self.forgotten = self.recent.pop_front().map_or(0, |(revision, _)| revision);
+        }
+        self.recent.push_back((self.revision, key));
+    }
+
     /// Those that a grid has not seen since revision `seen`. One that has seen none is new, and what
     /// happened long before it came belongs to another level.
     pub fn handovers_since(&self, seen: u64) -> impl Iterator<Item = &Handover> {
@@ -144,67 +169,69 @@ fn now() -> u64 {
     Engine::singleton().get_physics_frames()
 }
 
-/// Calls `read` with the list, looking at every node first if `is_tick` or one has been set.
+/// Calls `read` with the list, looking first at the nodes that have been set, or at all if `is_tick`.
 pub fn current<R>(is_tick: bool, read: impl FnOnce(&Registry) -> R) -> R {
     REGISTRY.with_borrow_mut(|registry| {
         let is_new_tick = is_tick && std::mem::replace(&mut registry.polled_at, now()) != now();
-        if IS_STALE.take() || is_new_tick {
-            for entry in registry.entries.values_mut() {
-                if entry.poll() {
-                    registry.revision += 1;
-                    entry.revision = registry.revision;
-                }
-            }
-        }
+        let (touched, entries) = (TOUCHED.take(), &mut registry.entries);
+        let changed: Vec<_> = match is_new_tick {
+            true => (entries.iter_mut())
+                .filter_map(|(&key, entry)| entry.poll().then_some(key))
+                .collect(),
+            false => (touched.into_iter())
+                .filter(|key| entries.get_mut(key).is_some_and(Entry::poll))
+                .collect(),
+        };
+        changed
+            .into_iter()
+            .for_each(|key| registry.note_change(key));
         read(registry)
     })
 }
 
-pub fn touch() {
-    IS_STALE.set(true);
+pub fn touch(mark: InstanceId) {
+    TOUCHED.with_borrow_mut(|touched| _ = touched.insert(key(mark)));
 }
 
 pub fn enter<P: Physics>(node: &Gd<Node>, view: impl Fn() -> Look + 'static) {
     let Some(space) = P::space_of(node) else {
         return;
     };
-    let mut entry = Entry {
+    let entry = Entry {
         space,
         look: Look::Nothing,
         colliders: Vec::new(),
-        revision: 0,
+        node: node.instance_id(),
         view: Box::new(view),
         space_of: P::space_of,
         read: Placement::read::<P>,
         shapes: Vec::new(),
     };
     REGISTRY.with_borrow_mut(|registry| {
-        registry.revision += 1;
-        entry.revision = registry.revision;
+        registry.note_change(key(node.instance_id()));
         registry.entries.insert(key(node.instance_id()), entry);
     });
-    touch();
+    touch(node.instance_id());
 }
 
 pub fn exit(node: InstanceId) {
     let entry = REGISTRY.with_borrow_mut(|registry| {
-        registry.revision += 1;
+        registry.note_change(key(node));
         registry.entries.remove(&key(node))
     });
+    TOUCHED.with_borrow_mut(|touched| touched.remove(&key(node)));
     drop(entry);
 }
 
 /// For when a viewport has taken another world.
 pub fn find_worlds_of_marks() {
     REGISTRY.with_borrow_mut(|registry| {
-        registry.revision += 1;
-        for (&key, entry) in &mut registry.entries {
-            let node = Gd::try_from_instance_id(InstanceId::from_i64(key as i64)).ok();
-            let space = node.and_then(|node| (entry.space_of)(&node));
-            if let Some(space) = space.filter(|&space| space != entry.space) {
-                (entry.space, entry.revision) = (space, registry.revision);
-            }
-        }
+        let has_moved = |(&key, entry): (&u64, &mut Entry)| {
+            let space = (entry.space_of)(&Gd::try_from_instance_id(entry.node).ok()?)?;
+            (std::mem::replace(&mut entry.space, space) != space).then_some(key)
+        };
+        let moved: Vec<_> = registry.entries.iter_mut().filter_map(has_moved).collect();
+        moved.into_iter().for_each(|key| registry.note_change(key));
     });
 }
 
