@@ -55,6 +55,8 @@ pub struct Follower {
     /// The roster will call [`Follower::refresh`] before the next tick.
     pub(super) is_dirty: Cell<bool>,
     pub(super) is_cancelling: Cell<bool>,
+    /// One of its signals is being emitted.
+    pub(super) is_in_handler: Cell<bool>,
     is_in_game: AtomicBool,
 }
 
@@ -119,6 +121,7 @@ impl Follower {
             is_processing: Cell::default(),
             is_dirty: Cell::default(),
             is_cancelling: Cell::default(),
+            is_in_handler: Cell::default(),
             is_in_game: AtomicBool::default(),
         }
     }

@@ -89,13 +89,16 @@ impl Follower {
 
     fn order(self: &Rc<Self>, target: Option<(Spatial, Vec3)>, give: impl FnOnce(&mut Agent)) {
         self.target.replace(target);
-        // What becomes of the new order waits for the tick, even if that is known at once.
         let of_earlier_orders = self.agent(|agent| {
             let count = agent.event_count() + usize::from(agent.goal().is_some());
             give(agent);
             count
         });
         roster::mark_dirty(self);
-        self.emit_first_events(of_earlier_orders);
+        // A handler that answers each failure with an order that fails at once would never return.
+        match self.is_in_handler.get() {
+            true => self.emit_first_events(of_earlier_orders),
+            false => self.emit_events(),
+        }
     }
 }

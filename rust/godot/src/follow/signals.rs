@@ -28,7 +28,9 @@ impl Follower {
             let (signal, arguments) = self.describe(event);
             self.is_cancelling
                 .set(event == Event::Finished(Outcome::Cancelled));
+            let was_in_handler = self.is_in_handler.replace(true);
             node.emit_signal(signal, &arguments);
+            self.is_in_handler.set(was_in_handler);
             self.is_cancelling.set(false);
         }
     }

@@ -44,14 +44,15 @@ func test_followers_on_two_grids_avoid_each_other():
 	await arrives(walkers[1], 4, 10)
 
 
-func test_an_order_that_fails_at_once_finishes_in_the_tick():
+func test_a_handler_whose_order_fails_at_once_hears_of_it_in_the_next_tick():
 	build_open()
 	var walker := add_walker(2, 2)
-	walker.move_to(point(9, 9))
-	walker.follow_points([])
-	check_eq(results[walker], [PathFollower.RESULT_CANCELLED])
 	await ticks(2)
-	check_eq(results[walker], [PathFollower.RESULT_CANCELLED, PathFollower.RESULT_UNREACHABLE])
+	walker.finished.connect(func(_result): walker.follow_points([]))
+	walker.follow_points([])
+	check_eq(results[walker], [PathFollower.RESULT_UNREACHABLE])
+	await ticks(5)
+	check_eq(results[walker].size(), 6, "one for each tick")
 
 
 func test_a_grid_in_a_thread_group_ticks():
