@@ -109,8 +109,8 @@ impl Scene {
                 .unwrap()
                 .observe(body.feet, self.delta);
         }
-        let changed = self.grid.take_changes();
-        self.crowd.survey(&mut self.grid, &changed);
+        let (changed, moved_walls) = (self.grid.take_changes(), self.grid.take_wall_changes());
+        self.crowd.survey(&mut self.grid, &changed, &moved_walls);
         for answer in self.requests.collect() {
             assert!(self.crowd.deliver(answer).is_none());
         }

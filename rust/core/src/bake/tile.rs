@@ -180,7 +180,7 @@ impl Tile {
         patch_of(rect, self.window, &self.starts, &self.floors)
     }
 
-    fn cell(&self, index: usize) -> IVec2 {
+    pub(super) fn cell(&self, index: usize) -> IVec2 {
         let (index, width) = (index as i32, self.window.max.x - self.window.min.x);
         self.window.min + IVec2::new(index % width, index / width)
     }

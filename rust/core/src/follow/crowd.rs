@@ -107,9 +107,8 @@ impl Crowd {
         self.agents.values().map(Agent::disc)
     }
 
-    /// Catches up with `grid`, whose `changed` cells differ from the last call's.
-    pub fn survey(&mut self, grid: &mut Grid, changed: &[Rect]) {
-        let mut moved_walls = grid.take_wall_changes();
+    /// Catches up with `grid`, whose `changed` cells and `moved_walls` differ from the last call's.
+    pub fn survey(&mut self, grid: &mut Grid, changed: &[Rect], moved_walls: &[Rect]) {
         // A site that is kept makes the next edit copy a tile.
         if self.agents.is_empty() {
             self.site = None;
@@ -144,13 +143,12 @@ impl Crowd {
                 && old.ground.is_exact() == site.ground.is_exact()
                 && old.ground.region() == site.ground.region()
         });
-        let (site, wall_count) = (Arc::new(site), moved_walls.len());
-        moved_walls.extend(changed);
+        let (site, stale) = (Arc::new(site), [moved_walls, changed].concat());
         for agent in self.agents.values_mut() {
             let costs = &agent.settings.query.terrain_costs;
-            (agent.footing).set_site(Some(site.clone()), costs, in_place.then_some(&moved_walls));
+            (agent.footing).set_site(Some(site.clone()), costs, in_place.then_some(&stale));
             match same_frame {
-                true => agent.note_changes(&site.frame, changed, &moved_walls[..wall_count]),
+                true => agent.note_changes(&site.frame, changed, moved_walls),
                 false => agent.note_grid_moved(),
             }
         }

@@ -157,11 +157,6 @@ impl Grid {
         std::mem::take(&mut self.changed_walls)
     }
 
-    /// What [`Self::take_wall_changes`] would return.
-    pub fn wall_changes(&self) -> &[Rect] {
-        &self.changed_walls
-    }
-
     /// Why [`Grid::snapshot`] would refuse `query`.
     pub fn check(&self, query: &Query) -> Result<(), Error> {
         query.check()?;

@@ -61,13 +61,13 @@ pub fn slide(
         return climb;
     }
     let walls = walls_met(body, walk);
-    let steps = walls.iter().filter(|_| legs.max_step > 0.0);
-    let climb = steps
-        .into_iter()
+    let climb = walls
+        .iter()
+        .filter(|_| legs.max_step > 0.0)
         .find_map(|&wall| step_up(body, wall, walk, legs))
         .or(climb);
-    let gained = (body.get_global_position() - before).dot(walk) / delta;
     if let Some(wall) = walls.first().filter(|_| climb.is_none()) {
+        let gained = (body.get_global_position() - before).dot(walk) / delta;
         slip_along(body, wall.inward, walk, gained / walk.length_squared());
     }
     climb

@@ -286,7 +286,7 @@ fn begin_tick() {
         roster.gridless.clone()
     });
     for team in gridless {
-        team.tick(&[], Vec::new(), delta);
+        team.tick(&[], &[], Vec::new(), delta);
         team.announce();
     }
 }

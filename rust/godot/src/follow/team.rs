@@ -184,13 +184,13 @@ impl Team {
     }
 
     /// Everything but the signals, which [`Self::announce`] emits.
-    pub fn tick(&self, changed: &[Rect], answers: Vec<Answer>, delta: f32) {
+    pub fn tick(&self, changed: &[Rect], moved_walls: &[Rect], answers: Vec<Answer>, delta: f32) {
         let started = Instant::now();
         let is_moving = delta >= SHORTEST_TICK && self.len() > 0;
         if is_moving {
             self.read_bodies(delta);
         }
-        self.take_paths(changed, answers);
+        self.take_paths(changed, moved_walls, answers);
         if is_moving {
             self.read_steering(delta);
             self.crew.borrow_mut().crowd.step(&workers::pool(), delta);
@@ -232,10 +232,10 @@ impl Team {
         }
     }
 
-    fn take_paths(&self, changed: &[Rect], answers: Vec<Answer>) {
+    fn take_paths(&self, changed: &[Rect], moved_walls: &[Rect], answers: Vec<Answer>) {
         let mut asking: Vec<_> = {
             let Crew { crowd, members } = &mut *self.crew.borrow_mut();
-            self.with_grid(|parts| crowd.survey(parts.grid, changed));
+            self.with_grid(|parts| crowd.survey(parts.grid, changed, moved_walls));
             answers
                 .into_iter()
                 .for_each(|answer| drop(crowd.deliver(answer)));

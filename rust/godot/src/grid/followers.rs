@@ -54,9 +54,15 @@ pub fn leaving_tree<G: GridNode>(grid: &mut Gd<G>) {
 }
 
 /// Moves the followers. Requests submitted here start at the end of this tick.
-pub fn tick<G: GridNode>(grid: &mut Gd<G>, changed: &[Rect], answers: Vec<Answer>, delta: f32) {
+pub fn tick<G: GridNode>(
+    grid: &mut Gd<G>,
+    changed: &[Rect],
+    moved_walls: &[Rect],
+    answers: Vec<Answer>,
+    delta: f32,
+) {
     if let Some(team) = team_of(grid) {
-        team.tick(changed, answers, delta);
+        team.tick(changed, moved_walls, answers, delta);
     }
 }
 

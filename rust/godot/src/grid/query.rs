@@ -77,6 +77,11 @@ pub struct GridQuery {
     max_expansions: i64,
 }
 
+fn is_size(name: &'static str, value: f32) -> bool {
+    let is_valid = (0.0..f32::INFINITY).contains(&value);
+    require("GridQuery", is_valid, name, "finite and not negative")
+}
+
 #[godot_api]
 impl GridQuery {
     /// The centres of the cells where the route turns. With a radius, they move clear of exact walls.
@@ -118,12 +123,7 @@ impl GridQuery {
     /// Sets `agent_radius`.
     #[func]
     fn set_agent_radius(&mut self, radius: f32) {
-        if require(
-            "GridQuery",
-            (0.0..f32::INFINITY).contains(&radius),
-            "agent_radius",
-            "finite and not negative",
-        ) {
+        if is_size("agent_radius", radius) {
             self.changing().agent_radius = radius;
         }
     }
@@ -131,12 +131,7 @@ impl GridQuery {
     /// Sets `agent_height`.
     #[func]
     fn set_agent_height(&mut self, height: f32) {
-        if require(
-            "GridQuery",
-            (0.0..f32::INFINITY).contains(&height),
-            "agent_height",
-            "finite and not negative",
-        ) {
+        if is_size("agent_height", height) {
             self.changing().agent_height = height;
         }
     }

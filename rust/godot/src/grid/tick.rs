@@ -40,15 +40,11 @@ fn run<G: GridNode>(mut grid: Gd<G>) {
         let mut answers = state.requests.collect();
         state.searches += answers.len() as u64;
         let completed = state.handles.claim(&mut answers);
-        // In a game the followers take them.
-        let moved_walls = match playing {
-            true => state.grid.wall_changes().to_vec(),
-            false => state.grid.take_wall_changes(),
-        };
+        let moved_walls = state.grid.take_wall_changes();
         (state.grid.take_changes(), moved_walls, completed, answers)
     };
     if playing {
-        followers::tick(&mut grid, &changed, answers, delta);
+        followers::tick(&mut grid, &changed, &moved_walls, answers, delta);
     }
     if !grid.is_instance_valid() {
         return complete::<G>(completed);

@@ -4,7 +4,7 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
 use super::joined_within;
 use crate::bake::column::Stand;
@@ -34,11 +34,6 @@ enum Claim {
 
 /// With the rise between the two floors, and their numbers.
 type Pair = (Claim, f32, [usize; 2]);
-
-fn cell_of(index: usize, window: Rect) -> IVec2 {
-    let width = window.size().x;
-    window.min + IVec2::new(index as i32 % width, index as i32 / width)
-}
 
 /// Scratch memory for [`ExactFloors::bake`].
 #[derive(Default)]
@@ -201,7 +196,7 @@ impl ExactFloors {
             let faces_centre = |mark: &Mark| {
                 let wall = self.segment_of(mark);
                 wall.line()
-                    .perp_dot(cell_of(cell, tile.window).as_dvec2() + 0.5 - wall.from)
+                    .perp_dot(tile.cell(cell).as_dvec2() + 0.5 - wall.from)
                     > 0.0
             };
             let is_same = |(floor, centred): &(Floor, Option<u8>)| {
@@ -242,7 +237,7 @@ impl ExactFloors {
     /// Whether `point`, in or on the edge of `cell`, is on that floor.
     fn holds(&self, cell: usize, floor: usize, point: DVec2, tile: &Tile) -> bool {
         let floors = &self.floors[self.starts[cell] as usize..self.starts[cell + 1] as usize];
-        let mut facing = Facing::new(cell_of(cell, tile.window), point);
+        let mut facing = Facing::new(tile.cell(cell), point);
         for mark in self
             .change(cell)
             .map_or(&[][..], |change| &self.marks[change.marks.clone()])
@@ -329,7 +324,7 @@ impl ExactFloors {
             floor.sides[axis + 2] = NO_FLOOR;
         }
         if pairs.len() > 1 && is_cut {
-            let middle = cell_of(cells[1], tile.window).as_dvec2() + 0.5 - DVec2::AXES[axis] / 2.0;
+            let middle = tile.cell(cells[1]).as_dvec2() + 0.5 - DVec2::AXES[axis] / 2.0;
             for index in 0..pairs.len() {
                 let (claim, _, floors) = pairs[index];
                 let is_rival = |&(other, (theirs, _, ends)): &(usize, &Pair)| {
