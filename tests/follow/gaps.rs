@@ -20,6 +20,10 @@ enum Kind {
     Solid,
     FlatObstacle,
     SolidObstacle,
+    /// Between thin walls, with more such lanes on both sides that lead nowhere.
+    FlatLane,
+    SolidLane,
+    ObstacleLane,
     Bridge,
     /// Over a void.
     Stairs,
@@ -33,6 +37,10 @@ enum Kind {
 }
 
 impl Kind {
+    fn is_lane(self) -> bool {
+        matches!(self, Self::FlatLane | Self::SolidLane | Self::ObstacleLane)
+    }
+
     fn climbs(self) -> bool {
         self == Self::Stairs || self.stands_on_ground()
     }
@@ -52,6 +60,8 @@ struct Gap {
     radius: f32,
     width: f32,
     half_length: f32,
+    /// Of the walls of a lane.
+    thickness: f32,
     ends: [Vec3; 2],
 }
 
@@ -60,6 +70,7 @@ impl Gap {
         let radius = [0.4, 0.4, 0.05, 0.12, 0.25, 0.31, 0.66, 1.3][random.usize(..8)];
         let half_length = match kind {
             _ if kind.climbs() => 1.5,
+            _ if kind.is_lane() => 0.3 + 2.0 * random.f32(),
             Kind::Bridge => 1.5 + random.f32(),
             _ => [0.02, 0.1, 0.3, 2.0][random.usize(..4)],
         };
@@ -78,6 +89,11 @@ impl Gap {
             pose,
             radius,
             half_length,
+            thickness: if kind.is_lane() {
+                [0.02, 0.06, 0.2][random.usize(..3)]
+            } else {
+                FAR
+            },
         }
     }
 
@@ -87,29 +103,45 @@ impl Gap {
         let mut sides = self.sides();
         if self.kind.stands_on_ground() {
             let (x, z) = (self.half_length, self.width / 2.0);
-            sides = [-z, z].map(|z| Block::wall([0.5 - x, z], [x, z]).placed(self.pose));
+            sides = [-z, z]
+                .map(|z| Block::wall([0.5 - x, z], [x, z]).placed(self.pose))
+                .into();
         }
         room_along(&sides, points, 0.01)
     }
 
     /// What the body must keep clear of: walls, or the void beside a bridge.
-    fn sides(&self) -> [Block; 2] {
-        let (x, z) = (self.half_length, self.width / 2.0);
-        [
-            Block::wall([-x, z], [x, FAR]),
-            Block::wall([-x, -FAR], [x, -z]),
-        ]
-        .map(|side| side.placed(self.pose))
+    fn sides(&self) -> Vec<Block> {
+        let (x, z, t) = (self.half_length, self.width / 2.0, self.thickness);
+        let mut walls = vec![[[-x, z], [x, z + t]]];
+        if self.kind.is_lane() {
+            let outer = |lanes: f32| z + lanes * (self.width + t);
+            walls.extend([1.0, 2.0].map(|lanes| [[-x, outer(lanes)], [x, outer(lanes) + t]]));
+            walls.push([[0.0, z], [t, FAR]]);
+        }
+        let both = |[min, max]: [[f32; 2]; 2]| {
+            [
+                Block::wall(min, max),
+                Block::wall([min[0], -max[1]], [max[0], -min[1]]),
+            ]
+        };
+        walls
+            .into_iter()
+            .flat_map(both)
+            .map(|side| side.placed(self.pose))
+            .collect()
     }
 
     fn grid(&self) -> Grid {
-        let is_flat = matches!(self.kind, Kind::Flat | Kind::FlatObstacle);
+        let is_flat = matches!(self.kind, Kind::Flat | Kind::FlatObstacle | Kind::FlatLane);
         let settings = blocks::settings(10.0, CELL, is_flat);
         let (x, z) = (self.half_length, self.width / 2.0);
         let floor = |min, max, top| Block::wall(min, max).between(-1.0, top).placed(self.pose);
         let mut level = match self.kind {
-            Kind::Flat | Kind::FlatObstacle => vec![],
-            Kind::Solid | Kind::SolidObstacle => vec![floor([-FAR; 2], [FAR; 2], 0.0)],
+            _ if is_flat => vec![],
+            Kind::Solid | Kind::SolidObstacle | Kind::SolidLane | Kind::ObstacleLane => {
+                vec![floor([-FAR; 2], [FAR; 2], 0.0)]
+            }
             Kind::Bridge | Kind::Stairs => vec![
                 floor([-FAR; 2], [-x, FAR], 0.0),
                 floor([x, -FAR], [FAR; 2], self.ends[1].y),
@@ -120,7 +152,9 @@ impl Gap {
             ],
         };
         match self.kind {
-            Kind::Flat | Kind::Solid => level.extend(self.sides()),
+            Kind::Flat | Kind::Solid | Kind::FlatLane | Kind::SolidLane => {
+                level.extend(self.sides())
+            }
             Kind::Bridge => level.push(floor([-x, -z], [x, z], 0.0)),
             Kind::Stairs | Kind::Steps | Kind::StackedSteps => level.extend((0..10).map(|step| {
                 let from = -x + step as f32 * 0.3;
@@ -142,12 +176,15 @@ impl Gap {
             colliders.push(Collider::new(wedge, Affine3A::IDENTITY));
         }
         let mut grid = blocks::grid_of(&colliders, settings);
-        if matches!(self.kind, Kind::FlatObstacle | Kind::SolidObstacle) {
+        if matches!(
+            self.kind,
+            Kind::FlatObstacle | Kind::SolidObstacle | Kind::ObstacleLane
+        ) {
             for side in self.sides() {
-                grid.add_stamp(
-                    stamp(&side.collider(is_flat), &settings, Effect::Obstacle).unwrap(),
-                )
-                .unwrap();
+                // The outer lanes of a wide body lie outside the grid.
+                if let Some(stamp) = stamp(&side.collider(is_flat), &settings, Effect::Obstacle) {
+                    grid.add_stamp(stamp).unwrap();
+                }
             }
         }
         grid
@@ -161,6 +198,9 @@ fn each_gap(seed: u64, widths: [f32; 2], check: impl Fn(&Gap, Grid) -> Result<()
         Kind::Solid,
         Kind::FlatObstacle,
         Kind::SolidObstacle,
+        Kind::FlatLane,
+        Kind::SolidLane,
+        Kind::ObstacleLane,
         Kind::Bridge,
         Kind::Stairs,
         Kind::Steps,
@@ -201,10 +241,6 @@ fn walk(
 #[test]
 fn a_gap_a_tenth_wider_than_the_body_is_found_and_walked() {
     each_gap(1, [1.1, 3.0], |gap, mut grid| {
-        // The manual's limit: such a climb shares all its cells with the ground beside it.
-        if gap.kind.stands_on_ground() && gap.width < 1.5 * CELL {
-            return Ok(());
-        }
         for smoothing in [Smoothing::LineOfSight, Smoothing::None, Smoothing::Curve] {
             let query = Query {
                 agent_radius: gap.radius,

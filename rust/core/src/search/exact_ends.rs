@@ -6,6 +6,7 @@ use super::Snapshot;
 use crate::cells::{Dir, Node, Segment};
 use crate::smooth::{End, Point};
 use crate::surface::{Footprint, centre_of, nearest_cell};
+use crate::view::Part;
 
 /// How much larger than the agent its footprint can be, as a share of its radius.
 const ROUNDING: f64 = 0.08;
@@ -69,17 +70,34 @@ impl Snapshot {
                     .filter(is_seen)
             })
         };
-        let beside = |side| {
-            sight
-                .surface()
-                .beside(spot.node, side)
-                .filter(is_round_a_corner)
+        let round_a_corner = || {
+            let beside = Dir::STRAIGHT.map(|side| sight.surface().beside(spot.node, side));
+            let mut near = std::iter::once(spot.node).chain(beside.into_iter().flatten());
+            near.find(is_round_a_corner).map(|node| End::at(node, spot))
         };
-        let node = own
-            .or_else(in_sight)
-            .or_else(|| Some(spot.node).filter(is_round_a_corner))
-            .or_else(|| Dir::STRAIGHT.into_iter().find_map(beside))?;
-        Some(End::at(node, spot))
+        (own.map(|node| End::at(node, spot)))
+            .or_else(|| self.end_in_spare_part(spot))
+            .or_else(|| in_sight().map(|node| End::at(node, spot)))
+            .or_else(round_a_corner)
+    }
+
+    /// The end at the nearest cell that can be walked to from the spare part that holds `spot`.
+    fn end_in_spare_part(&self, spot: Point) -> Option<End> {
+        let (viewed, sight) = (self.viewed(), self.sight());
+        let stand = |part: Part| Point {
+            at: viewed.stand_in(part),
+            ..spot
+        };
+        let parts = || viewed.spare_parts(spot.node);
+        let part = (parts().find(|&part| sight.is_clear(spot, stand(part)))).or_else(|| {
+            parts().find(|&part| sight.way_through(&[spot.node], spot, stand(part)).is_some())
+        })?;
+        let ways = viewed.ways_from(part, &self.from.costs);
+        let (node, _) = ways.ends().min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(End {
+            spare_part: Some(part),
+            ..End::at(node, spot)
+        })
     }
 
     /// The start for a body at `point`, which first steps away from any wall that it overlaps.

@@ -1,5 +1,7 @@
 //! Flow fields: one search outwards from a goal that gives every cell its way there.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 
 use super::run::{Frontier, Scratch};
@@ -19,8 +21,8 @@ pub(crate) struct FlowField {
     goal: End,
     /// By tile: how the search came to each cell, which is the way back.
     arrivals: Vec<Option<Box<[Option<Arrival>; TILE_AREA]>>>,
-    /// For each cell that leaves by a link, the link's far end. Sorted.
-    links: Vec<(Node, Node)>,
+    /// For each cell that leaves by a link or a byway, its far end.
+    links: BTreeMap<Node, Node>,
 }
 
 impl Snapshot {
@@ -51,7 +53,7 @@ impl Snapshot {
         let mut field = FlowField {
             goal,
             arrivals: vec![None; self.ground().tile_count()],
-            links: Vec::new(),
+            links: BTreeMap::new(),
         };
         Scratch::with(|scratch| self.flood_from_goal(&mut scratch.frontier, &mut field, stop))
             .map(|()| field)
@@ -83,6 +85,9 @@ impl Snapshot {
             }
             field.arrivals[index].get_or_insert_with(|| Box::new([None; TILE_AREA]))[node.slot()] =
                 Some(arrival);
+            if arrival == Arrival::LINK {
+                field.links.insert(node, visit.parent);
+            }
 
             let tile = self.from.view.tile_at(self.ground(), index);
             let (moves, special) = (
@@ -119,13 +124,11 @@ impl Snapshot {
                         Arrival::LINK,
                     );
                 }
+                self.each_byway_back(tile, node, |next, step| {
+                    offer(next, cost + step, Arrival::LINK)
+                });
             }
         }
-        let leaving = self
-            .crossings()
-            .iter()
-            .filter_map(|crossing| Some((crossing.from, visits.get(crossing.from)?.parent)));
-        field.links = leaving.collect();
         Some(())
     }
 
@@ -161,17 +164,8 @@ impl Snapshot {
                 Some(dir) => (tile.step(node, dir.reversed()), dir.length()),
                 None if arrival == Arrival::START => return Some(cost),
                 None => {
-                    let to = field.links[field
-                        .links
-                        .binary_search_by_key(&node, |link| link.0)
-                        .ok()?]
-                    .1;
-                    cost += self
-                        .from
-                        .view
-                        .crossings(self.ground())
-                        .between(node, to, &self.from.costs)?
-                        .cost(&self.from.costs);
+                    let to = *field.links.get(&node)?;
+                    cost += self.link_or_byway(node, to)?.0;
                     (to, 0.0)
                 }
             };

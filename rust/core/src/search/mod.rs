@@ -9,6 +9,7 @@ mod flow;
 mod hierarchy;
 mod jump;
 mod landmarks;
+mod links;
 mod listed;
 mod nearest;
 mod path;

@@ -8,7 +8,7 @@ use super::visits::{Arrival, Spread, Visits};
 use super::{Algorithm, NOT_ROUNDING, Snapshot};
 use crate::cells::{Dir, Layout, Node, Place};
 use crate::smooth::{Corner, Smoother};
-use crate::view::{Aim, Crossing, JumpTable};
+use crate::view::{Aim, JumpTable};
 
 /// Buckets for each cheapest step. Wider ones expand more nodes out of order, and then again.
 const BUCKETS_PER_STEP: f64 = 6.0;
@@ -94,15 +94,6 @@ impl Snapshot {
     /// The memory that this thread keeps for its searches, on any grid.
     pub fn scratch_bytes() -> usize {
         Scratch::with(|scratch| scratch.frontier.visits.bytes())
-    }
-
-    #[inline]
-    pub(super) fn crossings(&self) -> &[Crossing] {
-        if self.from.view.links.is_empty() {
-            &[]
-        } else {
-            self.from.view.crossings(self.ground()).all()
-        }
     }
 }
 
@@ -268,20 +259,10 @@ impl<'a> Run<'a> {
         } else {
             self.step_from(tile, place, cost, arrival, moves);
         }
-        if special && !snapshot.from.view.links.is_empty() {
-            for crossing in snapshot
-                .from
-                .view
-                .crossings(snapshot.ground())
-                .leaving(node)
-            {
-                self.offer(
-                    crossing.to,
-                    cost + crossing.cost(&snapshot.from.costs),
-                    node,
-                    Arrival::LINK,
-                );
-            }
+        if special {
+            snapshot.each_link_or_byway(tile, node, |next, step| {
+                self.offer(next, cost + step, node, Arrival::LINK)
+            });
         }
     }
 }

@@ -211,21 +211,6 @@ impl Visits {
         self.entry(node)
     }
 
-    /// `None` when this search has not reached the node.
-    #[inline]
-    pub fn get(&self, node: Node) -> Option<&Visit> {
-        let on_page = || {
-            let page = self.page_of_tile[self.layout.tile_of(node)];
-            Some(&self.pages.get(page as usize)?[node.slot()])
-        };
-        let seated = self
-            .seat_of(node)
-            .map(|(index, _)| &self.seats[index].visit);
-        seated
-            .or_else(on_page)
-            .filter(|visit| visit.state >= self.generation)
-    }
-
     pub fn bytes(&self) -> usize {
         size_of_val(self.pages.as_slice())
             + size_of_val(self.seats.as_slice())

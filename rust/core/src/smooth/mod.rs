@@ -17,12 +17,13 @@ pub(crate) use sight::Sight;
 use sight::Toll;
 
 use crate::cells::Node;
+use crate::view::Part;
 
 /// A cell where a route turns. It runs straight or diagonally from one to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Corner {
     pub node: Node,
-    /// Whether a link leads here from the corner before.
+    /// Whether a link or a byway leads here from the corner before.
     pub by_link: bool,
 }
 
@@ -57,6 +58,8 @@ pub(crate) struct End {
     pub spot: Option<Point>,
     /// The two are so near that the path need not visit `spot`.
     pub skips_spot: bool,
+    /// The spare part that `spot` is in, when the way to `node` has to be found from there.
+    pub spare_part: Option<Part>,
 }
 
 impl End {
@@ -66,6 +69,7 @@ impl End {
             point,
             spot: Some(point),
             skips_spot: false,
+            spare_part: None,
         }
     }
 
@@ -96,12 +100,10 @@ pub(crate) struct Smoother {
 }
 
 impl Smoother {
-    pub fn begin(&mut self, sight: &Sight, from: End, route: &[Corner], to: End) {
+    /// Starts on the line that `fill` lists.
+    pub fn begin(&mut self, fill: impl FnOnce(&mut Vec<Point>)) {
         self.points.clear();
-        self.points.extend(from.spot);
-        self.points
-            .extend(route.iter().map(|corner| sight.stand(corner.node)));
-        self.points.extend(to.spot);
+        fill(&mut self.points);
         self.points.dedup();
     }
 

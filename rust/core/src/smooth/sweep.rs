@@ -98,6 +98,10 @@ impl<'a> Sight<'a> {
             };
             // A line may cross a part of a cell that searches have no use for.
             let next = match tile.moves[node.slot()] & dir.bit() {
+                _ if tile.byways.forks_at(node) => self
+                    .surface()
+                    .beside_at(node, dir, line.at(exit))
+                    .ok_or(Blocker::Move(node, dir))?,
                 0 => self
                     .surface()
                     .beside(node, dir)

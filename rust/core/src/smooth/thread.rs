@@ -8,7 +8,7 @@ use super::{Point, Sight};
 use crate::cells::{Dir, Node, Rect, Segment};
 
 /// Keeps the work bounded in a cell that holds a tangle of walls.
-const MOST_PIVOTS: usize = 96;
+const MOST_PIVOTS: usize = 256;
 /// In cells: how much wider than the body a wall is passed, in the order tried.
 const SWERVES: [f64; 3] = [0.1, 0.03, 0.3];
 
@@ -88,7 +88,7 @@ impl Sight<'_> {
     }
 
     /// The turns of the shortest way that turns only in the cells of `nodes`.
-    fn way_through(&self, nodes: &[Node], from: Point, to: Point) -> Option<Vec<Point>> {
+    pub fn way_through(&self, nodes: &[Node], from: Point, to: Point) -> Option<Vec<Point>> {
         let footprint = self.footprint()?;
         let mut places = vec![from, to];
         for &node in nodes {

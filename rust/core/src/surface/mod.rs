@@ -66,6 +66,32 @@ impl Surface<'_> {
         self.is_open(next).then_some(next)
     }
 
+    /// The open floor that a walker steps on to at `point`, on that side. At the foot of a narrow
+    /// stair one floor meets two, of which only one is joined to it.
+    #[inline]
+    pub fn beside_at(&self, node: Node, side: Dir, point: DVec2) -> Option<Node> {
+        let (ground, at) = (self.ground, node.at() + side.offset());
+        let joined = ground.beside(node, side);
+        let may_fork = ground.floor_count() > 1
+            && ground.layout().extent().contains(at)
+            && self.is_cut(node.ahead(side, 1)) | self.is_cut(node)
+            && joined.is_none_or(|joined| !self.holds(joined, point));
+        let is_met = |&other: &Node| {
+            let back = ground.beside(other, side.reversed());
+            // Two floors that meet, and have no other to be joined to, are joined to each other.
+            joined.or(back).is_some()
+                && self.holds(other, point)
+                && back.is_none_or(|back| !self.holds(back, point))
+        };
+        let rise = |other: &Node| {
+            (ground.height(*other) - ground.height(node))
+                .abs()
+                .to_bits()
+        };
+        let met = may_fork.then(|| ground.nodes_at(at).filter(is_met).min_by_key(rise));
+        met.flatten().or(joined).filter(|&next| self.is_open(next))
+    }
+
     /// From cell space to the coordinates of nodes.
     #[inline]
     pub fn in_plane(&self, point: Vec3) -> DVec2 {

@@ -39,19 +39,23 @@ impl Surface<'_> {
         entered: impl FnMut(Node),
     ) -> Walk {
         let line = Segment::new(from, to);
-        self.walk_until(node, line, entered, |node| self.stop_in(node, line))
+        let step = |node, side, share| self.beside_at(node, side, line.at(share));
+        self.walk_until(node, line, entered, |node| self.stop_in(node, line), step)
     }
 
     /// The floor that lies at `to`, going over the cells from `from` as if no true wall were there.
     pub fn floor_across(&self, node: Node, from: DVec2, to: DVec2) -> Option<Node> {
-        self.walk_until(node, Segment::new(from, to), |_| {}, |_| None)
-            .end()
+        self.walk_across(node, from, to).end()
     }
 
     /// As [`Self::floor_across`], but the last floor on the way if the joins end short of `to`.
     pub fn last_floor_towards(&self, node: Node, from: DVec2, to: DVec2) -> Node {
-        self.walk_until(node, Segment::new(from, to), |_| {}, |_| None)
-            .node
+        self.walk_across(node, from, to).node
+    }
+
+    fn walk_across(&self, node: Node, from: DVec2, to: DVec2) -> Walk {
+        let step = |node, side, _| self.beside(node, side);
+        self.walk_until(node, Segment::new(from, to), |_| {}, |_| None, step)
     }
 
     #[inline]
@@ -61,6 +65,7 @@ impl Surface<'_> {
         line: Segment,
         mut entered: impl FnMut(Node),
         stop_in: impl Fn(Node) -> Option<f64>,
+        step: impl Fn(Node, Dir, f64) -> Option<Node>,
     ) -> Walk {
         let last = line.to.floor().as_ivec2();
         let stopped = |node, share: f64| Walk {
@@ -83,7 +88,7 @@ impl Surface<'_> {
             if is_last {
                 return Walk { node, share: 1.0 };
             }
-            match self.beside(node, Dir::towards(way * axis)) {
+            match step(node, Dir::towards(way * axis), share) {
                 Some(next) => node = next,
                 None => return stopped(node, share),
             }

@@ -15,7 +15,7 @@ mod window;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use costs::Costs;
-pub(crate) use exact::Margins;
+pub(crate) use exact::{Byways, Margins, Part};
 pub(crate) use jump_table::{Aim, JumpTable};
 pub(crate) use links::{Crossing, Crossings, PlacedLink};
 pub(crate) use regions::{Reach, Regions};

@@ -1,7 +1,7 @@
 //! Which cells can reach which. Each tile is labelled alone and the labels are then joined, so an
 //! edit relabels one tile.
 
-use super::{Corners, Tile, View};
+use super::{Corners, Costs, Part, Tile, View, Viewed};
 use crate::cells::{Dir, Ground, Node, Rect, SOLID, TILE, TILE_AREA};
 
 const NO_PART: u16 = u16::MAX;
@@ -157,6 +157,14 @@ impl Regions {
         for (parts, first) in tiles().zip(&firsts) {
             for &(label, to) in parts.iter().flat_map(|parts| &parts.exits) {
                 sets.join(first + u32::from(label), part(to));
+            }
+        }
+        let (viewed, costs) = (Viewed { ground, view }, Costs::default());
+        for index in (0..ground.tile_count()).filter(|&index| ground.has_tile(index)) {
+            for start in view.tile_at(ground, index).byways.starts() {
+                for (end, _) in viewed.ways_from(Part::main_of(start), &costs).ends() {
+                    sets.join(part(start), part(end));
+                }
             }
         }
         let crossings = view.crossings(ground).all();

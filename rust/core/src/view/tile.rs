@@ -1,5 +1,5 @@
-use super::Margins;
 use super::window::Window;
+use super::{Byways, Margins};
 use crate::cells::{Dir, Node, Rect, SOLID, TILE, TILE_AREA};
 
 /// The side of the squares that straight lines can cross in one go, in cells.
@@ -21,7 +21,7 @@ pub(crate) struct Tile {
     /// [`SOLID`] where the agent cannot be.
     pub class: [u8; TILE_AREA],
     pub lanes: [[Lane; TILE]; 4],
-    /// By row: cells beside another cost, another floor number or a link. Jumps stop at them.
+    /// By row: cells beside another cost, another floor number, a link or a byway. Jumps stop at them.
     special: [u64; TILE],
     /// A bit for each block, row by row, whose cells all have every move, and no wall or stop.
     open_blocks: u64,
@@ -29,6 +29,7 @@ pub(crate) struct Tile {
     floors: Option<Box<[u32; TILE_AREA]>>,
     /// On exact ground, where there are walls.
     pub margins: Option<Box<Margins>>,
+    pub byways: Byways,
 }
 
 /// For each move into a cell and each mask of the cell, the moves on that no other order of
@@ -98,6 +99,7 @@ impl Tile {
             open_blocks: 0,
             floors: None,
             margins: None,
+            byways: Byways::default(),
         }
     }
 
@@ -105,6 +107,7 @@ impl Tile {
         if let Some(raster) = &window.raster {
             self.margins =
                 Margins::patched(self.margins.as_deref(), (window, raster), piece, floor);
+            self.byways.patch(&window.byways, piece, floor);
         }
         for at in piece.cells() {
             let node = Node::new(at, floor);
@@ -118,7 +121,10 @@ impl Tile {
                     .get_or_insert_with(|| Box::new([same_floor(floor); TILE_AREA]))[slot] =
                     cell.floors;
             }
-            let special = cell.special || changes_floor;
+            let special = cell.special
+                || changes_floor
+                || self.byways.begins_at(node)
+                || self.byways.forks_at(node);
             if before == (cell.moves, special) {
                 continue;
             }
@@ -236,5 +242,6 @@ impl Tile {
             .as_ref()
             .map_or(0, |floors| size_of_val(floors.as_slice()))
             + self.margins.as_deref().map_or(0, Margins::bytes)
+            + self.byways.bytes()
     }
 }

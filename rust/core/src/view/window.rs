@@ -1,6 +1,6 @@
 use glam::IVec2;
 
-use super::exact::Raster;
+use super::exact::{Byways, PartGraph, Raster};
 use super::{Corners, Room, Size, View};
 use crate::cells::{Dir, Ground, NO_FLOOR, Node, Rect, SOLID, rows};
 
@@ -35,6 +35,7 @@ pub(super) struct Window<'a> {
     near_links: Vec<Rect>,
     /// On exact ground.
     pub raster: Option<Raster>,
+    pub byways: Byways,
 }
 
 impl<'a> Window<'a> {
@@ -69,6 +70,7 @@ impl<'a> Window<'a> {
                 .filter(|near| near.intersects(cells))
                 .collect(),
             raster: None,
+            byways: Byways::default(),
         };
         for (piece, floor) in
             pieces().flat_map(|piece| (0..floors).map(move |floor| (piece, floor)))
@@ -91,12 +93,20 @@ impl<'a> Window<'a> {
         window.connect();
         match (view.rules.size, &view.footprint) {
             (Size::Exact(body), Some(footprint)) => {
+                let (surface, listed) = (view.surface(ground), cells.grown(2));
                 let raster = Raster::new(
                     &window,
-                    view.surface(ground),
+                    surface,
                     &footprint.padded(),
-                    cells.grown(2),
+                    listed,
+                    body.is_stand_in(),
                 );
+                let graph = PartGraph {
+                    window: &window,
+                    raster: &raster,
+                    surface,
+                };
+                window.byways = graph.byways(cells);
                 window.keep_passages(&raster, cells.grown(1), body.is_stand_in());
                 window.raster = Some(raster);
             }
@@ -156,11 +166,9 @@ impl<'a> Window<'a> {
         {
             // Agents of different sizes get on to a link from different cells.
             let is_on_link = |near: &Rect| near.grown(-1).contains(node.at());
-            gates[index] = match is_stand_in {
-                true if self.near_links.iter().any(is_on_link) => gates[index],
-                true => raster.all_gates(index),
-                false => raster.gates(self, node),
-            };
+            if !(is_stand_in && self.near_links.iter().any(is_on_link)) {
+                gates[index] = raster.gates(index);
+            }
             walled.push((index, node.floor()));
         }
         for place @ (index, _) in walled {

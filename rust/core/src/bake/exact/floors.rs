@@ -4,9 +4,9 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
-use super::joined_within;
+use super::{SHORTEST, joined_within};
 use crate::bake::column::Stand;
 use crate::bake::tile::{Tile, patch_of};
 use crate::bake::walker::Gait;
@@ -58,6 +58,29 @@ struct Change {
     marks: Range<usize>,
     /// For each floor, the floor of the whole cell that it is, if its centre is clear.
     centred: [Option<u8>; MAX_FLOORS],
+}
+
+/// Whether the walls at one of two heights go on as the ledges at the other, as they do where the
+/// side of a ramp becomes too high to step on to. The floors are then one surface within `cell`.
+fn tapers_in(
+    cell: IVec2,
+    walls: impl Iterator<Item = Boundary> + Clone,
+    heights: [f32; 2],
+) -> bool {
+    let sides = [false, true].map(|is_above| {
+        let own =
+            move |wall: &Boundary| (wall.height > heights[0].midpoint(heights[1])) == is_above;
+        walls.clone().filter(own).map(|wall| wall.segment())
+    });
+    let is_inside = |point: &DVec2| (point - cell.as_dvec2() - 0.5).abs().max_element() < 0.498;
+    let leads_from = |side: usize, point: DVec2| {
+        let is_near = |place: DVec2| place.abs_diff_eq(point, 2.0 * SHORTEST);
+        (sides[side].clone()).any(|wall| is_near(wall.nearest_to(point)) && !is_near(wall.to))
+    };
+    (0..2).any(|side| {
+        let mut ends = sides[side].clone().map(|wall| wall.to).filter(is_inside);
+        ends.any(|end| !leads_from(side, end) && leads_from(1 - side, end))
+    })
 }
 
 impl ExactFloors {
@@ -190,19 +213,36 @@ impl ExactFloors {
                     .iter()
                     .all(|mark| (mark.height - floor.height).abs() > step + rise)
         });
-        for level in self.marks[marks.clone()].chunk_by(|a, b| b.height - a.height <= step) {
+        let walls = &self.walls;
+        let is_one_surface = |below: &Mark, above: &Mark| {
+            let gap = above.height - below.height;
+            let wall_of = |mark: &Mark| walls[mark.wall as usize];
+            gap <= step
+                || gap <= step + rise
+                    && tapers_in(
+                        tile.cell(cell),
+                        near.iter().map(wall_of),
+                        [below.height, above.height],
+                    )
+        };
+        for level in near.chunk_by(is_one_surface) {
             let (low, high) = (level[0].height, level[level.len() - 1].height);
             // A floor that reaches the centre may slope or climb on its way there.
-            let faces_centre = |mark: &Mark| {
-                let wall = self.segment_of(mark);
-                wall.line()
-                    .perp_dot(tile.cell(cell).as_dvec2() + 0.5 - wall.from)
-                    > 0.0
+            let holds_centre = || {
+                let mut facing = Facing::new(tile.cell(cell), tile.cell(cell).as_dvec2() + 0.5);
+                level
+                    .iter()
+                    .for_each(|mark| facing.consider(walls[mark.wall as usize].segment()));
+                facing.is_in_front()
             };
             let is_same = |(floor, centred): &(Floor, Option<u8>)| {
                 let gap = (low - floor.height).max(floor.height - high);
+                let is_own = |mark: &Mark| (mark.height - floor.height).abs() <= step;
                 gap <= step
-                    || centred.is_some() && gap <= step + rise && level.iter().any(faces_centre)
+                    || centred.is_some()
+                        && gap <= step + rise
+                        && !near.iter().any(is_own)
+                        && holds_centre()
             };
             if self.column.len() < MAX_FLOORS && !self.column.iter().any(is_same) {
                 self.column.push((floor(low.midpoint(high), true), None));

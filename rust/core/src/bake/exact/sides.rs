@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec3Swizzles};
 
+use super::SHORTEST;
 use super::candidates::foot_of;
 use crate::bake::column::UPRIGHT;
 use crate::bake::faces::Placed;
@@ -54,6 +55,15 @@ pub(in crate::bake) fn outline_of(
     };
     let pieces_of = |(side, span): (Segment, Option<[f32; 2]>)| {
         let side = side.part(side.shares_within(near.min.as_dvec2(), near.max.as_dvec2())?);
+        // A side may graze a cell without leaving a piece there.
+        for (cell, _) in side
+            .moved(side.front() * SHORTEST)
+            .cells()
+            .filter(|&(cell, _)| rect.contains(cell))
+        {
+            let faces_centre = side.line().perp_dot(cell.as_dvec2() + 0.5 - side.from) > 0.0;
+            outlined[rect.index_of(cell)] |= faces_centre;
+        }
         let pieces = Boundary::cells_of(side).filter_map(|(cell, shares)| {
             let segment = side.part(shares);
             let inside = [0.0, 0.02, 0.2].map(|depth| segment.at(0.5) - side.front() * depth);

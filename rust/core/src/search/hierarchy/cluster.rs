@@ -132,14 +132,18 @@ impl Cluster {
     }
 }
 
-/// The cheapest cell of each piece of each unbroken stretch of border, and the ends of links. Both
-/// clusters on a line choose the same ones.
+/// The cheapest cell of each piece of each unbroken stretch of border, and the ends of links and
+/// byways. Both clusters on a line choose the same ones.
 fn entrances(snapshot: &Snapshot, cells: Rect) -> Vec<Node> {
     let (ground, extent) = (snapshot.ground(), snapshot.ground().layout().extent());
     let ends = snapshot
         .crossings()
         .iter()
         .flat_map(|crossing| [crossing.from, crossing.to]);
+    let tiles = (ground.layout().pieces(cells))
+        .flat_map(|piece| (0..ground.floor_count()).map(move |floor| Node::new(piece.min, floor)))
+        .filter(|&corner| snapshot.footprint().is_some() && ground.tile(corner).is_some());
+    let ends = ends.chain(tiles.flat_map(|corner| snapshot.tile(corner).byways.starts()));
     let mut found: Vec<_> = ends.filter(|end| cells.contains(end.at())).collect();
     let [east, south, ..] = Dir::STRAIGHT;
     for (corner, along) in [

@@ -83,20 +83,9 @@ impl Hierarchy {
                     offer(next, unit * dir.length(), Arrival::by(dir))
                 });
             }
-            if !snapshot.from.view.links.is_empty() {
-                for crossing in snapshot
-                    .from
-                    .view
-                    .crossings(snapshot.ground())
-                    .leaving(node)
-                {
-                    offer(
-                        crossing.to,
-                        crossing.cost(&snapshot.from.costs),
-                        Arrival::LINK,
-                    );
-                }
-            }
+            snapshot.each_link_or_byway(snapshot.tile(node), node, |next, step| {
+                offer(next, step, Arrival::LINK)
+            });
         }
     }
 

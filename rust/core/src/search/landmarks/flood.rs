@@ -95,6 +95,10 @@ impl<'a> Flood<'a> {
                 leaving
                     .take_while(|link| link.0 == node)
                     .for_each(|&(_, next, cost)| offer(next, cost));
+                match way {
+                    Way::To => snapshot.each_byway_back(tile, node, offer),
+                    Way::Back => snapshot.each_byway(tile, node, offer),
+                }
             }
         }
         Some(last.1)

@@ -39,7 +39,14 @@ pub(in crate::view) struct Raster {
 
 impl Raster {
     /// The window must hold the walls within the body's reach of `listed`.
-    pub fn new(window: &Window, surface: Surface, footprint: &Footprint, listed: Rect) -> Self {
+    /// With `joins_parts`, each cell is one part that has the gates of all.
+    pub fn new(
+        window: &Window,
+        surface: Surface,
+        footprint: &Footprint,
+        listed: Rect,
+        joins_parts: bool,
+    ) -> Self {
         let empty = Listing {
             first: END,
             last_met: END,
@@ -69,6 +76,13 @@ impl Raster {
                 );
                 let first = raster.passages.len() as u32;
                 surveyor.survey(node, &near, surface, footprint, &mut raster.passages);
+                let own = first as usize;
+                raster.passages.truncate(own + usize::from(u8::MAX));
+                while joins_parts && raster.passages.len() > own + 1 {
+                    let Passage { gates, .. } = raster.passages.swap_remove(own + 1);
+                    let all = raster.passages[own].gates.iter_mut();
+                    all.zip(gates).for_each(|(all, gate)| *all |= gate);
+                }
                 raster.listings[index].parts = [first, raster.passages.len() as u32];
             }
         }
@@ -179,7 +193,7 @@ impl Raster {
         .map(|&(barrier, _)| barrier)
     }
 
-    fn parts(&self, index: usize) -> &[Passage] {
+    pub(super) fn parts(&self, index: usize) -> &[Passage] {
         let Listing {
             first,
             parts: [start, end],
@@ -197,48 +211,9 @@ impl Raster {
             .map_or(Vec2::ZERO, |part| part.stand)
     }
 
-    /// As [`Self::gates`], but of all its parts, joined or not.
-    pub fn all_gates(&self, index: usize) -> Option<[u64; 4]> {
-        let gates = self.parts(index).iter().map(|part| part.gates);
-        gates.reduce(|a, b| std::array::from_fn(|side| a[side] | b[side]))
-    }
-
-    /// For each side of a cell, a bit for each stretch where the body can cross. `None` with no room.
-    ///
-    /// A cell is one place to a search. So it keeps its first part, and those that the body can get
-    /// to from there through the eight cells round it, as it can past the corner of a wall.
-    pub fn gates(&self, window: &Window, home: Node) -> Option<[u64; 4]> {
-        let parts_of = |node: Node| {
-            window
-                .index_of(node)
-                .map_or(&[][..], |index| self.parts(index))
-        };
-        let mut gates = parts_of(home).first()?.gates;
-        if parts_of(home).len() == 1 {
-            return Some(gates);
-        }
-        let (around, mut reached, mut next) =
-            (Rect::of_cell(home.at()).grown(1), vec![(home, 0)], 0);
-        while let Some(&(node, part)) = reached.get(next) {
-            next += 1;
-            for side in Dir::STRAIGHT {
-                let gate = parts_of(node)[part].gates[side.index()];
-                gates[side.index()] |= if node == home { gate } else { 0 };
-                let Some(beside) = window
-                    .joined(node, side)
-                    .filter(|beside| around.contains(beside.at()))
-                else {
-                    continue;
-                };
-                for (part, theirs) in parts_of(beside).iter().enumerate() {
-                    if theirs.gates[side.reversed().index()] & gate != 0
-                        && !reached.contains(&(beside, part))
-                    {
-                        reached.push((beside, part));
-                    }
-                }
-            }
-        }
-        Some(gates)
+    /// For each side of a cell's main part, a bit for each stretch where the body can cross. `None`
+    /// with no room.
+    pub fn gates(&self, index: usize) -> Option<[u64; 4]> {
+        self.parts(index).first().map(|part| part.gates)
     }
 }

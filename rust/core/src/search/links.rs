@@ -1,0 +1,72 @@
+//! The ways on from a cell that are not moves: links and byways.
+
+use super::Snapshot;
+use crate::cells::Node;
+use crate::view::{Crossing, Part, Tile};
+
+impl Snapshot {
+    #[inline]
+    pub(super) fn crossings(&self) -> &[Crossing] {
+        if self.from.view.links.is_empty() {
+            &[]
+        } else {
+            self.from.view.crossings(self.ground()).all()
+        }
+    }
+
+    /// Calls `visit` with the end and the cost of each way on from `node` that is not a move.
+    #[inline(always)]
+    pub(super) fn each_link_or_byway(
+        &self,
+        tile: &Tile,
+        node: Node,
+        mut visit: impl FnMut(Node, f64),
+    ) {
+        if !self.from.view.links.is_empty() {
+            for crossing in self.from.view.crossings(self.ground()).leaving(node) {
+                visit(crossing.to, crossing.cost(&self.from.costs));
+            }
+        }
+        self.each_byway(tile, node, visit);
+    }
+
+    #[inline(always)]
+    pub(super) fn each_byway(&self, tile: &Tile, node: Node, mut visit: impl FnMut(Node, f64)) {
+        if tile.byways.begins_at(node) {
+            let ways = self
+                .viewed()
+                .ways_from(Part::main_of(node), &self.from.costs);
+            ways.ends().for_each(|(end, cost)| visit(end, cost));
+        }
+    }
+
+    /// As [`Self::each_byway`], with the cost of coming to `node` from the other end.
+    #[inline(always)]
+    pub(super) fn each_byway_back(
+        &self,
+        tile: &Tile,
+        node: Node,
+        mut visit: impl FnMut(Node, f64),
+    ) {
+        let unit = |node| self.from.costs.of(self.viewed().class(node));
+        self.each_byway(tile, node, |end, cost| {
+            visit(end, cost - unit(end) + unit(node))
+        });
+    }
+
+    /// The cost of the cheapest link or byway between two cells, and the link if it is one.
+    pub(super) fn link_or_byway(&self, from: Node, to: Node) -> Option<(f64, Option<&Crossing>)> {
+        let (crossings, costs) = (self.from.view.crossings(self.ground()), &*self.from.costs);
+        let link = crossings
+            .between(from, to, costs)
+            .map(|link| (link.cost(costs), Some(link)));
+        let byway = || {
+            self.viewed()
+                .ways_from(Part::main_of(from), costs)
+                .cost_to(to)
+        };
+        let byway = self.tile(from).byways.begins_at(from).then(byway).flatten();
+        let both = link.into_iter().chain(byway.map(|cost| (cost, None)));
+        both.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
