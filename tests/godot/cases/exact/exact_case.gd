@@ -22,6 +22,12 @@ func new_stage() -> void:
 	add_floor(stage)
 
 
+## As [method new_stage], turned by [param angle] and shifted by an odd amount.
+func turn_stage(angle: float) -> void:
+	pose = Transform2D(angle, Vector2(0.13, 0.29) * (1.0 + angle))
+	new_stage()
+
+
 func posed(x: float, z: float):
 	var at := pose * Vector2(x, z)
 	return point(at.x, at.y)

@@ -8,8 +8,7 @@ const ANGLES := [0.0, 0.41, PI / 4, 2.0, 4.4]
 
 func test_a_door_a_tenth_wider_than_the_body_is_walked():
 	for angle in ANGLES:
-		pose = Transform2D(angle, Vector2(0.13, 0.29) * (1.0 + angle))
-		new_stage()
+		turn_stage(angle)
 		add_partition({0.0: 2.2 * RADIUS})
 		await bake()
 		var follower := add_posed_walker(-3, 2)
@@ -19,8 +18,7 @@ func test_a_door_a_tenth_wider_than_the_body_is_walked():
 
 func test_a_door_narrower_than_the_body_is_not_tried():
 	for angle in ANGLES:
-		pose = Transform2D(angle, Vector2(0.13, 0.29) * (1.0 + angle))
-		new_stage()
+		turn_stage(angle)
 		add_partition({0.0: 1.9 * RADIUS})
 		await bake()
 		check(not is_passable(sized(RADIUS)), "at angle %s" % angle)
