@@ -1,7 +1,7 @@
 //! The stick's touch logic, without the engine.
 
 use glam::{Vec2, vec2};
-use gridwalk::stick::{Event, Mode, Settings, Snap, Stick, action_strengths, keep_inside};
+use gridwalk::stick::{Mode, Settings, Snap, Stick, StickEvent, action_strengths, keep_inside};
 use proptest::prelude::*;
 
 const REST: Vec2 = vec2(200.0, 200.0);
@@ -67,7 +67,7 @@ fn snapping_holds_its_sector_under_a_shaking_thumb() {
         assert_eq!(stick.output().y, 0.0);
     }
     let events = stick.drag(0, REST + at_degrees(52.0), &settings);
-    assert_eq!((events, stick.output().x), (vec![Event::Detent], 0.0));
+    assert_eq!((events, stick.output().x), (vec![StickEvent::Detent], 0.0));
 }
 
 #[test]
@@ -97,16 +97,19 @@ fn a_lift_is_a_tap_a_flick_or_neither() {
         dead_zone: 0.2,
         ..settings()
     };
-    let centred = Event::Released(Vec2::ZERO);
+    let centred = StickEvent::Released(Vec2::ZERO);
     let tap = held_at(vec2(1.0, 1.0), &settings).lift(0);
-    assert_eq!(tap, [centred, Event::Tapped]);
+    assert_eq!(tap, [centred, StickEvent::Tapped]);
 
     let mut stick = held_at(vec2(80.0, 0.0), &settings);
     assert_eq!(stick.lift(1), []);
     let flick = stick.clone().lift(0);
-    assert_eq!(flick, [Event::Released(Vec2::X), Event::Flicked(Vec2::X)]);
+    assert_eq!(
+        flick,
+        [StickEvent::Released(Vec2::X), StickEvent::Flicked(Vec2::X)]
+    );
     assert_eq!(stick.clone().cancel(), [centred]);
-    assert_eq!(stick.drag(0, REST, &settings), [Event::FlickCanceled]);
+    assert_eq!(stick.drag(0, REST, &settings), [StickEvent::FlickCanceled]);
     assert_eq!(stick.lift(0), [centred]);
 }
 
@@ -139,8 +142,8 @@ proptest! {
             };
             stick.advance(0.016, smooth_time);
             for event in events {
-                presses += i32::from(event == Event::Pressed);
-                presses -= i32::from(matches!(event, Event::Released(_)));
+                presses += i32::from(event == StickEvent::Pressed);
+                presses -= i32::from(matches!(event, StickEvent::Released(_)));
             }
             prop_assert_eq!(presses, i32::from(stick.finger().is_some()));
             prop_assert!(stick.output().length() <= 1.0001);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Barrier};
 
 use glam::{Affine3A, IVec2, Vec3};
-use gridwalk::bake::{Band, Collider, Job, Mark, Outcome, Overlay, Settings, Shape};
+use gridwalk::bake::{BakeResult, Band, Collider, Job, Mark, Overlay, Settings, Shape};
 use gridwalk::grid::{Effect, Grid, Ground, Rect};
 use gridwalk::pool::Pool;
 use proptest::prelude::*;
@@ -21,7 +21,7 @@ fn wide() -> Settings {
     }
 }
 
-fn bake(pool: &Pool, colliders: &[Collider], rect: Rect, ground: Ground) -> Outcome {
+fn bake(pool: &Pool, colliders: &[Collider], rect: Rect, ground: Ground) -> BakeResult {
     let band = |rect| Band {
         rect,
         terrains: None,
@@ -41,7 +41,7 @@ fn bake(pool: &Pool, colliders: &[Collider], rect: Rect, ground: Ground) -> Outc
     }
 }
 
-fn bake_whole(pool: &Pool, colliders: &[Collider]) -> Outcome {
+fn bake_whole(pool: &Pool, colliders: &[Collider]) -> BakeResult {
     bake(
         pool,
         colliders,

@@ -97,7 +97,7 @@ fn is_same(a: &Saved, b: &Saved) -> bool {
         && a.costs == b.costs
 }
 
-/// A file round `body`, with a true length and checksum.
+/// A file around `body`, with a true length and checksum.
 fn sealed(body: &[u8]) -> Vec<u8> {
     let bit = |crc: u32, _| (crc >> 1) ^ (0xEDB8_8320 * (crc & 1));
     let checksum = !body

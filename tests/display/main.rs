@@ -4,8 +4,8 @@ mod walls;
 
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 use gridwalk::display::{
-    Agents, Brush, Chunks, Colour, Colouring, Errand, Mesh, Paint, Probe, Ray, Scheme, Sketch,
-    Stroke, cells_mesh, palette,
+    Agents, Brush, Chunks, Colour, Colouring, FollowerSketch, Mesh, Paint, Probe, Ray, Scheme,
+    Sketch, Stroke, cells_mesh, palette,
 };
 use gridwalk::grid::{Floor, Frame, Grid, Ground, Link, NO_FLOOR, Patch, Rect};
 use gridwalk::search::{Algorithm, Query, Status};
@@ -318,12 +318,12 @@ fn a_probe_replays_its_search() {
 }
 
 #[test]
-fn an_errand_shows_its_path_waypoint_goal_look_ahead_and_velocity() {
+fn a_follower_shows_its_path_waypoint_goal_look_ahead_and_velocity() {
     let at = |x, z| Vec3::new(x, 0.0, z);
     let mut sketch = Sketch::new(&Frame::default());
-    sketch.errand(Errand::default());
+    sketch.follower(FollowerSketch::default());
     assert!(sketch.mesh.is_empty());
-    sketch.errand(Errand {
+    sketch.follower(FollowerSketch {
         feet: Vec3::ZERO,
         radius: 1.0,
         path: &[at(5.0, 0.0), at(5.0, 5.0)],

@@ -24,7 +24,7 @@ fn body(radius: f32, height: f32) -> Query {
     }
 }
 
-/// A wall across the grid at x = 0, with a door round the origin.
+/// A wall across the grid at x = 0, with a door around the origin.
 fn door(width: f32, thickness: f32) -> Vec<Block> {
     let [x, z] = [thickness / 2.0, width / 2.0];
     vec![

@@ -172,7 +172,7 @@ fn it_avoids_a_body_that_makes_way_for_nobody() {
             "{}",
             scene.time
         );
-        scene.crowd.passers_by = vec![player];
+        scene.world.crowd.passers_by = vec![player];
         scene.tick();
     }
     assert_eq!(scene.outcomes(0), [Outcome::Arrived]);

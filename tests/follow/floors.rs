@@ -1,7 +1,7 @@
 //! Heights, storeys and links.
 
 use glam::{IVec2, Vec3};
-use gridwalk::follow::{Answer, Event, Outcome, State};
+use gridwalk::follow::{AgentPath, Event, Outcome, State};
 use gridwalk::grid::{Floor, Ground, Link, NO_FLOOR, Patch, Rect, SIDES};
 
 use crate::scene::{Scene, at, walker};
@@ -33,7 +33,7 @@ fn level(size: [i32; 2], heights: impl Fn(i32, i32) -> Vec<f32>) -> Scene {
         })
         .unwrap();
     let mut scene = Scene::without_ground();
-    scene.grid.set_ground(ground);
+    scene.world.grid.set_ground(ground);
     scene
 }
 
@@ -140,7 +140,7 @@ fn at_ladder() -> Scene {
         extra_cost: 0.0,
         tag: 7,
     };
-    scene.grid.add_link(link).unwrap();
+    scene.world.grid.add_link(link).unwrap();
     scene.send(walker(0.3), at(0.5, 1.5), Vec3::new(9.5, 4.0, 1.5));
     while scene.agent(0).state() != State::CrossingLink {
         assert!(scene.time < 2.0);
@@ -204,7 +204,7 @@ fn a_grid_that_is_cleared_leaves_no_floor_behind() {
     let mut scene = level([10, 3], |_, _| vec![0.0]);
     scene.add(walker(0.3), at(0.5, 1.5));
     scene.tick();
-    scene.grid.set_ground(Ground::default());
+    scene.world.grid.set_ground(Ground::default());
     scene.agent(0).move_to(at(8.5, 1.5));
     scene.run(0.1);
     assert_eq!(scene.agent(0).state(), State::WaitingForGrid);
@@ -214,11 +214,11 @@ fn a_grid_that_is_cleared_leaves_no_floor_behind() {
 fn points_that_end_under_the_goal_do_not_reach_it() {
     let (points, mut settings) = (vec![at(0.0, 0.0), at(5.0, 0.0)], walker(0.3));
     let balcony = Vec3::new(5.0, 4.0, 0.0);
-    assert!(!Answer::towards(balcony.with_y(0.4), points.clone(), &settings).partial);
-    assert!(Answer::towards(balcony, points.clone(), &settings).partial);
+    assert!(!AgentPath::towards(balcony.with_y(0.4), points.clone(), &settings).partial);
+    assert!(AgentPath::towards(balcony, points.clone(), &settings).partial);
     settings.query.allow_partial = false;
     assert!(
-        Answer::towards(balcony, points, &settings)
+        AgentPath::towards(balcony, points, &settings)
             .points
             .is_empty()
     );

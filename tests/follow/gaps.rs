@@ -11,7 +11,7 @@ use gridwalk_checks::blocks::{self, Block, Pose, baked, room_along, room_at};
 use crate::scene::{Scene, walker};
 
 const CELL: f32 = 0.5;
-/// Longer than the grid, so that there is no way round.
+/// Longer than the grid, so that there is no way around.
 const FAR: f32 = 40.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -232,7 +232,7 @@ fn walk(
     mut watch: impl FnMut(Vec3),
 ) -> Vec<Outcome> {
     let mut scene = Scene::without_ground();
-    scene.grid = grid;
+    scene.world.grid = grid;
     let body = scene.send(settings, from, to);
     scene.finish(30.0, |scene| watch(scene.bodies[body].feet));
     scene.outcomes(body)

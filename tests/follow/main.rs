@@ -9,3 +9,4 @@ mod maps;
 mod orders;
 mod replanning;
 mod scene;
+mod world;

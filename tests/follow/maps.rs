@@ -8,7 +8,7 @@ use crate::scene::{Scene, at, walker};
 fn check_arrivals(name: &str, mut scene: Scene, pairs: &[[IVec2; 2]]) {
     let mut settings = walker(0.2);
     settings.query.agent_radius = settings.radius;
-    let snapshot = scene.grid.snapshot(&settings.query);
+    let snapshot = scene.world.grid.snapshot(&settings.query);
     let mut longest = 0.0f32;
     for pair in pairs {
         let [from, to] = pair.map(|cell| at(cell.x as f32 + 0.5, cell.y as f32 + 0.5));
@@ -55,7 +55,7 @@ fn everyone_arrives_through_narrow_aisles() {
 fn everyone_arrives_on_the_public_maps() {
     for map in gridwalk_checks::maps::read_set("crowds") {
         let mut scene = Scene::without_ground();
-        scene.grid = map.grid();
+        scene.world.grid = map.grid();
         let pairs: Vec<_> = map.trips[..200]
             .iter()
             .map(|trip| [trip.from, trip.to])

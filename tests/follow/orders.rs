@@ -1,7 +1,7 @@
 //! Each order finishes exactly once, with its reason.
 
 use glam::IVec2;
-use gridwalk::follow::{Answer, Event, Outcome, PathSource, Settings, State};
+use gridwalk::follow::{AgentPath, Event, Outcome, PathSource, Settings, State};
 use gridwalk::grid::Rect;
 
 use crate::scene::{Scene, at, walker};
@@ -16,6 +16,7 @@ fn an_order_waits_for_the_grid() {
         (State::WaitingForGrid, vec![])
     );
     scene
+        .world
         .grid
         .load_cells(Rect::new(IVec2::ZERO, IVec2::splat(8)), &[1; 64])
         .unwrap();
@@ -92,9 +93,9 @@ fn the_caller_can_supply_paths() {
     let (from, to) = scene.agent(0).wanted_path().unwrap();
     assert_eq!(scene.agent(0).wanted_path(), None);
     let points = vec![from, at(2.0, 2.0), to];
-    scene.agent(0).take_path(Answer {
+    scene.agent(0).take_path(AgentPath {
         points,
-        ..Answer::default()
+        ..AgentPath::default()
     });
     scene.finish(5.0, |_| {});
     assert_eq!(scene.outcomes(0), [Outcome::Arrived]);
@@ -103,12 +104,12 @@ fn the_caller_can_supply_paths() {
 #[test]
 fn an_order_on_every_tick_still_gets_there_when_paths_are_slow() {
     let mut scene = Scene::drawn(&["....#....", "....#....", "........."]);
-    scene.requests.delivery_ticks = 5;
+    scene.world.requests.delivery_ticks = 5;
     scene.add(walker(0.3), at(0.5, 0.5));
     for _ in 0..240 {
         scene.agent(0).move_to(at(8.5, 0.5));
         scene.tick();
-        assert!(scene.requests.len() <= 1);
+        assert!(scene.world.requests.len() <= 1);
     }
     assert!(
         scene.bodies[0].feet.distance(at(8.5, 0.5)) < 0.01,
@@ -121,12 +122,12 @@ fn an_order_on_every_tick_still_gets_there_when_paths_are_slow() {
 #[test]
 fn a_newer_order_withdraws_the_older_request() {
     let mut scene = Scene::open(20);
-    scene.requests.delivery_ticks = 10;
+    scene.world.requests.delivery_ticks = 10;
     scene.send(walker(0.3), at(10.0, 10.0), at(19.0, 10.0));
     scene.tick();
     scene.agent(0).move_to(at(1.0, 10.0));
     scene.finish(5.0, |scene| {
-        assert!(scene.bodies[0].feet.x <= 10.0 && scene.requests.len() <= 1)
+        assert!(scene.bodies[0].feet.x <= 10.0 && scene.world.requests.len() <= 1)
     });
     assert_eq!(
         (scene.outcomes(0), scene.paths_taken(0)),
@@ -139,7 +140,7 @@ fn random_orders_and_edits_give_one_finish_each_and_bury_nobody() {
     for seed in 0..12 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut scene = Scene::generated([24, 24], |x, y| x % 6 != 3 || y % 6 < 2);
-        scene.requests.delivery_ticks = 1 + seed as u32 % 4;
+        scene.world.requests.delivery_ticks = 1 + seed as u32 % 4;
         let mut orders = [0; 20];
         for body in 0..orders.len() {
             scene.add(walker(0.2 + 0.2 * random.f32()), at(0.5 + body as f32, 0.5));
@@ -179,8 +180,11 @@ fn random_orders_and_edits_give_one_finish_each_and_bury_nobody() {
                     scene.agent(body).path_left().to_vec()
                 )
             );
-            let cell = scene.grid.frame().cell_at(scene.bodies[body].feet);
-            assert!(!scene.grid.is_cell_solid(cell, None), "seed {seed}: {cell}");
+            let cell = scene.world.grid.frame().cell_at(scene.bodies[body].feet);
+            assert!(
+                !scene.world.grid.is_cell_solid(cell, None),
+                "seed {seed}: {cell}"
+            );
         }
     }
 }

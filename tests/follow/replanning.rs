@@ -47,7 +47,7 @@ fn changes_behind_it_or_off_its_path_cause_no_search() {
 #[test]
 fn it_keeps_walking_while_it_waits_and_notices_what_the_search_missed() {
     let mut scene = two_corridors(walker(0.3));
-    scene.requests.delivery_ticks = 20;
+    scene.world.requests.delivery_ticks = 20;
     scene.agent(0).replan();
     scene.tick();
     scene.set_solid(16, 0, true);

@@ -1,10 +1,10 @@
-//! A grid, a queue and a crowd whose bodies go exactly where they are told.
+//! A world whose bodies go exactly where they are told.
 
 use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles};
-use gridwalk::follow::{Agent, AgentId, Crowd, Drive, Event, Outcome, Settings};
-use gridwalk::grid::{Frame, Grid, Rect};
+use gridwalk::World;
+use gridwalk::follow::{Agent, AgentId, Drive, Event, Outcome, Settings};
+use gridwalk::grid::{Frame, Rect};
 use gridwalk::pool::Pool;
-use gridwalk::requests::Requests;
 
 pub struct Body {
     id: AgentId,
@@ -13,9 +13,7 @@ pub struct Body {
 }
 
 pub struct Scene {
-    pub grid: Grid,
-    pub requests: Requests,
-    pub crowd: Crowd,
+    pub world: World,
     pub pool: Pool,
     pub bodies: Vec<Body>,
     pub delta: f32,
@@ -36,12 +34,10 @@ pub fn walker(radius: f32) -> Settings {
 
 impl Scene {
     pub fn without_ground() -> Self {
-        let mut requests = Requests::default();
-        requests.delivery_ticks = 1;
+        let mut world = World::default();
+        world.requests.delivery_ticks = 1;
         Self {
-            grid: Grid::default(),
-            requests,
-            crowd: Crowd::default(),
+            world,
             pool: Pool::new(0),
             bodies: Vec::new(),
             delta: 1.0 / 60.0,
@@ -56,7 +52,7 @@ impl Scene {
             .map(|cell| is_open(cell.x, cell.y).into())
             .collect();
         let mut scene = Self::without_ground();
-        scene.grid.load_cells(region, &terrains).unwrap();
+        scene.world.grid.load_cells(region, &terrains).unwrap();
         scene
     }
 
@@ -71,13 +67,14 @@ impl Scene {
     }
 
     pub fn with_cells_of(mut self, size: f32) -> Self {
-        self.grid
+        self.world
+            .grid
             .set_frame(Frame::square(Affine3A::IDENTITY, size).unwrap());
         self
     }
 
     pub fn add(&mut self, settings: Settings, feet: Vec3) -> usize {
-        let id = self.crowd.add(Agent::new(settings, feet));
+        let id = self.world.crowd.add(Agent::new(settings, feet));
         self.bodies.push(Body {
             id,
             feet,
@@ -93,37 +90,28 @@ impl Scene {
     }
 
     pub fn agent(&mut self, body: usize) -> &mut Agent {
-        self.crowd.get_mut(self.bodies[body].id).unwrap()
+        self.world.crowd.get_mut(self.bodies[body].id).unwrap()
     }
 
     pub fn set_solid(&mut self, x: i32, y: i32, solid: bool) {
-        self.grid
+        self.world
+            .grid
             .set_cell_solid(IVec2::new(x, y), None, solid)
             .unwrap();
     }
 
     pub fn tick(&mut self) {
         for body in &self.bodies {
-            self.crowd
+            self.world
+                .crowd
                 .get_mut(body.id)
                 .unwrap()
                 .observe(body.feet, self.delta);
         }
-        let (changed, moved_walls) = (self.grid.take_changes(), self.grid.take_wall_changes());
-        self.crowd.survey(&mut self.grid, &changed, &moved_walls);
-        for answer in self.requests.collect() {
-            assert!(self.crowd.deliver(answer).is_none());
-        }
-        self.crowd.step(&self.pool, self.delta);
-        self.crowd.request_paths(&mut self.requests);
-        self.requests.dispatch(&mut self.grid, &self.pool);
+        assert!(self.world.tick(&self.pool, self.delta).answers.is_empty());
         for body in &mut self.bodies {
-            let agent = self.crowd.get_mut(body.id).unwrap();
-            if agent.is_driving() {
-                body.feet = agent
-                    .placed()
-                    .unwrap_or(body.feet + agent.velocity() * self.delta);
-            }
+            let agent = self.world.crowd.get_mut(body.id).unwrap();
+            body.feet = agent.next_feet(self.delta);
             body.events
                 .extend(std::iter::from_fn(|| agent.next_event()));
         }
@@ -137,7 +125,13 @@ impl Scene {
     /// Ticks until no order is left or `seconds` pass, with `watch` after each tick.
     pub fn finish(&mut self, seconds: f32, mut watch: impl FnMut(&mut Self)) {
         let deadline = self.time + seconds;
-        while self.time < deadline && self.crowd.iter().any(|(_, agent)| agent.goal().is_some()) {
+        while self.time < deadline
+            && self
+                .world
+                .crowd
+                .iter()
+                .any(|(_, agent)| agent.goal().is_some())
+        {
             self.tick();
             watch(self);
         }
@@ -180,7 +174,7 @@ impl Scene {
     }
 
     fn radius(&self, body: &Body) -> f32 {
-        self.crowd.get(body.id).unwrap().settings().radius
+        self.world.crowd.get(body.id).unwrap().settings().radius
     }
 
     /// The deepest that two bodies are inside each other, as a share of their summed radii.
@@ -207,8 +201,8 @@ impl Scene {
     /// For a flat grid of square cells.
     pub fn assert_clear_of_walls(&self) {
         for body in &self.bodies {
-            let centre = self.grid.frame().to_cells(body.feet).xz();
-            let radius = self.grid.frame().radius_in_cells(self.radius(body));
+            let centre = self.world.grid.frame().to_cells(body.feet).xz();
+            let radius = self.world.grid.frame().radius_in_cells(self.radius(body));
             for cell in Rect::of_cell(centre.floor().as_ivec2())
                 .grown(radius as i32 + 1)
                 .cells()
@@ -216,7 +210,7 @@ impl Scene {
                 let nearest = centre.clamp(cell.as_vec2(), cell.as_vec2() + Vec2::ONE);
                 let touches = nearest.distance(centre) < radius * 0.97;
                 assert!(
-                    !(touches && self.grid.is_cell_solid(cell, None)),
+                    !(touches && self.world.grid.is_cell_solid(cell, None)),
                     "{} is in the wall at {cell} after {} s",
                     body.feet,
                     self.time

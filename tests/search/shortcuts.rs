@@ -90,7 +90,7 @@ fn a_flow_field_gives_each_agent_an_optimal_path() {
 #[test]
 fn hierarchical_paths_are_legal_and_found_whenever_there_is_one() {
     let pool = Pool::new(1);
-    let dearer = std::cell::Cell::new(0);
+    let costlier = std::cell::Cell::new(0);
     for_seeds(24, |rng| {
         let (flat, region) = (
             rng.bool(),
@@ -132,7 +132,7 @@ fn hierarchical_paths_are_legal_and_found_whenever_there_is_one() {
                             .expect("a legal walk"),
                         "its cells",
                     );
-                    dearer.set(dearer.get() + u32::from(f64::from(path.cost) > least * 1.0001));
+                    costlier.set(costlier.get() + u32::from(f64::from(path.cost) > least * 1.0001));
                 }
             }
             for cell in (0..12).flat_map(|_| worlds::rect_in(rng, region, 8).cells()) {
@@ -140,7 +140,7 @@ fn hierarchical_paths_are_legal_and_found_whenever_there_is_one() {
             }
         }
     });
-    assert!(dearer.get() > 0, "the hierarchy never answered");
+    assert!(costlier.get() > 0, "the hierarchy never answered");
 }
 
 pub fn rough_country() -> Grid {

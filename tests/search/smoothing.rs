@@ -28,7 +28,7 @@ fn jitter(rng: &mut Rng) -> Vec3 {
 }
 
 #[test]
-fn no_smoothing_loses_clearance_or_crosses_dearer_terrain() {
+fn no_smoothing_loses_clearance_or_crosses_costlier_terrain() {
     for_seeds(250, |rng| {
         let mut grid = worlds::flat(rng);
         grid.set_diagonal_mode(DiagonalMode::OnlyIfNoObstacles);
@@ -57,7 +57,7 @@ fn no_smoothing_loses_clearance_or_crosses_dearer_terrain() {
             let paths = snapshots
                 .each_ref()
                 .map(|snapshot| snapshot.find_path(from, to));
-            let dearest = paths[0]
+            let costliest = paths[0]
                 .cells()
                 .into_iter()
                 .map(|cell| cost_at(centre(cell)))
@@ -85,8 +85,8 @@ fn no_smoothing_loses_clearance_or_crosses_dearer_terrain() {
                         "{case}: {clearance} clear at {point}"
                     );
                     assert!(
-                        cost_at(point) <= dearest,
-                        "{case}: dearer terrain at {point}"
+                        cost_at(point) <= costliest,
+                        "{case}: costlier terrain at {point}"
                     );
                 }
             }

@@ -205,7 +205,7 @@ fn a_change_of_mind_is_obeyed() {
             .filter_map(|_| world.tick(degrees(angle)))
             .last()
             .unwrap();
-        // One of the diagonals clips the pillar's far side, and gets a nudge round that.
+        // One of the diagonals clips the pillar's far side, and gets a nudge around that.
         let allowed = if ticks == 1 { 1e-3 } else { 0.2 };
         assert!(
             last.angle_to(degrees(angle)).abs() < allowed,

@@ -178,7 +178,7 @@ impl World {
     }
 
     /// A tick from which the body heads left, right and left again within half a second, or the
-    /// other way round, turning over 40° each time.
+    /// other way around, turning over 40° each time.
     pub fn dithers(&self) -> Option<usize> {
         let headings: Vec<_> = self
             .track

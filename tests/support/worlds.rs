@@ -159,7 +159,7 @@ fn with_rules(rng: &mut Rng, mut grid: Grid) -> Grid {
     grid
 }
 
-/// From a free portal to a dear detour.
+/// From a free portal to a costly detour.
 pub fn link(rng: &mut Rng, grid: &Grid) -> Link {
     let mut end = || {
         let cell = cell_in(rng, grid.region());

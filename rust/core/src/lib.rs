@@ -1,9 +1,10 @@
 //! Grid navigation for games, with no engine dependency.
 //!
-//! Start at [`grid::Grid`]: give it ground, then search a [`search::Snapshot`] of it.
+//! Start at [`grid::Grid`]: give it ground, then search a [`search::Snapshot`] of it. To walk agents
+//! on it, put it in a [`World`]. The crate's `examples` folder has a search, a bake and a crowd.
 //!
 //! ```
-//! use glam::{IVec2, Vec3};
+//! use gridwalk::glam::{IVec2, Vec3};
 //! use gridwalk::grid::{Grid, Rect};
 //! use gridwalk::search::{Query, Status};
 //!
@@ -14,12 +15,13 @@
 //! # Ok::<(), gridwalk::Error>(())
 //! ```
 
+#![warn(missing_docs)]
+
 pub mod avoid;
 pub mod bake;
 mod cells;
 pub mod data;
 pub mod display;
-mod error;
 pub mod follow;
 pub mod grid;
 pub mod pool;
@@ -30,5 +32,8 @@ pub mod steer;
 pub mod stick;
 mod surface;
 mod view;
+mod world;
 
-pub use error::Error;
+pub use cells::Error;
+pub use glam;
+pub use world::{SHORTEST_TICK, TickReport, World, choose_grid};

@@ -33,10 +33,12 @@ pub struct Pool {
 pub struct Signal(Arc<AtomicBool>);
 
 impl Signal {
+    /// It stays raised, in every clone.
     pub fn raise(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// Whether [`Self::raise`] was called on any clone.
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

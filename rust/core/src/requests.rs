@@ -24,7 +24,9 @@ pub struct Ticket(u64);
 /// A finished request.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
+    /// What [`Requests::submit`] gave.
     pub ticket: Ticket,
+    /// What was found.
     pub path: Path,
     /// The [`Grid::version`] that was searched. The grid may have changed since.
     pub version: u64,
@@ -51,7 +53,7 @@ struct Flow {
 }
 
 /// A request that has been handed to the workers.
-struct Task {
+struct StartedSearch {
     ticket: Ticket,
     from: Vec3,
     to: Vec3,
@@ -64,7 +66,7 @@ struct Task {
     due: u64,
 }
 
-impl Task {
+impl StartedSearch {
     /// Searches, or waits for the thread that is searching.
     fn finish(&self, closing: &Signal) -> &Path {
         self.path.get_or_init(|| {
@@ -99,7 +101,7 @@ pub struct Requests {
     /// The newest last.
     flows: VecDeque<Arc<Flow>>,
     /// In the order that they were started.
-    started: VecDeque<Arc<Task>>,
+    started: VecDeque<Arc<StartedSearch>>,
     issued: u64,
     tick: u64,
 }
@@ -121,6 +123,7 @@ impl Default for Requests {
 }
 
 impl Requests {
+    /// What `searches_per_tick` starts at.
     pub const DEFAULT_SEARCHES_PER_TICK: usize = 256;
 
     /// A higher `priority` starts sooner. To replace a request, cancel it and submit another.
@@ -199,6 +202,7 @@ impl Requests {
         self.waiting.len() + self.started.len()
     }
 
+    /// Whether every request has been answered.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
@@ -247,7 +251,7 @@ impl Requests {
             };
             let (mut snapshot, cancelled) = (grid.snapshot(&request.query), Signal::default());
             snapshot.unwanted = Some(cancelled.clone());
-            let task = Arc::new(Task {
+            let task = Arc::new(StartedSearch {
                 ticket,
                 from: request.from,
                 to: request.to,

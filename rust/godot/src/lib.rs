@@ -1,6 +1,6 @@
 //! Gridwalk's nodes for Godot 4. They convert, call the `gridwalk` crate and emit signals.
 
-// Only to implement two marker traits of godot-rust: the entry point's, and in `grid/optional.rs`.
+// Only to implement two marker traits of godot-rust: the entry point's, and in `nodes/optional_query.rs`.
 #![allow(unsafe_code)]
 
 mod bake;
@@ -9,9 +9,16 @@ mod editor;
 mod follow;
 mod grid;
 mod listener;
+mod marks;
+mod nodes;
+mod physics;
 mod refuse;
+mod scene;
+mod shared;
 mod space;
+mod spatial;
 mod stick;
+mod terrains;
 mod workers;
 
 use godot::init::InitStage;
@@ -30,6 +37,7 @@ unsafe impl ExtensionLibrary for Gridwalk {
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
+            scene::stop();
             workers::stop();
         }
     }

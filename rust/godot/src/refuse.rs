@@ -13,9 +13,24 @@ pub fn reported<T>(call: &str, result: Result<T, impl Display>) -> Option<T> {
         .ok()
 }
 
-/// Whether `valid`. If not, says that the argument `name` of `call` must be as `needs` says.
-pub fn require(call: &str, valid: bool, name: &'static str, needs: &'static str) -> bool {
-    reported(call, gridwalk::Error::unless(valid, name, needs)).is_some()
+/// What a value must be, if it is not.
+pub type Checked = Result<(), &'static str>;
+
+pub fn must(is_valid: bool, needs: &'static str) -> Checked {
+    is_valid.then_some(()).ok_or(needs)
+}
+
+/// Whether `is_valid`. If not, says that the argument `name` of `call` must be as `needs` says.
+pub fn require(call: &str, is_valid: bool, name: &str, needs: &str) -> bool {
+    if !is_valid {
+        godot_error!("Gridwalk: {call}: {name} must be {needs}.");
+    }
+    is_valid
+}
+
+/// As [`require`], for a check that has been made.
+pub fn require_that(call: &str, name: &str, check: Checked) -> bool {
+    require(call, check.is_ok(), name, check.err().unwrap_or_default())
 }
 
 /// Whether this thread may use `node`. If not, says so.

@@ -6,7 +6,6 @@ use godot::prelude::*;
 use gridwalk::grid::Rect;
 
 pub trait Space: 'static {
-    const IS_2D: bool;
     type Vector: Copy + PackedElement + ToGodot + FromGodot;
     /// `Aabb` or `Rect2`.
     type Bounds: Copy + ToGodot;
@@ -25,15 +24,18 @@ pub trait Space: 'static {
         points.iter().map(|&point| Self::to_godot(point)).collect()
     }
 
-    fn unpack(points: &PackedArray<Self::Vector>) -> impl Iterator<Item = Vec3> {
-        points.as_slice().iter().map(|&point| Self::to_core(point))
+    fn unpack(points: &PackedArray<Self::Vector>) -> Vec<Vec3> {
+        points
+            .as_slice()
+            .iter()
+            .map(|&point| Self::to_core(point))
+            .collect()
     }
 }
 
 pub struct Dim3;
 
 impl Space for Dim3 {
-    const IS_2D: bool = false;
     type Vector = Vector3;
     type Bounds = Aabb;
     type Node = Node3D;
@@ -66,7 +68,6 @@ impl Space for Dim3 {
 pub struct Dim2;
 
 impl Space for Dim2 {
-    const IS_2D: bool = true;
     type Vector = Vector2;
     type Bounds = Rect2;
     type Node = Node2D;
@@ -126,4 +127,27 @@ pub fn rect_to_core(rect: Rect2i) -> Rect {
 
 pub fn rect_to_godot(rect: Rect) -> Rect2i {
     Rect2i::new(cell_to_godot(rect.min), cell_to_godot(rect.size()))
+}
+
+/// Further out, an `f32` cannot tell one step from the next.
+pub const WORLD_LIMIT: f32 = 1e9;
+
+pub fn from_2d(point: Vector2) -> Vec3 {
+    Dim2::to_core(point)
+}
+
+pub fn from_3d(point: Vector3) -> Vec3 {
+    Dim3::to_core(point)
+}
+
+pub fn to_2d(point: Vec3) -> Vector2 {
+    Dim2::to_godot(point)
+}
+
+pub fn to_3d(point: Vec3) -> Vector3 {
+    Dim3::to_godot(point)
+}
+
+pub fn is_in_world(point: Vec3) -> bool {
+    point.abs().cmple(Vec3::splat(WORLD_LIMIT)).all()
 }

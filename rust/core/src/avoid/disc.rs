@@ -3,22 +3,29 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 /// A body as its neighbours see it: an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Disc {
+    /// The middle of its underside.
     pub feet: Vec3,
     /// Along the world's x and z.
     pub velocity: Vec2,
+    /// Seen from above.
     pub radius: f32,
+    /// Bodies on other floors do not meet.
     pub height: f32,
+    /// A bit for each avoidance layer that it is on.
     pub layers: u64,
     /// The layers that it avoids; zero for a body that makes way for nobody.
     pub mask: u64,
+    /// The lower of two takes more of the swerve.
     pub priority: f32,
 }
 
 impl Disc {
+    /// Its middle, seen from above.
     pub fn centre(&self) -> Vec2 {
         self.feet.xz()
     }
 
+    /// Whether it swerves for `other`.
     pub fn avoids(&self, other: &Self) -> bool {
         self.mask & other.layers != 0 && self.shares_floor_with(other)
     }
@@ -28,7 +35,7 @@ impl Disc {
         self.centre().distance(other.centre()) - self.radius - other.radius
     }
 
-    /// How much of the swerve round `other` is this body's to make, from 0 to 1.
+    /// How much of the swerve around `other` is this body's to make, from 0 to 1.
     pub fn share_with(&self, other: &Self) -> f32 {
         if other.mask & self.layers == 0 || other.priority > self.priority {
             1.0

@@ -11,6 +11,7 @@ const PARALLEL: f32 = 1e-5;
 pub struct HalfPlane {
     /// Of unit length.
     pub normal: Vec2,
+    /// How far the edge lies from zero, along `normal`.
     pub offset: f32,
 }
 
@@ -30,6 +31,7 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// No limits but the speed.
     pub fn new(max_speed: f32) -> Self {
         Self {
             planes: [HalfPlane::default(); CAPACITY],
@@ -39,6 +41,7 @@ impl Limits {
         }
     }
 
+    /// The speed that no answer exceeds.
     pub fn max_speed(&self) -> f32 {
         self.max_speed
     }
@@ -69,7 +72,7 @@ impl Limits {
     /// The allowed velocity nearest to `wanted`, or else the one whose worst breach is least.
     pub fn nearest(&self, wanted: Vec2) -> Vec2 {
         let planes = &self.planes[..self.len];
-        match optimise(planes, self.max_speed, Aim::Near(wanted)) {
+        match optimise(planes, self.max_speed, Objective::Near(wanted)) {
             Ok(velocity) => velocity,
             // Only rounding can make the hard limits fail.
             Err((failed, _)) if failed < self.hard => Vec2::ZERO,
@@ -101,7 +104,7 @@ impl Limits {
                     count += 1;
                 }
             }
-            let aim = Aim::Along(plane.normal);
+            let aim = Objective::Along(plane.normal);
             best = optimise(&rivals[..count], self.max_speed, aim).unwrap_or(best);
             worst = plane.breach(best);
         }
@@ -110,16 +113,16 @@ impl Limits {
 }
 
 #[derive(Clone, Copy)]
-enum Aim {
+enum Objective {
     Near(Vec2),
     Along(Vec2),
 }
 
 /// Fails with the first plane that cannot be met, and the best velocity for those before it.
-fn optimise(planes: &[HalfPlane], max_speed: f32, aim: Aim) -> Result<Vec2, (usize, Vec2)> {
+fn optimise(planes: &[HalfPlane], max_speed: f32, aim: Objective) -> Result<Vec2, (usize, Vec2)> {
     let mut best = match aim {
-        Aim::Near(wanted) => wanted.clamp_length_max(max_speed),
-        Aim::Along(direction) => direction * max_speed,
+        Objective::Near(wanted) => wanted.clamp_length_max(max_speed),
+        Objective::Along(direction) => direction * max_speed,
     };
     for (index, plane) in planes.iter().enumerate() {
         if plane.breach(best) > 0.0 {
@@ -129,7 +132,12 @@ fn optimise(planes: &[HalfPlane], max_speed: f32, aim: Aim) -> Result<Vec2, (usi
     Ok(best)
 }
 
-fn best_on_edge(edge: &HalfPlane, others: &[HalfPlane], max_speed: f32, aim: Aim) -> Option<Vec2> {
+fn best_on_edge(
+    edge: &HalfPlane,
+    others: &[HalfPlane],
+    max_speed: f32,
+    aim: Objective,
+) -> Option<Vec2> {
     let half_chord_squared = max_speed * max_speed - edge.offset * edge.offset;
     if half_chord_squared < 0.0 {
         return None;
@@ -148,8 +156,8 @@ fn best_on_edge(edge: &HalfPlane, others: &[HalfPlane], max_speed: f32, aim: Aim
         }
     }
     let place = match aim {
-        Aim::Near(wanted) => wanted.dot(along),
-        Aim::Along(direction) => max_speed.copysign(direction.dot(along)),
+        Objective::Near(wanted) => wanted.dot(along),
+        Objective::Along(direction) => max_speed.copysign(direction.dot(along)),
     };
     (low <= high).then(|| origin + along * place.clamp(low, high))
 }

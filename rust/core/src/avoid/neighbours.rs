@@ -4,6 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::Disc;
 
+/// A body avoids at most this many of the nearest.
 pub const MAX_NEIGHBOURS: usize = 8;
 /// The side of a bucket, in mean radii.
 const BUCKET_RADII: f32 = 6.0;
@@ -16,10 +17,12 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
+    /// Their indices among the discs.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.found[..self.len].iter().map(|&(_, i)| i as usize)
     }
 
+    /// Whether nobody is near.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -39,7 +42,7 @@ impl Neighbours {
     }
 }
 
-/// Discs sorted into square buckets. The buckets wrap round, so that their number follows the
+/// Discs sorted into square buckets. The buckets wrap around, so that their number follows the
 /// number of discs and not the size of the world.
 #[derive(Debug, Default)]
 pub struct DiscIndex {
@@ -54,6 +57,7 @@ pub struct DiscIndex {
 }
 
 impl DiscIndex {
+    /// Indexes `discs` in place of what it held.
     pub fn rebuild(&mut self, discs: &[Disc]) {
         let mean_radius = discs.iter().map(|d| d.radius).sum::<f32>() / discs.len().max(1) as f32;
         let bucket = (mean_radius * BUCKET_RADII).max(f32::MIN_POSITIVE);
@@ -141,7 +145,7 @@ impl DiscIndex {
         found
     }
 
-    /// The entries of one row round `middle`, in two parts because the row wraps.
+    /// The entries of one row around `middle`, in two parts because the row wraps.
     fn spans(&self, row: i32, middle: f32, half_width: f32) -> [&[(Vec2, u32)]; 2] {
         let (first, last) = (floor(middle - half_width), floor(middle + half_width));
         let count = last.saturating_sub(first).clamp(0, self.side - 1) + 1;

@@ -4,8 +4,8 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use glam::{DVec3, IVec2};
 
-use super::crossing::Crossing;
-use super::walker::Gait;
+use super::cross_section::CrossSection;
+use super::walker::CellWalker;
 use crate::grid::MAX_FLOORS;
 
 /// Heights are whole multiples of this, so that rounding does not tilt a level floor.
@@ -100,7 +100,7 @@ pub(super) struct Column {
     surfaces: Vec<(f64, Option<u32>)>,
     solids: Solids,
     strays: Vec<u32>,
-    pub crossing: Crossing,
+    pub crossing: CrossSection,
 }
 
 impl Column {
@@ -110,7 +110,7 @@ impl Column {
         cell: IVec2,
         pieces: &[Piece],
         faces: &Faces,
-        gait: &Gait,
+        gait: &CellWalker,
         stands: &mut Vec<Stand>,
     ) {
         self.find_surfaces(cell, pieces, faces, gait);
@@ -147,7 +147,7 @@ impl Column {
     }
 
     /// Highest first.
-    fn find_surfaces(&mut self, cell: IVec2, pieces: &[Piece], faces: &Faces, gait: &Gait) {
+    fn find_surfaces(&mut self, cell: IVec2, pieces: &[Piece], faces: &Faces, gait: &CellWalker) {
         let walkable = pieces.iter().filter(|piece| piece.is_walkable);
         self.surfaces.clear();
         let centred = |piece: &Piece| Some((piece.centre?, Some(piece.surface)));
@@ -170,7 +170,13 @@ impl Column {
     }
 
     /// Whether a walker on `height` would be inside a collider.
-    fn is_buried(&mut self, height: f64, pieces: &[Piece], faces: &Faces, gait: &Gait) -> bool {
+    fn is_buried(
+        &mut self,
+        height: f64,
+        pieces: &[Piece],
+        faces: &Faces,
+        gait: &CellWalker,
+    ) -> bool {
         let is_overhead = |piece: &Piece| piece.centre.is_some_and(|at| at - height > gait.step);
         if self.solids.spans.is_empty() && pieces.iter().any(is_overhead) {
             let centred = |piece: &Piece| Some((&faces.all[piece.face as usize], piece.centre?));
@@ -191,14 +197,14 @@ pub(super) struct Solids {
 
 impl Solids {
     /// Whether any is in the way of a walker on a floor at `height`.
-    pub fn strike(&self, height: f64, gait: &Gait) -> bool {
+    pub fn strike(&self, height: f64, gait: &CellWalker) -> bool {
         let mut spans = self.spans.iter();
         spans.any(|[low, high]| gait.is_struck_by(low - height, high - height))
     }
 
     /// Going down, a face that looks up enters its collider and the next that looks down leaves
     /// it. A room's ceiling has no such face above it, so the room stays hollow.
-    pub fn find<'a>(&mut self, gait: &Gait, met: impl Iterator<Item = (&'a Face, f64)>) {
+    pub fn find<'a>(&mut self, gait: &CellWalker, met: impl Iterator<Item = (&'a Face, f64)>) {
         self.spans.clear();
         self.passes.clear();
         self.passes
@@ -225,7 +231,7 @@ impl Solids {
 }
 
 /// Ground that climbs away from the centre, as a ramp or by steps, is not in the way.
-fn has_room(height: f64, pieces: &[Piece], gait: &Gait) -> bool {
+fn has_room(height: f64, pieces: &[Piece], gait: &CellWalker) -> bool {
     let limit = height + gait.step + gait.rise * FRAC_1_SQRT_2;
     let mut ground = height;
     let climbs = |piece: &Piece, ground: f64| {
@@ -249,7 +255,7 @@ fn has_room(height: f64, pieces: &[Piece], gait: &Gait) -> bool {
     }
 }
 
-fn is_bare(surface: u32, height: f64, pieces: &[Piece], gait: &Gait) -> bool {
+fn is_bare(surface: u32, height: f64, pieces: &[Piece], gait: &CellWalker) -> bool {
     let own = pieces.iter().filter(|piece| piece.surface == surface);
     let (low, high) = own.fold((height, height), |(low, high), piece| {
         (low.min(piece.low), high.max(piece.high))

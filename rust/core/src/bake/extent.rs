@@ -6,7 +6,7 @@ use crate::grid::Rect;
 
 /// An edge this little past that of a cell does not need the next one.
 const HAIR: f64 = 0.005;
-/// The walls round a level often stand just outside its region, and are no loss.
+/// The walls around a level often stand just outside its region, and are no loss.
 const RIM: i32 = 2;
 /// How far from a region [`surroundings`] reach.
 const FAR: i32 = 1 << 14;
@@ -28,7 +28,7 @@ pub fn leaves_out(region: Rect, level: Rect) -> bool {
     covered.union(level) != covered
 }
 
-/// The four strips round `region` that hold whatever it [`leaves_out`].
+/// The four strips around `region` that hold whatever it [`leaves_out`].
 pub fn surroundings(region: Rect) -> [Rect; 4] {
     // One cell more, since a query reaches a little past its cells.
     let (near, far) = (region.grown(RIM + 1), region.grown(FAR));

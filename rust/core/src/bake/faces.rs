@@ -60,7 +60,7 @@ impl Placed {
         }
     }
 
-    /// The least and greatest corner of a box round one part.
+    /// The least and greatest corner of a box around one part.
     pub fn bounds(&self, part: usize) -> Option<[DVec3; 2]> {
         let around = |half: DVec3| {
             let reach = self.to_cells.matrix3.abs() * half.abs();

@@ -8,10 +8,12 @@ use super::shape::Shape;
 pub struct Fingerprint(u64);
 
 impl Fingerprint {
+    /// The checksum so far.
     pub fn value(self) -> u64 {
         self.0
     }
 
+    /// With a whole number added.
     pub fn whole(self, value: u64) -> Self {
         let mixed = (self.0 ^ value)
             .wrapping_add(1)
@@ -19,16 +21,19 @@ impl Fingerprint {
         Self(mixed ^ (mixed >> 29))
     }
 
+    /// With whole numbers added, in order.
     pub fn wholes(self, values: impl IntoIterator<Item = u64>) -> Self {
         values.into_iter().fold(self, Self::whole)
     }
 
+    /// With numbers added, in order.
     pub fn numbers(self, values: impl IntoIterator<Item = f32>) -> Self {
         // The odd offset keeps round numbers away from the points where rounding flips.
         let rounded = |value: f32| (f64::from(value) * 256.0 + 0.37).floor() as i64 as u64;
         self.wholes(values.into_iter().map(rounded))
     }
 
+    /// With a transform added.
     pub fn transform(self, transform: Affine3A) -> Self {
         self.numbers(transform.to_cols_array())
     }

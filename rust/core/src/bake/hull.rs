@@ -16,14 +16,14 @@ pub(super) fn triangles(points: &[DVec3]) -> Vec<[u32; 3]> {
         return Vec::new();
     };
     let real = lattice.len() as u32;
-    let base = Plane::through(&lattice, [a, b, c]);
+    let base = HullFace::through(&lattice, [a, b, c]);
     let mut apex = farthest(&lattice, |point| base.height_of(point).abs());
     if base.height_of(lattice[apex as usize]) == 0 {
         apex = real;
         lattice.push(lattice[a as usize] + base.normal.signum());
     }
 
-    let mut hull = vec![base, Plane::through(&lattice, [a, c, b])];
+    let mut hull = vec![base, HullFace::through(&lattice, [a, c, b])];
     let mut rim = BTreeSet::new();
     for next in std::iter::once(apex).chain(0..real) {
         hull.retain(|face| {
@@ -37,7 +37,7 @@ pub(super) fn triangles(points: &[DVec3]) -> Vec<[u32; 3]> {
             !is_seen
         });
         let edges = std::mem::take(&mut rim).into_iter();
-        hull.extend(edges.map(|(from, to)| Plane::through(&lattice, [from, to, next])));
+        hull.extend(edges.map(|(from, to)| HullFace::through(&lattice, [from, to, next])));
     }
 
     let faces = hull.into_iter().map(|face| face.corners);
@@ -50,13 +50,13 @@ pub(super) fn triangles(points: &[DVec3]) -> Vec<[u32; 3]> {
         .collect()
 }
 
-struct Plane {
+struct HullFace {
     corners: [u32; 3],
     origin: I64Vec3,
     normal: I64Vec3,
 }
 
-impl Plane {
+impl HullFace {
     fn through(points: &[I64Vec3], corners: [u32; 3]) -> Self {
         let [a, b, c] = corners.map(|corner| points[corner as usize]);
         Self {

@@ -14,6 +14,7 @@ const JOBS_BETWEEN_TILES: usize = 4;
 /// One of [`Settings::bands`].
 #[derive(Clone, Debug)]
 pub struct Band {
+    /// Its cells.
     pub rect: Rect,
     /// In 2D, the terrain of each cell that no collider blocks, row by row. `None` is terrain 1.
     pub terrains: Option<Vec<u8>>,
@@ -21,12 +22,16 @@ pub struct Band {
 
 /// A finished bake. The figures describe the bands that it baked.
 #[derive(Debug)]
-pub struct Outcome {
+pub struct BakeResult {
+    /// The new cells. An inspection has none.
     pub ground: Option<Ground>,
+    /// A checksum of the colliders and the settings.
     pub fingerprint: u64,
+    /// How many shapes reached the cells.
     pub colliders: usize,
+    /// How many open floors they made.
     pub open_floors: usize,
-    /// With no ground to bake: the corners of a box round all the colliders, in cell space.
+    /// With no ground to bake: the corners of a box around all the colliders, in cell space.
     pub bounds: Option<[Vec3; 2]>,
 }
 
@@ -59,7 +64,7 @@ struct Desk {
     bands_done: usize,
     open_floors: usize,
     terrains_print: u64,
-    outcome: Option<Outcome>,
+    outcome: Option<BakeResult>,
 }
 
 impl Job {
@@ -100,12 +105,13 @@ impl Job {
         }
     }
 
+    /// How many bands the workers have finished.
     pub fn bands_done(&self) -> usize {
         lock(&self.0.desk).bands_done
     }
 
     /// `None` until the last band is done.
-    pub fn take(&mut self) -> Result<Option<Outcome>, Abandoned> {
+    pub fn take(&mut self) -> Result<Option<BakeResult>, Abandoned> {
         let is_idle = Arc::get_mut(&mut self.0).is_some();
         let mut desk = lock(&self.0.desk);
         match desk.outcome.take() {
@@ -180,7 +186,7 @@ impl Work {
             bounds_in(colliders, &self.settings.frame),
         );
         let mut desk = lock(&self.desk);
-        desk.outcome = Some(Outcome {
+        desk.outcome = Some(BakeResult {
             ground,
             fingerprint: print.whole(desk.terrains_print).value(),
             colliders: level.collider_count(),

@@ -6,8 +6,8 @@ use glam::{DVec3, IVec2};
 use super::exact::{ExactFloors, FlatBaker, Tracer};
 use super::faces::Placed;
 use super::settings::cuts;
-use super::tile::Tile;
-use super::walker::Gait;
+use super::tile::TileBaker;
+use super::walker::CellWalker;
 use super::{Collider, Fingerprint, Settings, Shape, cover};
 use crate::Error;
 use crate::grid::{ExactPatch, Ground, Patch, Rect, SOLID};
@@ -24,12 +24,14 @@ struct Solid {
 /// One tile of a bake.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Baked {
+    /// The whole cells.
     pub cells: Patch,
     /// With [`Settings::exact_walls`].
     pub exact: Option<ExactPatch>,
 }
 
 impl Baked {
+    /// Replaces the tile's part of `ground`.
     pub fn write_to(&self, ground: &mut Ground) -> Result<(), Error> {
         ground.write(&self.cells)?;
         self.exact
@@ -46,7 +48,7 @@ pub struct Level {
     /// By address. Holding each shape keeps its address from being used again.
     prints: HashMap<usize, (Fingerprint, Arc<Shape>)>,
     /// Working memory, which is slow to get from the system anew for each band.
-    spare_tiles: Arc<Mutex<Vec<(Tile, Tracer, ExactFloors)>>>,
+    spare_tiles: Arc<Mutex<Vec<(TileBaker, Tracer, ExactFloors)>>>,
 }
 
 impl Level {
@@ -63,6 +65,7 @@ impl Level {
         level
     }
 
+    /// Takes in more colliders.
     pub fn extend(&mut self, colliders: &[Collider]) {
         for collider in colliders {
             let solid = self.solid(collider);
@@ -124,7 +127,9 @@ impl Level {
     /// Bakes one of [`Settings::bands`], a tile for each step of the iterator.
     pub fn bake(&self, band: Rect) -> impl Iterator<Item = Baked> + use<> {
         let settings = self.settings;
-        let gait = settings.walker.map(|w| Gait::new(&w, &settings.frame));
+        let gait = settings
+            .walker
+            .map(|w| CellWalker::new(&w, &settings.frame));
         let near = Nearby::new(&self.solids, settings.window(band));
         let spare = self.spare_tiles.clone();
         cuts(settings.region.min.x, band.min.x, band.max.x).map(move |(left, right)| {

@@ -2,16 +2,17 @@
 //!
 //! Every [`Shape`] is cut into flat convex faces (`faces`), and each face is shared out among the
 //! cells it touches (`cover`). A column's pieces decide its floors (`column`), and the ground
-//! between two centres decides whether they connect (`crossing`). A [`Level`] does this one tile at
+//! between two centres decides whether they connect (`cross_section`). A [`Level`] does this one tile at
 //! a time. What a cell becomes depends on neither the tile nor the order of the colliders, so
 //! baking a part again gives just what a whole bake would. The true walls are traced last (`exact`).
 
 mod column;
 mod cover;
-mod crossing;
+mod cross_section;
 mod exact;
 mod extent;
 mod faces;
+mod feed;
 mod fingerprint;
 mod hull;
 mod job;
@@ -19,6 +20,7 @@ mod level;
 mod names;
 mod overlay;
 mod queue;
+mod recipe;
 mod round;
 mod settings;
 mod shape;
@@ -26,20 +28,24 @@ mod stamp;
 mod sweep;
 mod tile;
 mod touch;
+mod upkeep;
 mod walker;
 
 pub use extent::{leaves_out, rescaled, surroundings};
+pub use feed::Feed;
 pub use fingerprint::Fingerprint;
-pub use job::{Abandoned, Band, Job, Outcome};
+pub use job::{Abandoned, BakeResult, Band, Job};
 pub use level::{Baked, Level};
 pub use names::{
     NotATerrain, find_terrain, folded, number_terrains, terrain_of_number, terrain_of_text,
 };
 pub use overlay::{Mark, Overlay};
 pub use queue::{Queue, Task};
+pub use recipe::{LevelExtent, MOST_HEIGHT, Misfit, Recipe};
 pub use settings::Settings;
 pub use shape::{Collider, Hull, Shape, bounds_in};
 pub use stamp::stamp;
 pub use sweep::{Sweep, box_corners};
 pub use touch::boxes_touching;
+pub use upkeep::Upkeep;
 pub use walker::Walker;

@@ -7,8 +7,11 @@ use crate::grid::SOLID;
 /// Why a tile's value is no terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NotATerrain {
+    /// No terrain has that name.
     UnknownName,
+    /// The number is above 255.
     TooHigh,
+    /// The number is not whole.
     Fraction,
 }
 
@@ -29,6 +32,7 @@ pub fn number_terrains(names: &[String]) -> HashMap<String, u8> {
     known
 }
 
+/// The terrain called `name`, in any letter case and with any outer spaces.
 pub fn find_terrain(known: &HashMap<String, u8>, name: &str) -> Option<u8> {
     let exact = known.get(name);
     exact.or_else(|| known.get(&folded(name))).copied()

@@ -8,7 +8,9 @@ use crate::grid::{Effect, Grid, Link, LinkId, StampId};
 /// What one node puts on a grid, in the world.
 #[derive(Clone, Debug)]
 pub enum Mark {
+    /// An obstacle or an area.
     Shapes(Vec<Collider>, Effect),
+    /// A way between two points.
     Link(Link),
 }
 

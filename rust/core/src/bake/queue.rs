@@ -5,9 +5,12 @@ use crate::grid::Rect;
 /// Past this many waiting tasks, a new refresh is merged into the last.
 const MOST_WAITING: usize = 256;
 
+/// One piece of baking.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Task {
+    /// Bakes every cell of the region.
     Whole,
+    /// Bakes these cells again.
     Refresh(Rect),
     /// Reads the whole level and bakes nothing.
     Inspect,
@@ -40,6 +43,7 @@ impl<Run> Default for Queue<Run> {
 }
 
 impl<Run> Queue<Run> {
+    /// Adds a task in this `frame`. A whole bake replaces the bakes and refreshes before it.
     pub fn ask(&mut self, task: Task, frame: u64) {
         let is_crowded = self.waiting.len() >= MOST_WAITING;
         match (task, self.waiting.last_mut()) {
@@ -84,6 +88,7 @@ impl<Run> Queue<Run> {
             .for_each(|(_, asked)| *asked = frame);
     }
 
+    /// Those under way, and then those that wait.
     pub fn tasks(&self) -> impl Iterator<Item = Task> {
         let active = self.active.iter().flat_map(|(tasks, _)| tasks).copied();
         active.chain(self.waiting.iter().map(|&(task, _)| task))

@@ -9,7 +9,9 @@ const TILE: i32 = 64;
 /// How a level becomes cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
+    /// Where the cells lie in the world.
     pub frame: Frame,
+    /// The grid's cells.
     pub region: Rect,
     /// `None` in 2D, where every cell has a floor and every collider is a wall.
     pub walker: Option<Walker>,

@@ -5,7 +5,7 @@ use glam::Vec3Swizzles;
 use super::cover::{self, SAMPLE, Slice};
 use super::exact::outline_of;
 use super::faces::Placed;
-use super::walker::Gait;
+use super::walker::CellWalker;
 use super::{Collider, Settings};
 use crate::grid::{Effect, SOLID, Stamp, Stature};
 
@@ -45,7 +45,9 @@ pub fn stamp(collider: &Collider, settings: &Settings, effect: Effect) -> Option
         });
     }
 
-    let gait = settings.walker.map(|walker| Gait::new(&walker, &frame));
+    let gait = settings
+        .walker
+        .map(|walker| CellWalker::new(&walker, &frame));
     let stature = gait.map(|gait| Stature {
         height: gait.height as f32,
         step: gait.step as f32,

@@ -23,7 +23,7 @@ const HIDDEN_SHIFT: u32 = 2;
 const EVERYWHERE: i32 = 1 << 14;
 
 /// A corner, how far to reach from it, and whether it is at the top.
-type Probe = ([i32; 2], [i32; 2], bool);
+type ProbeBox = ([i32; 2], [i32; 2], bool);
 
 /// First come boxes that cover the cells. But engines overlook a face whose back is to the middle
 /// of the box, so then come probes: boxes whose middles are the corners of the first ones. Any face
@@ -33,9 +33,9 @@ pub struct Sweep {
     frame: Frame,
     span: [f32; 2],
     boxes: Vec<Rect>,
-    probes: BTreeSet<Probe>,
+    probes: BTreeSet<ProbeBox>,
     /// Those that stand in for crowded ones, finished or not. Neighbours share most of them.
-    finer_probes: BTreeSet<Probe>,
+    finer_probes: BTreeSet<ProbeBox>,
     /// How many of `boxes` have not been split. They come first.
     unsplit: usize,
     /// By the row and column of their square.
@@ -158,6 +158,7 @@ impl Sweep {
         true
     }
 
+    /// The next box to probe, by its corners in the world.
     pub fn next_probe(&self) -> Option<[Vec3; 2]> {
         let &(corner, reach, is_top) = self.probes.last()?;
         let (corner, reach) = (IVec2::from(corner), IVec2::from(reach));
@@ -170,6 +171,7 @@ impl Sweep {
         Some(self.around(Rect::new(corner - reach, reach * 2), span))
     }
 
+    /// Moves on from the box of [`Self::next_probe`].
     pub fn finish_probe(&mut self) {
         self.probes.pop_last();
     }

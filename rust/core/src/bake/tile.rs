@@ -5,15 +5,15 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use super::column::{Column, Faces, Piece, Stand, snapped};
 use super::cover::{self, SAMPLE, Slice};
 use super::faces::Placed;
-use super::walker::Gait;
+use super::walker::CellWalker;
 use crate::grid::{Floor, MAX_FLOORS, NO_FLOOR, Patch, Rect, SOLID};
 
 const END: u32 = u32::MAX;
 
 /// Takes the faces near a tile and gives its floors. Its memory serves the next tile too.
 #[derive(Default)]
-pub(super) struct Tile {
-    /// The tile and a ring of cells round it, whose floors the outermost cells connect to.
+pub(super) struct TileBaker {
+    /// The tile and a ring of cells around it, whose floors the outermost cells connect to.
     pub window: Rect,
     pub faces: Faces,
     /// Level faces that cover the whole window. Most cells of most levels hold nothing else.
@@ -38,7 +38,7 @@ pub(super) struct Tile {
     pub busy: Vec<(usize, usize)>,
 }
 
-impl Tile {
+impl TileBaker {
     pub fn start(&mut self, window: Rect) {
         self.window = window;
         self.faces.clear();
@@ -49,7 +49,13 @@ impl Tile {
         self.firsts.resize(window.area() as usize, END);
     }
 
-    pub fn add_face(&mut self, corners: &[DVec3], collider: u32, placed: &Placed, gait: &Gait) {
+    pub fn add_face(
+        &mut self,
+        corners: &[DVec3],
+        collider: u32,
+        placed: &Placed,
+        gait: &CellWalker,
+    ) {
         let Some(normal) = cover::normal_of(corners).try_normalize() else {
             return;
         };
@@ -149,7 +155,7 @@ impl Tile {
     }
 
     /// The floors of `rect`, which is in the window.
-    pub fn finish(&mut self, rect: Rect, gait: &Gait) -> Patch {
+    pub fn finish(&mut self, rect: Rect, gait: &CellWalker) -> Patch {
         self.find_floors(gait);
         let size = self.window.size();
         let (width, count) = (size.x as usize, self.firsts.len());
@@ -208,7 +214,7 @@ impl Tile {
     }
 
     /// Every floor starts out joined to its like on all sides, which is right among sheets.
-    fn find_floors(&mut self, gait: &Gait) {
+    fn find_floors(&mut self, gait: &CellWalker) {
         self.stands.clear();
         self.first_stands.clear();
         self.starts.clear();
@@ -268,7 +274,7 @@ impl Tile {
 
     /// Joins the floors of a cell to those of the next along `axis`, unless each is right to be
     /// joined to its like.
-    fn connect(&mut self, axis: usize, pair: [usize; 2], gait: &Gait) {
+    fn connect(&mut self, axis: usize, pair: [usize; 2], gait: &CellWalker) {
         let [here, there] =
             pair.map(|cell| self.starts[cell] as usize..self.starts[cell + 1] as usize);
         let [our_stands, their_stands] = pair.map(|cell| self.first_stands[cell] as usize);
@@ -321,7 +327,13 @@ impl Tile {
     }
 
     #[inline(never)]
-    pub fn walk(&mut self, axis: usize, pair: [usize; 2], [a, b]: [Stand; 2], gait: &Gait) -> bool {
+    pub fn walk(
+        &mut self,
+        axis: usize,
+        pair: [usize; 2],
+        [a, b]: [Stand; 2],
+        gait: &CellWalker,
+    ) -> bool {
         let (cell, most) = (self.cell(pair[0]), gait.step + gait.rise);
         let low = a.height.min(b.height) - most;
         let high = a.height.max(b.height) + most + gait.height;

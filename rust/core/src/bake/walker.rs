@@ -47,14 +47,14 @@ impl Walker {
 
     /// The lowest floor and the highest head, as heights in cell space.
     pub fn span(&self, frame: &Frame) -> [f32; 2] {
-        let gait = Gait::new(self, frame);
+        let gait = CellWalker::new(self, frame);
         [gait.lowest, gait.highest + gait.height].map(|height| height as f32)
     }
 }
 
 /// A [`Walker`] in cell space, with the slack for rounding already counted in.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gait {
+pub(super) struct CellWalker {
     pub height: f64,
     pub step: f64,
     pub slack: f64,
@@ -69,7 +69,7 @@ pub(super) struct Gait {
     least_upness: f64,
 }
 
-impl Gait {
+impl CellWalker {
     pub fn new(walker: &Walker, frame: &Frame) -> Self {
         let normals_to_world = frame.world_to_cells().as_daffine3().matrix3.transpose();
         let unit = normals_to_world.y_axis.length();

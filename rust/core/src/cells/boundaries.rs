@@ -87,6 +87,7 @@ impl Boundary {
         Self::nudged(self.segment()).shares_within(min, max)
     }
 
+    /// The part of it that lies in `rect`.
     pub fn within(&self, rect: Rect) -> Option<Self> {
         if self.bounds().intersection(rect) == self.bounds() {
             return Some(*self);
@@ -127,7 +128,7 @@ pub(crate) struct Boundaries {
     /// For each block and one more, where its entries start in `by_block`.
     starts: [u32; BLOCKS * BLOCKS + 1],
     /// In each block, by rising head room: a vault has thousands that most agents never look at.
-    by_block: Box<[Entry]>,
+    by_block: Box<[BlockEntry]>,
     /// By row: the columns that a wall or ledge passes through, and those that any boundary does.
     cut: [[u64; 2]; TILE],
     lowest_ceiling: f32,
@@ -135,7 +136,7 @@ pub(crate) struct Boundaries {
 
 /// A boundary in a block.
 #[derive(Clone, Copy, Debug, Default)]
-struct Entry {
+struct BlockEntry {
     index: u32,
     head_room: f32,
     /// Its bounds, from the tile's corner: the first cell and the last.
@@ -167,9 +168,9 @@ impl Boundaries {
             total += *start;
             *start = total;
         }
-        let mut by_block = vec![Entry::default(); total as usize].into_boxed_slice();
+        let mut by_block = vec![BlockEntry::default(); total as usize].into_boxed_slice();
         for (index, boundary) in all.iter().enumerate().rev() {
-            let entry = Entry {
+            let entry = BlockEntry {
                 index: index as u32,
                 head_room: boundary.head_room,
                 bounds: ends_in_tile(boundary.bounds(), corner),
@@ -219,7 +220,7 @@ impl Boundaries {
         for block in blocks.cells() {
             let entries =
                 self.starts[number(block)] as usize..self.starts[number(block) + 1] as usize;
-            let stops = |entry: &&Entry| entry.head_room == 0.0 || entry.head_room < height;
+            let stops = |entry: &&BlockEntry| entry.head_room == 0.0 || entry.head_room < height;
             for entry in self.by_block[entries].iter().take_while(stops) {
                 let common = entry.bounds[0].max(first);
                 if common.cmple(entry.bounds[1].min(last)).all()

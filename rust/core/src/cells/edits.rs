@@ -10,10 +10,13 @@ const BLOCK: i32 = 1 << BLOCK_SHIFT;
 /// What a script or the brush has set on one cell. `None` leaves the cell as it was baked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CellEdit {
+    /// The column.
     pub cell: IVec2,
     /// `None` is every floor of the column.
     pub floor: Option<u8>,
+    /// Whether it is blocked or opened, if either.
     pub solid: Option<bool>,
+    /// The terrain that it is given, if any.
     pub terrain: Option<u8>,
 }
 
@@ -42,6 +45,7 @@ fn extent(x: i32, y: i32) -> Rect {
 }
 
 impl Edits {
+    /// Every edit.
     pub fn iter(&self) -> impl Iterator<Item = CellEdit> {
         self.blocks.iter().flat_map(|(&(x, y, floor), block)| {
             let edited = extent(x, y)

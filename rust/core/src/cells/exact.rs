@@ -5,13 +5,15 @@
 
 use std::sync::Arc;
 
+use super::error::Error;
 use super::{Boundaries, Boundary, Ground, Node, Patch, Rect};
-use crate::Error;
 
 /// What a bake with exact walls adds for a rectangle of columns.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExactPatch {
+    /// Its floors.
     pub cells: Patch,
+    /// Where those floors end.
     pub boundaries: Vec<Boundary>,
 }
 
@@ -44,6 +46,7 @@ impl Ground {
         self.exact = Some(Arc::new(floors));
     }
 
+    /// The whole cells alone.
     pub fn without_exact_walls(self) -> Self {
         Self {
             exact: None,

@@ -16,6 +16,7 @@ pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 pub struct Floor {
     /// At the cell's centre, along the grid's own up axis.
     pub height: f32,
+    /// Zero is solid.
     pub terrain: u8,
     /// For each of [`SIDES`], the floor of that column that a walker steps on to, counted from
     /// the lowest. A connection only counts when both floors name each other.
@@ -26,16 +27,25 @@ pub struct Floor {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Patch {
     /// One floor in each column at height zero, joined to its neighbours.
-    Flat { rect: Rect, terrains: Vec<u8> },
+    Flat {
+        /// The cells.
+        rect: Rect,
+        /// One for each cell, row by row.
+        terrains: Vec<u8>,
+    },
     /// Column `i` holds `floors[starts[i]..starts[i + 1]]`, lowest first.
     Columns {
+        /// The cells.
         rect: Rect,
+        /// Where each column's floors begin in `floors`.
         starts: Vec<u32>,
+        /// Those of all columns, each from the lowest up.
         floors: Vec<Floor>,
     },
 }
 
 impl Patch {
+    /// The cells that it holds.
     pub fn rect(&self) -> Rect {
         match self {
             Self::Flat { rect, .. } | Self::Columns { rect, .. } => *rect,

@@ -54,18 +54,22 @@ impl Frame {
         Self::new(node * Affine3A::from_scale(Vec3::new(cell_size, 1.0, cell_size)))
     }
 
+    /// From cell space to the world.
     pub fn cells_to_world(&self) -> Affine3A {
         self.to_world
     }
 
+    /// From the world to cell space.
     pub fn world_to_cells(&self) -> Affine3A {
         self.to_cells
     }
 
+    /// A point of cell space, in the world.
     pub fn to_world(&self, point: Vec3) -> Vec3 {
         self.to_world.transform_point3(point)
     }
 
+    /// A point of the world, in cell space.
     pub fn to_cells(&self, point: Vec3) -> Vec3 {
         self.to_cells.transform_point3(point)
     }
@@ -78,10 +82,12 @@ impl Frame {
         )
     }
 
+    /// The cell under a point of the world.
     pub fn cell_at(&self, point: Vec3) -> IVec2 {
         self.to_cells(point).xz().floor().as_ivec2()
     }
 
+    /// The middle of `cell` in the world, at a height along the grid's own up axis.
     pub fn centre(&self, cell: IVec2, height: f32) -> Vec3 {
         let centre = cell.as_vec2() + Vec2::splat(0.5);
         self.to_world(Vec3::new(centre.x, height, centre.y))

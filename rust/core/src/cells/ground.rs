@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::tile::{Shape, Tile, rows};
+use super::error::Error;
+use super::tile::{Tile, TileShape, rows};
 use super::{
     Boundaries, Dir, Floor, Layout, MAX_FLOORS, NO_FLOOR, Node, Patch, Rect, SIDES, SOLID,
 };
-use crate::Error;
 
 /// The floors of a region, in copy-on-write tiles. Cloning it copies no cells.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +30,7 @@ impl TerrainSet {
         self.0[usize::from(terrain >> 6)] |= 1 << (terrain & 63);
     }
 
+    /// The terrains in it, in rising order.
     pub fn iter(mut self) -> impl Iterator<Item = u8> {
         self.0[0] &= !(1 << SOLID);
         std::iter::from_fn(move || {
@@ -48,7 +49,9 @@ impl TerrainSet {
 /// The size of a walker, which decides the floor that a point belongs to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stature {
+    /// The head room that it needs.
     pub height: f32,
+    /// The highest step that it takes.
     pub step: f32,
 }
 
@@ -91,11 +94,13 @@ impl Ground {
         Ok(ground)
     }
 
+    /// How the cells are shared out among tiles.
     #[inline]
     pub fn layout(&self) -> &Layout {
         &self.layout
     }
 
+    /// Its cells.
     pub fn region(&self) -> Rect {
         self.layout.region()
     }
@@ -113,6 +118,7 @@ impl Ground {
         self.has_heights
     }
 
+    /// The terrains that its cells may have.
     pub fn terrains(&self) -> TerrainSet {
         self.terrains
     }
@@ -151,7 +157,7 @@ impl Ground {
         let origin = self.region().min;
         for piece in self.layout.pieces(self.layout.local(rect)) {
             let index = self.layout.tile_of(Node::new(piece.min, 0));
-            let tile = self.tiles[index].get_or_insert_with(|| Tile::solid(Shape::Level(0.0)));
+            let tile = self.tiles[index].get_or_insert_with(|| Tile::solid(TileShape::Level(0.0)));
             let terrain = Arc::make_mut(&mut tile.terrain);
             for (first, slots) in rows(piece) {
                 let row = &terrains[rect.index_of(first + origin)..][..slots.len()];
@@ -252,7 +258,7 @@ impl Ground {
         };
 
         let whole = self.layout.extent();
-        let Shape::Relief(relief) = &tile.shape else {
+        let TileShape::Relief(relief) = &tile.shape else {
             return;
         };
         let (first, inward) = (relief.heights[0], [floor as u8; 4]);
@@ -277,7 +283,7 @@ impl Ground {
         if first.is_nan() && all_heights(|height, _| height.is_nan()) {
             self.tiles[index] = None;
         } else if all_heights(|height, first| height == first) && all_joined() {
-            tile.shape = Shape::Level(first);
+            tile.shape = TileShape::Level(first);
         }
     }
 
@@ -327,16 +333,19 @@ impl Ground {
         self.tiles.len()
     }
 
+    /// `None` if the column has no such floor.
     pub fn floor(&self, node: Node) -> Option<Floor> {
         self.tile(node)?.floor(node)
     }
 
+    /// Zero for a solid floor.
     #[inline]
     pub fn terrain(&self, node: Node) -> u8 {
         self.tile(node)
             .map_or(SOLID, |tile| tile.terrain[node.slot()])
     }
 
+    /// Along the grid's own up axis.
     #[inline]
     pub fn height(&self, node: Node) -> f32 {
         self.tile(node)
@@ -344,6 +353,7 @@ impl Ground {
             .unwrap_or(0.0)
     }
 
+    /// The column that `node` is a floor of.
     #[inline]
     pub fn cell(&self, node: Node) -> IVec2 {
         node.at() + self.region().min
@@ -404,6 +414,7 @@ impl Ground {
             .or(under)
     }
 
+    /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         let arrays: usize = self
             .tiles

@@ -1,7 +1,7 @@
 use glam::IVec2;
 
+use super::error::Error;
 use super::{Node, Rect};
-use crate::Error;
 
 /// The longest side of a region, in cells.
 pub const MAX_SIDE: i32 = 16_000;
@@ -59,6 +59,7 @@ impl Layout {
         })
     }
 
+    /// The cells that it lays out.
     #[inline]
     pub fn region(&self) -> Rect {
         self.region

@@ -1,16 +1,20 @@
 use glam::Vec3;
 
-use crate::Error;
+use super::error::Error;
 
 slotmap::new_key_type! {
+    /// Names a [`Link`] on its grid.
     pub struct LinkId;
 }
 
 /// A way between two points that is not a walk: a jump, a ladder, a portal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
+    /// Where it starts.
     pub from: Vec3,
+    /// Where it ends.
     pub to: Vec3,
+    /// Whether it can also be taken from its end.
     pub two_way: bool,
     /// Multiplies the link's length, as a terrain's cost does. May be zero.
     pub cost: f32,

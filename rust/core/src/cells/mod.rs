@@ -3,6 +3,7 @@
 mod boundaries;
 mod composed;
 mod edits;
+mod error;
 mod exact;
 mod floor;
 mod frame;
@@ -22,6 +23,7 @@ pub(crate) use boundaries::Boundaries;
 pub use boundaries::Boundary;
 pub(crate) use composed::Changes;
 pub use edits::{CellEdit, Edits};
+pub use error::Error;
 pub use exact::ExactPatch;
 pub use floor::{Floor, MAX_FLOORS, NO_FLOOR, Patch, SIDES, SOLID};
 pub use frame::Frame;

@@ -89,11 +89,14 @@ impl Node {
 pub struct Dir(u8);
 
 impl Dir {
+    /// The four steps across a side.
     pub const STRAIGHT: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
+    /// The four steps across a corner.
     pub const DIAGONAL: [Self; 4] = [Self(4), Self(5), Self(6), Self(7)];
     /// The bits of the straight moves in a move mask.
     pub const STRAIGHT_BITS: u8 = 0x0f;
 
+    /// The direction with this [`Self::index`].
     #[inline]
     pub const fn from_index(index: usize) -> Self {
         Self(index as u8 & 7)
@@ -123,21 +126,25 @@ impl Dir {
         })
     }
 
+    /// From 0 to 7, the straight ones first.
     #[inline]
     pub const fn index(self) -> usize {
         (self.0 & 7) as usize
     }
 
+    /// Its bit in a mask of moves.
     #[inline]
     pub const fn bit(self) -> u8 {
         1 << self.index()
     }
 
+    /// Whether it crosses a corner.
     #[inline]
     pub const fn is_diagonal(self) -> bool {
         self.0 >= 4
     }
 
+    /// From a cell to the neighbour that it leads to.
     #[inline]
     pub const fn offset(self) -> IVec2 {
         const X: [i32; 8] = [1, 0, -1, 0, 1, -1, -1, 1];
@@ -157,6 +164,7 @@ impl Dir {
         Self(self.0 & 4 | (self.0 + quarters) & 3)
     }
 
+    /// The opposite direction.
     #[inline]
     pub const fn reversed(self) -> Self {
         self.turned(2)

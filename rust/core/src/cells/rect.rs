@@ -3,11 +3,14 @@ use glam::IVec2;
 /// A rectangle of cells. `min` is inside it and `max` is not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {
+    /// The first cell.
     pub min: IVec2,
+    /// One past the last cell, on both axes.
     pub max: IVec2,
 }
 
 impl Rect {
+    /// From its first cell and its size.
     pub fn new(position: IVec2, size: IVec2) -> Self {
         Self {
             min: position,
@@ -15,30 +18,37 @@ impl Rect {
         }
     }
 
+    /// Just `cell`.
     pub fn of_cell(cell: IVec2) -> Self {
         Self::new(cell, IVec2::ONE)
     }
 
+    /// In cells, along each axis.
     pub fn size(self) -> IVec2 {
         self.max.saturating_sub(self.min).max(IVec2::ZERO)
     }
 
+    /// How many cells it holds.
     pub fn area(self) -> u64 {
         self.size().as_u64vec2().element_product()
     }
 
+    /// Whether it holds no cell.
     pub fn is_empty(self) -> bool {
         self.max.cmple(self.min).any()
     }
 
+    /// Whether it holds `cell`.
     pub fn contains(self, cell: IVec2) -> bool {
         cell.cmpge(self.min).all() && cell.cmplt(self.max).all()
     }
 
+    /// Whether the two share a cell.
     pub fn intersects(self, other: Self) -> bool {
         !self.intersection(other).is_empty()
     }
 
+    /// The cells that both hold.
     pub fn intersection(self, other: Self) -> Self {
         Self {
             min: self.min.max(other.min),
@@ -58,6 +68,7 @@ impl Rect {
         }
     }
 
+    /// With `by` more cells on every side.
     pub fn grown(self, by: i32) -> Self {
         let by = IVec2::splat(by);
         Self {
@@ -66,6 +77,7 @@ impl Rect {
         }
     }
 
+    /// The same size, at another place.
     pub fn moved(self, by: IVec2) -> Self {
         Self {
             min: self.min.saturating_add(by),

@@ -5,15 +5,19 @@ use glam::{DVec2, IVec2};
 /// A straight line between two points, seen from above. As a wall it faces [`Segment::front`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Segment {
+    /// Its start.
     pub from: DVec2,
+    /// Its end.
     pub to: DVec2,
 }
 
 impl Segment {
+    /// From one point to another.
     pub fn new(from: DVec2, to: DVec2) -> Self {
         Self { from, to }
     }
 
+    /// From its start to its end.
     #[inline]
     pub fn line(self) -> DVec2 {
         self.to - self.from
@@ -24,24 +28,29 @@ impl Segment {
         self.line().perp().normalize_or_zero()
     }
 
+    /// The point at `share` of the way along it.
     #[inline]
     pub fn at(self, share: f64) -> DVec2 {
         self.from + self.line() * share
     }
 
+    /// The piece between two shares of the way along it.
     pub fn part(self, [start, end]: [f64; 2]) -> Self {
         Self::new(self.at(start), self.at(end))
     }
 
+    /// With its ends swapped.
     pub fn reversed(self) -> Self {
         Self::new(self.to, self.from)
     }
 
+    /// The same length and direction, at another place.
     #[inline]
     pub fn moved(self, by: DVec2) -> Self {
         Self::new(self.from + by, self.to + by)
     }
 
+    /// Its point that is nearest to `point`.
     pub fn nearest_to(self, point: DVec2) -> DVec2 {
         let length_squared = self.line().length_squared().max(f64::MIN_POSITIVE);
         self.at(((point - self.from).dot(self.line()) / length_squared).clamp(0.0, 1.0))

@@ -15,6 +15,7 @@ pub struct SidePiece {
     pub span: [f32; 2],
 }
 
+/// The true sides of an obstacle, for the exact ground.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StampOutline {
     /// Each side's pieces, in order along it.

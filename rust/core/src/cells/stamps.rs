@@ -3,10 +3,11 @@ use std::collections::HashMap;
 use glam::IVec2;
 use slotmap::SlotMap;
 
+use super::error::Error;
 use super::{Rect, SOLID, StampOutline, TILE_SHIFT};
-use crate::Error;
 
 slotmap::new_key_type! {
+    /// Names a [`Stamp`] on its grid.
     pub struct StampId;
 }
 
@@ -17,7 +18,12 @@ pub enum Effect {
     Obstacle,
     /// Paints open floors. Terrain 0 blocks. Where areas overlap, the highest priority wins, then
     /// the one that blocks, then the highest terrain.
-    Area { terrain: u8, priority: i32 },
+    Area {
+        /// What it paints.
+        terrain: u8,
+        /// Which area wins an overlap.
+        priority: i32,
+    },
 }
 
 impl Effect {
@@ -32,9 +38,11 @@ impl Effect {
 /// The footprint of an obstacle or an area.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
+    /// The columns that it may cover.
     pub rect: Rect,
     /// For each column of `rect`, row by row, the lowest and highest floor that it covers.
     pub reach: Vec<[f32; 2]>,
+    /// What it does to the floors that it covers.
     pub effect: Effect,
     /// For exact ground. Without one, it takes whole cells there too.
     pub outline: Option<StampOutline>,

@@ -9,11 +9,11 @@ use super::{Floor, NO_FLOOR, Node, Rect, SOLID, TILE_AREA};
 #[derive(Clone, Debug)]
 pub(crate) struct Tile {
     pub terrain: Arc<[u8; TILE_AREA]>,
-    pub shape: Shape,
+    pub shape: TileShape,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Shape {
+pub(crate) enum TileShape {
     /// Every column has this floor, at one height and joined on all sides.
     Level(f32),
     Relief(Arc<Relief>),
@@ -36,7 +36,7 @@ pub(crate) fn rows(piece: Rect) -> impl Iterator<Item = (IVec2, Range<usize>)> {
 }
 
 impl Tile {
-    pub fn solid(shape: Shape) -> Self {
+    pub fn solid(shape: TileShape) -> Self {
         Self {
             terrain: Arc::new([SOLID; TILE_AREA]),
             shape,
@@ -48,22 +48,24 @@ impl Tile {
             heights: [f32::NAN; TILE_AREA],
             sides: [[NO_FLOOR; 4]; TILE_AREA],
         };
-        Self::solid(Shape::Relief(Arc::new(relief)))
+        Self::solid(TileShape::Relief(Arc::new(relief)))
     }
 
     #[inline]
     pub fn height(&self, slot: usize) -> Option<f32> {
         match &self.shape {
-            Shape::Level(height) => Some(*height),
-            Shape::Relief(relief) => Some(relief.heights[slot]).filter(|height| !height.is_nan()),
+            TileShape::Level(height) => Some(*height),
+            TileShape::Relief(relief) => {
+                Some(relief.heights[slot]).filter(|height| !height.is_nan())
+            }
         }
     }
 
     #[inline]
     pub fn sides(&self, node: Node) -> [u8; 4] {
         match &self.shape {
-            Shape::Level(_) => [node.floor() as u8; 4],
-            Shape::Relief(relief) => relief.sides[node.slot()],
+            TileShape::Level(_) => [node.floor() as u8; 4],
+            TileShape::Relief(relief) => relief.sides[node.slot()],
         }
     }
 
@@ -78,30 +80,30 @@ impl Tile {
 
     /// The heights and sides as arrays of this tile's own. `floor` is its floor number.
     pub fn relief_mut(&mut self, floor: usize) -> &mut Relief {
-        if let Shape::Level(height) = self.shape {
-            self.shape = Shape::Relief(Arc::new(Relief {
+        if let TileShape::Level(height) = self.shape {
+            self.shape = TileShape::Relief(Arc::new(Relief {
                 heights: [height; TILE_AREA],
                 sides: [[floor as u8; 4]; TILE_AREA],
             }));
         }
         match &mut self.shape {
-            Shape::Relief(relief) => Arc::make_mut(relief),
-            Shape::Level(_) => unreachable!("replaced above"),
+            TileShape::Relief(relief) => Arc::make_mut(relief),
+            TileShape::Level(_) => unreachable!("replaced above"),
         }
     }
 
     pub fn shares_shape(&self, other: &Self) -> bool {
         match (&self.shape, &other.shape) {
-            (Shape::Level(a), Shape::Level(b)) => a == b,
-            (Shape::Relief(a), Shape::Relief(b)) => Arc::ptr_eq(a, b),
+            (TileShape::Level(a), TileShape::Level(b)) => a == b,
+            (TileShape::Relief(a), TileShape::Relief(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
     }
 
     pub fn relief_bytes(&self) -> usize {
         match self.shape {
-            Shape::Level(_) => 0,
-            Shape::Relief(_) => size_of::<Relief>(),
+            TileShape::Level(_) => 0,
+            TileShape::Relief(_) => size_of::<Relief>(),
         }
     }
 }

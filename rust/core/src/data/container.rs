@@ -14,9 +14,9 @@ const MAGIC: [u8; 4] = *b"GWLK";
 const HEADER: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Section(u32);
+pub(super) struct SectionTag(u32);
 
-impl Section {
+impl SectionTag {
     pub const BAKE: Self = Self(1);
     pub const EDITS: Self = Self(2);
     pub const COSTS: Self = Self(3);
@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub(super) fn seal(sections: Vec<(Section, Writer)>) -> Result<Vec<u8>, DataError> {
+pub(super) fn seal(sections: Vec<(SectionTag, Writer)>) -> Result<Vec<u8>, DataError> {
     let mut file = Writer(vec![0; HEADER]);
     for (section, contents) in sections {
         file.put(&section);
@@ -77,7 +77,7 @@ pub(super) fn seal(sections: Vec<(Section, Writer)>) -> Result<Vec<u8>, DataErro
 /// Checks the whole of `bytes`, then calls `read` for each section.
 pub(super) fn open(
     bytes: &[u8],
-    mut read: impl FnMut(Section, &mut Reader) -> Result<(), DataError>,
+    mut read: impl FnMut(SectionTag, &mut Reader) -> Result<(), DataError>,
 ) -> Result<(), DataError> {
     let got = at_most(bytes.len(), MAX_BYTES, "bytes")?;
     if !MAGIC.starts_with(&bytes[..got.min(MAGIC.len())]) {
@@ -99,7 +99,7 @@ pub(super) fn open(
     damaged_unless(crc32fast::hash(body) == checksum, "the checksum is wrong")?;
 
     let mut body = Reader(body);
-    let mut last = Section(0);
+    let mut last = SectionTag(0);
     while !body.0.is_empty() {
         let (section, contents) = body.take()?;
         damaged_unless(section > last, "its sections are out of order")?;

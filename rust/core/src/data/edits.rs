@@ -19,7 +19,7 @@ const FURTHEST_BLOCK: i32 = 1 << 17;
 /// The values of an edit's `solid`, by their code.
 const SOLIDITY: [Option<bool>; 3] = [None, Some(false), Some(true)];
 
-type Key = ([i32; 2], Option<u8>);
+type EditKey = ([i32; 2], Option<u8>);
 
 fn extent(block: [i32; 2]) -> Rect {
     Rect::new(IVec2::from(block) << SHIFT, IVec2::ONE << SHIFT)
@@ -30,7 +30,7 @@ fn check_count(count: usize) -> Result<usize, DataError> {
 }
 
 pub(super) fn write(edits: &Edits) -> Result<Writer, DataError> {
-    let mut blocks: BTreeMap<Key, [u8; 2 * AREA]> = BTreeMap::new();
+    let mut blocks: BTreeMap<EditKey, [u8; 2 * AREA]> = BTreeMap::new();
     for edit in edits.iter() {
         let block = (edit.cell >> SHIFT).to_array();
         let bytes = blocks.entry((block, edit.floor)).or_insert([0; _]);
@@ -56,7 +56,7 @@ pub(super) fn read(reader: &mut Reader) -> Result<Edits, DataError> {
 }
 
 fn read_block(reader: &mut Reader) -> Result<Vec<CellEdit>, DataError> {
-    let (block, floor): Key = reader.take()?;
+    let (block, floor): EditKey = reader.take()?;
     let mut room = [0; 2 * AREA];
     let bytes = reader.take_packed(&mut room)?;
     let is_sound = Rect::default().grown(FURTHEST_BLOCK).contains(block.into())

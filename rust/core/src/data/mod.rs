@@ -11,34 +11,53 @@ pub use container::MAX_BYTES;
 pub use edits::MAX_EDIT_BLOCKS;
 
 use crate::grid::{Edits, Ground};
-use container::{Reader, Section, VERSION, Writer};
+use container::{Reader, SectionTag, VERSION, Writer};
 
 /// Why bytes could not be read or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DataError {
+    /// The bytes are of another kind.
     #[error("it is not Gridwalk data")]
     Foreign,
+    /// They have this format version, which is not known yet.
     #[error("it is version {0}, and this Gridwalk reads up to version {VERSION}; update the addon")]
     Newer(u32),
+    /// Their end is missing.
     #[error("it is truncated: {got} of {needed} bytes")]
-    Truncated { got: usize, needed: usize },
+    Truncated {
+        /// How many bytes there are.
+        got: usize,
+        /// How many there should be.
+        needed: usize,
+    },
+    /// They fail a check, which this names.
     #[error("it is damaged: {0}")]
     Damaged(&'static str),
+    /// They hold more than a grid can.
     #[error("it is too large: more than {most} {what}")]
-    TooLarge { what: &'static str, most: usize },
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// The limit.
+        most: usize,
+    },
 }
 
 /// Baked ground, without areas, edits or obstacles.
 #[derive(Clone, Debug)]
 pub struct Bake {
+    /// The baked layer.
     pub ground: Ground,
+    /// What it came from.
     pub origin: Origin,
 }
 
 /// What a [`Bake`] was made from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
+    /// Whether a 3D grid made it.
     pub is_3d: bool,
+    /// The side of a cell, in world units.
     pub cell_size: f32,
     /// Of the settings and colliders. `None` when the cells came from a script.
     pub fingerprint: Option<u64>,
@@ -51,48 +70,52 @@ pub struct Origin {
 /// What a grid saves. A part that is `None` is not saved, and loading leaves it as it is.
 #[derive(Clone, Debug, Default)]
 pub struct Saved {
+    /// The baked cells.
     pub bake: Option<Bake>,
+    /// What scripts and the brush have set.
     pub edits: Option<Edits>,
     /// The terrains that do not cost 1.
     pub costs: Option<Vec<(u8, f32)>>,
 }
 
 impl Saved {
+    /// The bytes to store.
     pub fn encode(&self) -> Result<Vec<u8>, DataError> {
         let mut sections = Vec::new();
         if let Some(bake) = &self.bake {
             let mut writer = Writer::default();
             writer.put(&bake.origin);
             ground::write(&bake.ground, &mut writer)?;
-            sections.push((Section::BAKE, writer));
+            sections.push((SectionTag::BAKE, writer));
         }
         if let Some(edits) = &self.edits {
-            sections.push((Section::EDITS, edits::write(edits)?));
+            sections.push((SectionTag::EDITS, edits::write(edits)?));
         }
         if let Some(costs) = &self.costs {
             let mut writer = Writer::default();
             writer.put(&costs.len());
             costs.iter().for_each(|cost| writer.put(cost));
-            sections.push((Section::COSTS, writer));
+            sections.push((SectionTag::COSTS, writer));
         }
         if let Some(exact) = self.bake.as_ref().and_then(|bake| bake.ground.exact()) {
-            sections.push((Section::EXACT_WALLS, exact::write(exact)?));
+            sections.push((SectionTag::EXACT_WALLS, exact::write(exact)?));
         }
         container::seal(sections)
     }
 
+    /// Reads what any version has stored.
     pub fn decode(bytes: &[u8]) -> Result<Self, DataError> {
         let mut saved = Self::default();
         container::open(bytes, |section, reader| {
             match section {
-                Section::BAKE => {
+                SectionTag::BAKE => {
                     let origin = read_origin(reader)?;
                     let ground = ground::read(reader)?;
                     saved.bake = Some(Bake { ground, origin });
                 }
-                Section::EDITS => saved.edits = Some(edits::read(reader)?),
-                Section::COSTS => saved.costs = Some(read_costs(reader)?),
-                Section::EXACT_WALLS => {
+                SectionTag::EDITS => saved.edits = Some(edits::read(reader)?),
+                SectionTag::COSTS => saved.costs = Some(read_costs(reader)?),
+                SectionTag::EXACT_WALLS => {
                     let bake = saved
                         .bake
                         .as_mut()
@@ -110,21 +133,26 @@ impl Saved {
 /// What saved bytes hold, found without unpacking any cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Summary {
+    /// Of the cells, if it holds any.
     pub origin: Option<Origin>,
+    /// Whether those cells have true walls.
     pub has_exact_walls: bool,
+    /// Whether it holds cell edits.
     pub has_edits: bool,
+    /// Whether it holds terrain costs.
     pub has_costs: bool,
 }
 
 impl Summary {
+    /// Checks `bytes`, and leaves their cells packed.
     pub fn of(bytes: &[u8]) -> Result<Self, DataError> {
         let mut summary = Self::default();
         container::open(bytes, |section, reader| {
             match section {
-                Section::BAKE => summary.origin = Some(read_origin(reader)?),
-                Section::EDITS => summary.has_edits = true,
-                Section::COSTS => summary.has_costs = true,
-                Section::EXACT_WALLS => summary.has_exact_walls = true,
+                SectionTag::BAKE => summary.origin = Some(read_origin(reader)?),
+                SectionTag::EDITS => summary.has_edits = true,
+                SectionTag::COSTS => summary.has_costs = true,
+                SectionTag::EXACT_WALLS => summary.has_exact_walls = true,
                 _ => {}
             }
             Ok(())

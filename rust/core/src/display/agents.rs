@@ -36,6 +36,7 @@ const EXTREMES: [Score; 4] = [
 ];
 
 impl Agents {
+    /// Just the agent of `query`.
     pub fn one(query: Query) -> Self {
         Self {
             queries: vec![query],
@@ -71,14 +72,17 @@ impl Agents {
         &self.queries[0]
     }
 
+    /// The width of [`Self::narrowest`], in world units.
     pub fn narrowest_width(&self) -> f32 {
         2.0 * least_radius(self.narrowest())
     }
 
+    /// Each size that is drawn for.
     pub fn all(&self) -> &[Query] {
         &self.queries
     }
 
+    /// Whether the sizes come from followers.
     pub fn are_followers(&self) -> bool {
         self.are_followers
     }

@@ -9,17 +9,21 @@ use super::{Colour, Mesh, palette};
 use crate::Error;
 use crate::grid::{Grid, Node, Rect, SOLID};
 
+/// What a brush does to a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paint {
+    /// Blocks it.
     Solid,
     /// Opens a floor that was baked solid.
     Open,
+    /// Gives it a terrain.
     Terrain(u8),
     /// Back to what was baked.
     Erase,
 }
 
 impl Paint {
+    /// What the cursor is drawn in.
     pub fn colour(self) -> Colour {
         match self {
             Self::Solid => palette::BLOCKED,
@@ -33,6 +37,7 @@ impl Paint {
 /// A round brush.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Brush {
+    /// What it does.
     pub paint: Paint,
     /// Across, in cells.
     pub size: u8,
@@ -118,6 +123,7 @@ pub struct Stroke {
 }
 
 impl Stroke {
+    /// A stroke that has painted nothing yet.
     pub fn new(brush: Brush) -> Self {
         Self {
             brush,

@@ -17,13 +17,17 @@ const SAME_HEIGHT: f32 = 0.01;
 /// What the colours of open cells tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Colouring {
+    /// The cell's terrain.
     #[default]
     Terrain,
+    /// The distance to the nearest wall or ledge.
     Clearance,
+    /// Which cells can reach each other.
     Regions,
 }
 
 impl Colouring {
+    /// The colour of one floor.
     pub fn colour(self, snapshot: &Snapshot, node: Node) -> Colour {
         let terrain = snapshot.ground().terrain(node);
         match self {

@@ -24,6 +24,7 @@ pub struct Scheme {
 }
 
 impl Scheme {
+    /// As `grid` is now.
     pub fn new(grid: &Grid, colouring: Colouring, agents: &Agents) -> Self {
         let radii = agents.all().iter().map(|query| query.agent_radius);
         let radius = grid.frame().radius_in_cells(radii.fold(0.0, f32::max));
@@ -67,10 +68,12 @@ pub struct Chunks {
 }
 
 impl Chunks {
+    /// How many chunks the grid has.
     pub fn count(&self) -> usize {
         self.is_stale.len()
     }
 
+    /// How many wait to be drawn.
     pub fn stale_count(&self) -> usize {
         self.queue.len()
     }

@@ -1,6 +1,6 @@
 //! Finds the places where two walls come too near each other for a body.
 //!
-//! Two walls are nearest at a corner of one of them, so each corner looks for the walls round it.
+//! Two walls are nearest at a corner of one of them, so each corner looks for the walls around it.
 //! Points are in the coordinates of nodes.
 
 use std::collections::{HashMap, HashSet};
@@ -19,7 +19,7 @@ const NARROWEST: f64 = 0.5;
 const SQUARE: f64 = 0.03;
 
 #[derive(Clone, Copy)]
-struct Wall {
+struct FloorEdge {
     segment: Segment,
     /// Of the floor that it bounds.
     height: f32,
@@ -27,7 +27,7 @@ struct Wall {
     head_room: f32,
 }
 
-impl Wall {
+impl FloorEdge {
     fn is_within(&self, distance: f64, point: DVec2) -> bool {
         self.segment.nearest_to(point).distance_squared(point) < distance * distance
     }
@@ -42,7 +42,7 @@ pub(super) struct Gap {
     pub span: Segment,
     /// The floor at its middle.
     pub floor: Node,
-    walls: [Wall; 2],
+    walls: [FloorEdge; 2],
 }
 
 impl Gap {
@@ -54,7 +54,7 @@ impl Gap {
 }
 
 /// Whether the body can touch both walls at once, which is to touch one at half scale from the other.
-fn is_pinched(footprint: &Footprint, walls: &[Wall; 2]) -> bool {
+fn is_pinched(footprint: &Footprint, walls: &[FloorEdge; 2]) -> bool {
     let [a, b] = walls.map(|wall| Segment::new(wall.segment.from / 2.0, wall.segment.to / 2.0));
     footprint.overlap(&footprint.barrier(a), b).is_some()
 }
@@ -66,7 +66,7 @@ pub(super) fn influence(reach: i32) -> i32 {
 
 /// The gaps that stop `agent` and whose middles are in `columns`. None on whole cells.
 pub(super) fn find_gaps(agent: &Snapshot, columns: Rect) -> Vec<Gap> {
-    let (Some(body), Some(footprint)) = (agent.from.view.rules.size.body(), agent.footprint())
+    let (Some(body), Some(footprint)) = (agent.sources.view.rules.size.body(), agent.footprint())
     else {
         return Vec::new();
     };
@@ -86,8 +86,8 @@ pub(super) fn find_gaps(agent: &Snapshot, columns: Rect) -> Vec<Gap> {
             (wall.height - own.height).abs() <= stature.sink() && wall.is_within(widest, corner)
         }));
         // The top of a crate is on this storey too, and has walls of its own.
-        let level_with = |walls: [Wall; 2]| {
-            let is_level = move |wall: &Wall| {
+        let level_with = |walls: [FloorEdge; 2]| {
+            let is_level = move |wall: &FloorEdge| {
                 (walls.iter()).any(|end| (wall.height - end.height).abs() <= stature.step)
             };
             near.iter().copied().filter(is_level)
@@ -99,7 +99,7 @@ pub(super) fn find_gaps(agent: &Snapshot, columns: Rect) -> Vec<Gap> {
         for &other in &near {
             let span = Segment::new(corner, other.segment.nearest_to(corner));
             let ((across, width), walls) = (span.line().normalize_and_length(), [own, other]);
-            // The cheap tests come first: a detailed mesh has hundreds of walls round a corner.
+            // The cheap tests come first: a detailed mesh has hundreds of walls around a corner.
             if width > (agent.radius * NARROWEST).max(4.0 * TOUCHING)
                 && ways.iter().all(|way| way.dot(across) < SQUARE)
                 && own.segment.front().dot(across) > -SQUARE
@@ -129,10 +129,10 @@ pub(super) fn add_if_new(gaps: &mut Vec<Gap>, new: Gap) {
 }
 
 /// True walls, and the sides of solid or forbidden cells.
-fn walls_in(surface: Surface, columns: Rect) -> Vec<Wall> {
+fn walls_in(surface: Surface, columns: Rect) -> Vec<FloorEdge> {
     let (ground, mut walls) = (surface.ground, Vec::new());
     ground.each_boundary(columns.moved(ground.region().min), |boundary| {
-        let wall = Wall {
+        let wall = FloorEdge {
             segment: boundary.segment().moved(-surface.origin()),
             height: boundary.height,
             head_room: boundary.head_room,
@@ -142,7 +142,7 @@ fn walls_in(surface: Surface, columns: Rect) -> Vec<Wall> {
     // Faces that meet along a wall each leave a boundary there.
     let mut seen = HashSet::new();
     walls.retain(
-        |Wall {
+        |FloorEdge {
              segment,
              height,
              head_room,
@@ -160,7 +160,7 @@ fn walls_in(surface: Surface, columns: Rect) -> Vec<Wall> {
             Dir::STRAIGHT
                 .into_iter()
                 .filter(is_walled)
-                .map(|side| Wall {
+                .map(|side| FloorEdge {
                     segment: edge_of(node.at(), side.index()),
                     height: ground.height(node),
                     head_room: 0.0,
@@ -171,8 +171,8 @@ fn walls_in(surface: Surface, columns: Rect) -> Vec<Wall> {
 }
 
 /// The ways in which walls lead away from `point`.
-fn ways_from(point: DVec2, walls: impl Iterator<Item = Wall>) -> impl Iterator<Item = DVec2> {
-    let touches = move |wall: &Wall| wall.is_within(TOUCHING, point);
+fn ways_from(point: DVec2, walls: impl Iterator<Item = FloorEdge>) -> impl Iterator<Item = DVec2> {
+    let touches = move |wall: &FloorEdge| wall.is_within(TOUCHING, point);
     walls
         .filter(touches)
         .flat_map(move |wall| [wall.segment.from - point, wall.segment.to - point])
@@ -188,16 +188,16 @@ fn goes_straight_on(wall: Segment, end: DVec2, ways: &[DVec2]) -> bool {
 }
 
 /// Not so in the corner of a room, where the walls go on to meet, or with a third wall between.
-fn is_narrowest_place(span: Segment, near: impl Iterator<Item = Wall> + Clone) -> bool {
+fn is_narrowest_place(span: Segment, near: impl Iterator<Item = FloorEdge> + Clone) -> bool {
     let (across, width) = span.line().normalize_and_length();
     let widens = |end, inwards| ways_from(end, near.clone()).all(|way| way.dot(inwards) < SQUARE);
     let middle = span.at(0.5);
-    let is_between = |wall: Wall| wall.is_within(width * 0.48, middle);
+    let is_between = |wall: FloorEdge| wall.is_within(width * 0.48, middle);
     !near.clone().any(is_between) && widens(span.to, -across) && widens(span.from, across)
 }
 
 /// The floor that reaches from one wall to the other.
-fn floor_between(agent: &Snapshot, span: Segment, walls: &[Wall; 2]) -> Option<Node> {
+fn floor_between(agent: &Snapshot, span: Segment, walls: &[FloorEdge; 2]) -> Option<Node> {
     let (surface, middle) = (agent.surface(), span.at(0.5));
     let height = walls[0].height.midpoint(walls[1].height);
     let floor = (surface.ground).floor_nearest(middle.floor().as_ivec2(), height)?;
@@ -212,11 +212,11 @@ fn floor_between(agent: &Snapshot, span: Segment, walls: &[Wall; 2]) -> Option<N
 /// For each square of a lattice, the walls within some distance of it.
 struct Blocks {
     side: f64,
-    walls: HashMap<IVec2, Vec<Wall>>,
+    walls: HashMap<IVec2, Vec<FloorEdge>>,
 }
 
 impl Blocks {
-    fn new(all: &[Wall], distance: f64) -> Self {
+    fn new(all: &[FloorEdge], distance: f64) -> Self {
         let (side, mut walls) = (distance.max(1.0), HashMap::<_, Vec<_>>::new());
         for wall in all {
             let Segment { from, to } = wall.segment;
@@ -230,7 +230,7 @@ impl Blocks {
         Self { side, walls }
     }
 
-    fn round(&self, point: DVec2) -> impl Iterator<Item = Wall> {
+    fn round(&self, point: DVec2) -> impl Iterator<Item = FloorEdge> {
         let block = (point / self.side).floor().as_ivec2();
         self.walls.get(&block).into_iter().flatten().copied()
     }

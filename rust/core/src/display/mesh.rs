@@ -6,12 +6,16 @@ pub type Colour = [u8; 4];
 /// Coloured triangles, to be drawn in order and from both sides.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
+    /// The corners.
     pub vertices: Vec<Vec3>,
+    /// One for each corner.
     pub colours: Vec<Colour>,
+    /// Three corners for each triangle.
     pub indices: Vec<i32>,
 }
 
 impl Mesh {
+    /// Whether it has no triangle.
     pub fn is_empty(&self) -> bool {
         self.indices.is_empty()
     }

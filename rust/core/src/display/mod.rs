@@ -24,4 +24,4 @@ pub use gap_marks::gaps_mesh;
 pub use mesh::{Colour, Mesh};
 pub use pick::{Hit, Ray};
 pub use probe::Probe;
-pub use sketch::{Errand, Sketch};
+pub use sketch::{FollowerSketch, Sketch};

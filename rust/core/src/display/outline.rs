@@ -15,7 +15,7 @@ const MOST_EDGE_WIDTH: f64 = 0.25;
 const LOW_CEILING: f32 = 2.0;
 
 pub(super) fn add_outline(mesh: &mut Mesh, snapshot: &Snapshot, cells: Rect) {
-    let ground = &*snapshot.from.truest;
+    let ground = &*snapshot.sources.truest;
     let width = match snapshot.radius > 0.0 {
         true => (snapshot.radius * MOST_EDGE_WIDTH).clamp(0.02, EDGE_WIDTH.into()),
         false => EDGE_WIDTH.into(),

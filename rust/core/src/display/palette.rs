@@ -4,6 +4,7 @@ use super::{CLEARANCE_BANDS, Colour};
 
 const FILL: u8 = 115;
 
+/// A solid cell.
 pub const BLOCKED: Colour = [235, 45, 50, 150];
 /// Open, but too tight for the agent or forbidden to it.
 pub const TIGHT: Colour = [255, 160, 30, 140];
@@ -13,23 +14,35 @@ pub const FRINGE: Colour = [190, 225, 240, 90];
 pub const EDGE: Colour = [10, 25, 50, 220];
 /// Where a low ceiling starts.
 pub const CEILING: Colour = [120, 60, 235, 255];
+/// A gap that no follower can pass.
 pub const SHUT_TO_ALL: Colour = [255, 0, 190, 255];
+/// A gap that only some can pass.
 pub const SHUT_TO_SOME: Colour = [255, 215, 0, 255];
 /// Round a mark, so that it shows on any ground.
 pub(super) const SHADOW: Colour = [10, 15, 30, 200];
+/// A link.
 pub const LINK: Colour = [255, 120, 255, 255];
 
 /// The room that a follower takes.
 pub const BODY: Colour = [255, 255, 255, 70];
+/// The way still to be walked.
 pub const PATH: Colour = [255, 255, 255, 255];
+/// The next turning point.
 pub const WAYPOINT: Colour = [255, 225, 60, 255];
+/// Where a path starts.
 pub const START: Colour = [90, 235, 110, 255];
+/// Where an order leads.
 pub const GOAL: Colour = [255, 80, 160, 255];
+/// The way that a stick leads.
 pub const LOOK_AHEAD: Colour = [70, 240, 255, 255];
+/// The velocity before avoidance.
 pub const WISH: Colour = [150, 150, 160, 255];
+/// The velocity after avoidance.
 pub const VELOCITY: Colour = [90, 235, 110, 255];
 
+/// Cells that a search has reached and not expanded.
 pub const OPEN_SET: Colour = [255, 235, 70, 220];
+/// Cells that a search has expanded.
 pub const CLOSED_SET: Colour = [95, 60, 220, 190];
 
 /// No reds or oranges, which mean closed.
@@ -62,6 +75,7 @@ pub fn terrain(terrain: u8) -> Colour {
     }
 }
 
+/// The colour of a set of cells that can reach each other.
 pub fn region(region: u32) -> Colour {
     distinct(region as usize, FILL + 30)
 }

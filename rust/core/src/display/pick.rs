@@ -8,7 +8,9 @@ use crate::surface::{Closed, Surface};
 /// A line of sight from the eye, in the world.
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
+    /// In the world.
     pub origin: Vec3,
+    /// Where it points.
     pub direction: Vec3,
 }
 
@@ -17,6 +19,7 @@ pub struct Ray {
 pub struct Hit {
     /// A floor of the whole cells.
     pub node: Node,
+    /// In the world.
     pub point: Vec3,
 }
 
@@ -45,6 +48,7 @@ impl Ray {
         }
     }
 
+    /// Where it meets the plane through `point`, if it does.
     pub fn on_plane(self, point: Vec3, normal: Vec3) -> Option<Vec3> {
         let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
         (0.0..f32::INFINITY)

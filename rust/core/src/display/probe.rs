@@ -10,7 +10,9 @@ use super::{Mesh, palette};
 use crate::grid::{Ground, Node};
 use crate::search::{Path, Snapshot, Step};
 
+/// One search with the cells that it looked at, for the editor to replay.
 pub struct Probe {
+    /// What it found.
     pub path: Path,
     /// Of the search alone, without the recording.
     pub time: Duration,
@@ -18,6 +20,7 @@ pub struct Probe {
 }
 
 impl Probe {
+    /// Searches from one point of the world to another.
     pub fn new(snapshot: &Snapshot, from: Vec3, to: Vec3) -> Self {
         // The first search also pays for whatever the grid builds on demand.
         snapshot.find_path(from, to);

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::palette::SHADOW;
 use super::{Colour, Mesh, palette};
+use crate::follow::Crowd;
 use crate::grid::Frame;
 use crate::search::Snapshot;
 
@@ -16,16 +17,20 @@ const CORNERS: usize = 16;
 
 /// What one follower is about.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Errand<'a> {
+pub struct FollowerSketch<'a> {
+    /// The middle of its underside.
     pub feet: Vec3,
+    /// Of its body.
     pub radius: f32,
     /// The next waypoint first.
     pub path: &'a [Vec3],
+    /// Where its order leads.
     pub goal: Option<Vec3>,
     /// From the body to the look-ahead point.
     pub steering: &'a [Vec3],
     /// The velocity before avoidance.
     pub wish: Vec3,
+    /// After avoidance.
     pub velocity: Vec3,
 }
 
@@ -36,13 +41,16 @@ fn circle(centre: Vec3, radius: f32) -> [Vec3; CORNERS] {
     })
 }
 
+/// A drawing under way, with line widths that suit one grid.
 pub struct Sketch {
+    /// What has been drawn.
     pub mesh: Mesh,
     /// What all widths follow: the size of a cell, or more where cells are a fraction of a metre.
     unit: f32,
 }
 
 impl Sketch {
+    /// An empty one for a grid at `frame`.
     pub fn new(frame: &Frame) -> Self {
         Self {
             mesh: Mesh::default(),
@@ -62,6 +70,7 @@ impl Sketch {
         self.mesh.add(circle(centre, radius * self.unit), colour);
     }
 
+    /// Draws a dot.
     pub fn marker(&mut self, centre: Vec3, radius: f32, colour: Colour) {
         self.disc(centre, radius + 0.07, SHADOW);
         self.disc(centre, radius, colour);
@@ -76,6 +85,7 @@ impl Sketch {
         }
     }
 
+    /// Draws a line with a head at `to`.
     pub fn arrow(&mut self, from: Vec3, to: Vec3, colour: Colour) {
         let length = from.distance(to);
         if length > 0.05 * self.unit {
@@ -90,35 +100,51 @@ impl Sketch {
     /// An arrow for each way that a link can be taken. One with an end off the floor has none.
     pub fn links(&mut self, snapshot: &Snapshot) {
         if snapshot.refusal().is_none() {
-            for crossing in snapshot.from.view.crossings(snapshot.ground()).all() {
+            for crossing in snapshot.sources.view.crossings(snapshot.ground()).all() {
                 let [from, to] = [crossing.from, crossing.to].map(|end| snapshot.centre(end));
                 self.arrow(from, to, palette::LINK);
             }
         }
     }
 
-    pub fn errand(&mut self, errand: Errand) {
-        let Errand { feet, .. } = errand;
-        if errand.radius > 0.0 {
-            self.mesh.add(circle(feet, errand.radius), palette::BODY);
+    /// Draws every agent.
+    pub fn crowd(&mut self, crowd: &Crowd) {
+        for (_, agent) in crowd.iter() {
+            self.follower(FollowerSketch {
+                feet: agent.feet(),
+                radius: agent.settings().radius,
+                path: agent.path_left(),
+                goal: agent.goal(),
+                steering: &agent.steering_path(),
+                wish: Vec3::new(agent.wish().x, 0.0, agent.wish().y),
+                velocity: agent.velocity(),
+            });
         }
-        let path = std::iter::once(feet).chain(errand.path.iter().copied());
+    }
+
+    /// Draws a body, its ways and its velocities.
+    pub fn follower(&mut self, follower: FollowerSketch) {
+        let FollowerSketch { feet, .. } = follower;
+        if follower.radius > 0.0 {
+            self.mesh.add(circle(feet, follower.radius), palette::BODY);
+        }
+        let path = std::iter::once(feet).chain(follower.path.iter().copied());
         self.path(path, palette::PATH);
-        self.path(errand.steering.iter().copied(), palette::LOOK_AHEAD);
+        self.path(follower.steering.iter().copied(), palette::LOOK_AHEAD);
         let markers = [
-            (errand.goal, 0.55, palette::GOAL),
-            (errand.path.first().copied(), 0.3, palette::WAYPOINT),
-            (errand.steering.last().copied(), 0.4, palette::LOOK_AHEAD),
+            (follower.goal, 0.55, palette::GOAL),
+            (follower.path.first().copied(), 0.3, palette::WAYPOINT),
+            (follower.steering.last().copied(), 0.4, palette::LOOK_AHEAD),
         ];
         for (centre, radius, colour) in markers {
             if let Some(centre) = centre {
                 self.marker(centre, radius, colour);
             }
         }
-        self.arrow(feet, feet + errand.wish * ARROW_SECONDS, palette::WISH);
+        self.arrow(feet, feet + follower.wish * ARROW_SECONDS, palette::WISH);
         self.arrow(
             feet,
-            feet + errand.velocity * ARROW_SECONDS,
+            feet + follower.velocity * ARROW_SECONDS,
             palette::VELOCITY,
         );
     }

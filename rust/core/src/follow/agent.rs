@@ -1,92 +1,82 @@
-use glam::{Vec2, Vec3, Vec3Swizzles};
+//! One walker, as its game sees it.
 
+mod step;
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::answer::AgentPath;
 use super::footing::Footing;
-use super::jostle::Manner;
+use super::gait::Gait;
+use super::motion::Motion;
 use super::order::Order;
-use super::plan::Plan;
-use super::route::Route;
-use super::{Event, Gait, Settings, State};
-use crate::avoid::Disc;
+use super::report::{Event, State};
+use super::settings::Settings;
+use super::site::Site;
+use super::situation::Situation;
+use super::stick_steering::StickSteering;
+use super::yielding::Yielding;
+use crate::grid::Rect;
+use crate::requests::Ticket;
+use crate::steer::Steering;
+
+pub(super) use step::CrowdView;
 
 /// One body's settings, order and motion. It keeps all three when it changes crowd.
 #[derive(Debug)]
 pub struct Agent {
-    pub(super) settings: Settings,
-    pub(super) feet: Vec3,
-    /// Where the last tick put the body, when it did not leave that to physics or the game.
-    pub(super) placed: Option<Vec3>,
-    pub(super) velocity: Vec3,
-    /// The velocity that acceleration works on: `velocity` before it was cut short of a point.
-    pub(super) momentum: Vec2,
-    pub(super) wish: Vec2,
-    pub(super) seen_velocity: Vec2,
-    pub(super) smooth_velocity: Vec2,
-    pub(super) order: Option<Order>,
-    pub(super) route: Route,
-    pub(super) plan: Plan,
-    pub(super) steering: Option<Vec2>,
-    /// The far end of the link that it is on.
-    pub(super) crossing: Option<Vec3>,
-    pub(super) taken_over: bool,
-    pub(super) paused: bool,
-    absent: bool,
-    pub(super) footing: Footing,
-    pub(super) manner: Manner,
-    /// Where it came to rest after arriving.
-    pub(super) resting_place: Vec2,
-    /// Seconds for which it still insists on its way.
-    pub(super) insisting: f32,
-    pub(super) luck: i32,
-    pub(super) bent: Bent,
-    pub(super) state: State,
-    pub(super) gait: Gait,
-    pub(super) events: Vec<Event>,
+    settings: Settings,
+    motion: Motion,
+    footing: Footing,
+    order: Order,
+    yielding: Yielding,
+    /// Few agents have one.
+    stick: Option<Box<StickSteering>>,
+    steered_velocity: Option<Vec2>,
+    is_taken_over: bool,
+    is_paused: bool,
+    is_absent: bool,
+    /// Of the search that its crowd has asked for.
+    pub(super) ticket: Option<Ticket>,
 }
 
-/// What kept an agent from the velocity it wanted in the last tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Bent {
-    #[default]
-    No,
-    ByWall,
-    ByCrowd,
+/// Borrows the fields of a [`Situation`] and leaves the others free, which a method cannot.
+macro_rules! situation {
+    ($agent:ident) => {
+        Situation {
+            settings: &$agent.settings,
+            motion: &$agent.motion,
+            footing: &$agent.footing,
+        }
+    };
 }
+use situation;
 
 impl Agent {
+    /// An agent that stands at `feet` with no order.
     pub fn new(settings: Settings, feet: Vec3) -> Self {
         Self {
             settings,
-            feet,
-            placed: None,
-            velocity: Vec3::ZERO,
-            momentum: Vec2::ZERO,
-            wish: Vec2::ZERO,
-            seen_velocity: Vec2::ZERO,
-            smooth_velocity: Vec2::ZERO,
-            order: None,
-            route: Route::default(),
-            plan: Plan::default(),
-            steering: None,
-            crossing: None,
-            taken_over: false,
-            paused: false,
-            absent: false,
+            motion: Motion::at(feet),
             footing: Footing::default(),
-            manner: Manner::default(),
-            resting_place: Vec2::ZERO,
-            insisting: 0.0,
-            luck: 0,
-            bent: Bent::No,
-            state: State::Idle,
-            gait: Gait::Idle,
-            events: Vec::new(),
+            order: Order::default(),
+            yielding: Yielding::default(),
+            stick: None,
+            steered_velocity: None,
+            is_taken_over: false,
+            is_paused: false,
+            is_absent: false,
+            ticket: None,
         }
     }
 
+    /// Its size, speed and habits.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
 
+    /// A new size, source or query brings a new path.
     pub fn set_settings(&mut self, settings: Settings) {
         let (old, new) = (&self.settings, &settings);
         let size = |settings: &Settings| (settings.radius, settings.height, settings.half_box);
@@ -97,157 +87,254 @@ impl Agent {
         self.settings = settings;
     }
 
-    /// Tells the agent where its body is, `delta` seconds after the last tick began.
-    pub fn observe(&mut self, feet: Vec3, delta: f32) {
-        let expected = self.placed.take().unwrap_or(self.feet);
-        let stride = 2.0 * self.settings.speed * delta + self.settings.radius;
-        let offset = feet - expected;
-        if offset.xz().length() > stride || offset.y.abs() > stride + self.settings.height / 2.0 {
-            self.seen_velocity = Vec2::ZERO;
-            self.crossing = self.crossing.filter(|_| self.taken_over);
-            self.note_jump();
-        } else {
-            self.seen_velocity = (feet - self.feet).xz() / delta;
-        }
-        self.feet = feet;
+    /// Walks to `point`, in place of any other order.
+    pub fn move_to(&mut self, point: Vec3) {
+        self.order.move_to(point, situation!(self));
     }
 
-    /// Puts the body at `feet`. If that is somewhere else, it is no longer on its link.
-    pub fn teleport(&mut self, feet: Vec3) {
-        let stays = feet.distance(self.placed.unwrap_or(self.feet)) <= self.settings.radius;
-        self.crossing = self.crossing.filter(|_| stays || self.taken_over);
-        (self.feet, self.placed) = (feet, None);
-        self.note_jump();
+    /// Goes after a target of `radius`; [`Self::observe_target`] keeps up with it.
+    pub fn chase(&mut self, feet: Vec3, radius: f32) {
+        self.order.chase(feet, radius, situation!(self));
     }
 
-    /// Walks at `velocity` in place of any order, or stops steering.
+    /// Walks through `points` in straight lines, with no search.
+    pub fn follow_points(&mut self, points: &[Vec3]) {
+        self.order.follow_points(points, situation!(self));
+    }
+
+    /// Cancels the order, if there is one. The body brakes; on a link it crosses first.
+    pub fn stop(&mut self) {
+        self.order.cancel();
+    }
+
+    /// Asks for a new path to the present goal. The agent walks on meanwhile.
+    pub fn replan(&mut self) {
+        self.order.replan();
+    }
+
+    /// Walks at `velocity` in place of any order, with no help around walls, or stops doing so.
     pub fn steer(&mut self, velocity: Option<Vec2>) {
         if velocity.is_some() {
             self.stop();
         }
-        self.steering = velocity;
+        self.steered_velocity = velocity;
+    }
+
+    /// Holds a stick until the next call. It lies along the world's x and z, and is no longer
+    /// than 1. A push cancels the order, and leads around what is in the way. `None` takes the
+    /// stick away.
+    pub fn set_stick(&mut self, stick: Option<Vec2>) {
+        if stick.is_some() || self.stick.is_some() {
+            self.stick.get_or_insert_default().stick = stick;
+            self.steered_velocity.take_if(|_| stick.is_none());
+        }
+    }
+
+    /// Drops any segment that a released stick has left to finish.
+    pub fn drop_stick_segment(&mut self) {
+        if let Some(stick) = &mut self.stick {
+            stick.steering.stop();
+        }
+    }
+
+    /// What leads the stick around obstacles, once the agent has had a stick.
+    pub fn steering(&self) -> Option<&Steering> {
+        self.stick.as_ref().map(|stick| &stick.steering)
+    }
+
+    /// The way that the stick leads, as [`Steering::path`]. Empty with no stick.
+    pub fn steering_path(&self) -> Vec<Vec3> {
+        let held = self.stick.as_ref().filter(|held| held.stick.is_some());
+        held.map(|held| held.steering.path()).unwrap_or_default()
+    }
+
+    /// Tells the agent where its body is, `delta` seconds after the last tick began.
+    pub fn observe(&mut self, feet: Vec3, delta: f32) {
+        if self.motion.observe(feet, &self.settings, delta) {
+            self.order.note_jump(self.is_taken_over);
+        }
+    }
+
+    /// Tells a chasing agent where its target is, or that it is gone.
+    pub fn observe_target(&mut self, feet: Option<Vec3>, delta: f32) {
+        self.order.observe_target(feet, &self.settings, delta);
+    }
+
+    /// Puts the body at `feet`. If that is somewhere else, it is no longer on its link.
+    pub fn teleport(&mut self, feet: Vec3) {
+        let stays = self.motion.teleport(feet) <= self.settings.radius;
+        self.order.note_jump(stays || self.is_taken_over);
     }
 
     /// Leaves the body to the game, keeping the order.
     pub fn take_over(&mut self) {
-        self.taken_over = true;
-        self.halt();
+        self.is_taken_over = true;
+        self.motion.halt();
     }
 
     /// Carries on from wherever the body now is. A link that it was on counts as crossed.
     pub fn hand_back(&mut self) {
-        if std::mem::take(&mut self.taken_over) {
-            self.crossing = None;
-            self.note_jump();
+        if std::mem::take(&mut self.is_taken_over) {
+            self.order.note_jump(false);
         }
     }
 
     /// A paused agent stands where it is, and none of its clocks run.
-    pub fn set_paused(&mut self, paused: bool) {
-        self.paused = paused;
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
     }
 
     /// Nobody avoids an absent agent, such as one that waits in a pool.
-    pub fn set_absent(&mut self, absent: bool) {
-        self.absent = absent;
+    pub fn set_absent(&mut self, is_absent: bool) {
+        self.is_absent = is_absent;
     }
 
     /// Whether the body is the agent's to move.
     pub fn is_driving(&self) -> bool {
-        !self.paused && !self.taken_over
+        !self.is_paused && !self.is_taken_over
     }
 
+    /// Where the body was last observed.
     pub fn feet(&self) -> Vec3 {
-        self.feet
+        self.motion.feet()
     }
 
     /// Where to put the body after a tick. With `None`, slide it at [`Self::velocity`].
     pub fn placed(&self) -> Option<Vec3> {
-        self.placed
+        self.motion.placed()
+    }
+
+    /// Where a body that meets no physics is after a tick of `delta` seconds.
+    pub fn next_feet(&self, delta: f32) -> Vec3 {
+        match self.is_driving() {
+            true => self
+                .placed()
+                .unwrap_or(self.feet() + self.velocity() * delta),
+            false => self.feet(),
+        }
     }
 
     /// For this tick, after avoidance. Only a link or the grid's own slopes give it a y.
     pub fn velocity(&self) -> Vec3 {
-        self.velocity
+        self.motion.velocity()
     }
 
     /// The velocity that it wanted before avoidance.
     pub fn wish(&self) -> Vec2 {
-        self.wish
+        self.motion.wish()
     }
 
     /// How the body really moves, smoothed for animation, as a share of the full speed.
     pub fn pace(&self) -> Vec2 {
-        (self.smooth_velocity / self.settings.speed.max(f32::MIN_POSITIVE)).clamp_length_max(1.0)
+        self.motion.pace(self.settings.speed)
     }
 
+    /// What an animation should show.
     pub fn gait(&self) -> Gait {
-        self.gait
+        self.motion.gait()
     }
 
+    /// What it is doing, or why it is not moving.
     pub fn state(&self) -> State {
-        match (self.taken_over, self.crossing, self.steering) {
+        match (
+            self.is_taken_over,
+            self.order.link_exit(),
+            self.steered_velocity,
+        ) {
             (true, ..) => State::TakenOver,
             (_, Some(_), _) => State::CrossingLink,
             (.., Some(_)) => State::Steering,
-            _ => self.state,
+            _ => self.order.state(),
         }
+    }
+
+    /// Where its order leads. `None` with no order.
+    pub fn goal(&self) -> Option<Vec3> {
+        self.order.goal()
+    }
+
+    /// Whether its order came from [`Self::chase`].
+    pub fn is_chasing(&self) -> bool {
+        self.order.chase_target().is_some()
     }
 
     /// The waypoints still ahead, the next one first.
     pub fn path_left(&self) -> &[Vec3] {
-        self.route.points_left()
+        self.order.points_left()
     }
 
     /// Along the path, seen from above.
     pub fn distance_left(&self) -> f32 {
-        match self.route.is_empty() {
-            true => 0.0,
-            false => self.route.length_left(self.feet.xz()),
-        }
+        self.order.distance_left(self.feet())
     }
 
+    /// How many events wait for [`Self::next_event`].
     pub fn event_count(&self) -> usize {
-        self.events.len()
+        self.order.events.len()
     }
 
     /// Takes the oldest event that has not been taken.
     pub fn next_event(&mut self) -> Option<Event> {
-        (!self.events.is_empty()).then(|| self.events.remove(0))
+        self.order.events.pop_front()
     }
 
-    pub(super) fn halt(&mut self) {
-        self.velocity = Vec3::ZERO;
-        self.momentum = Vec2::ZERO;
-        self.wish = Vec2::ZERO;
+    /// Whether [`Self::wanted_path`] would give anything.
+    pub fn wants_path(&self) -> bool {
+        self.order.wants_path() && self.is_driving()
     }
 
-    /// Whether it has nowhere to go at the moment.
-    pub(super) fn is_resting(&self) -> bool {
-        self.route.is_empty() || self.state == State::AtTarget
+    /// The ends of the path that the agent needs now. It then waits for [`Self::take_path`].
+    pub fn wanted_path(&mut self) -> Option<(Vec3, Vec3)> {
+        self.wants_path().then_some(())?;
+        Some((self.feet(), self.order.ask_for_path(situation!(self))?))
     }
 
-    pub(super) fn disc(&self) -> Disc {
-        let avoidance = &self.settings.avoidance;
-        let free = self.is_driving() && self.steering.is_none() && self.crossing.is_none();
-        let swerves = free && avoidance.enabled && !(avoidance.hold_ground && self.is_resting());
-        Disc {
-            feet: self.feet,
-            velocity: if self.paused {
-                Vec2::ZERO
-            } else {
-                self.seen_velocity
-            },
-            radius: self.settings.radius,
-            height: self.settings.height,
-            layers: if self.absent { 0 } else { avoidance.layers },
-            mask: if swerves { avoidance.mask } else { 0 },
-            // Walkers do all the looking ahead; one who rests moves only to make way.
-            priority: if self.is_resting() {
-                f32::INFINITY
-            } else {
-                avoidance.priority
-            },
+    /// The path that the agent waits for will not come.
+    pub fn ask_again(&mut self) {
+        self.order.ask_again();
+    }
+
+    /// Gives the agent the path that it waits for.
+    pub fn take_path(&mut self, path: AgentPath) {
+        self.order.take_path(path, situation!(self));
+    }
+
+    pub(super) fn is_waiting_for_path(&self) -> bool {
+        self.order.is_waiting_for_path()
+    }
+
+    pub(super) fn wants_grid_path(&self) -> bool {
+        self.wants_path()
+            && self.order.searches_grid(&self.settings)
+            && self.footing.frame().is_some()
+    }
+
+    pub(super) fn join_crowd(&mut self, site: Option<Arc<Site>>) {
+        self.set_site(site, None);
+        self.replan();
+        if let Some(stick) = &mut self.stick {
+            stick.steering.leave_grid();
         }
+    }
+
+    pub(super) fn leave_crowd(&mut self) {
+        self.ask_again();
+        self.set_site(None, None);
+        self.motion.halt();
+    }
+
+    /// See [`Footing::set_site`].
+    pub(super) fn set_site(&mut self, site: Option<Arc<Site>>, changed: Option<&[Rect]>) {
+        self.footing
+            .set_site(site, &self.settings.query.terrain_costs, changed);
+    }
+
+    /// Replans if a changed cell is on the way still to be walked.
+    pub(super) fn note_changes(&mut self, cells: &[Rect], walls: &[Rect]) {
+        self.order.note_changes(cells, walls, situation!(self));
+    }
+
+    pub(super) fn note_grid_moved(&mut self) {
+        self.order.note_grid_moved(&self.settings);
     }
 }

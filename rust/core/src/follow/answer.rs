@@ -2,21 +2,25 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::Settings;
+use super::settings::Settings;
 use crate::avoid::Wall;
 use crate::search::PathLink;
 
+/// How near to an edge of a graph counts as on it, in radii.
+const ON_EDGE: f32 = 2.0;
+
 /// The reply to [`Agent::wanted_path`](super::Agent::wanted_path).
 #[derive(Clone, Debug, Default)]
-pub struct Answer {
+pub struct AgentPath {
     /// From the agent on; empty when there is no way.
     pub points: Vec<Vec3>,
+    /// The links among `points`.
     pub links: Vec<PathLink>,
     /// The points end short of the goal.
     pub partial: bool,
 }
 
-impl Answer {
+impl AgentPath {
     /// From a source that does not say whether its `points` get to the `goal`.
     pub fn towards(goal: Vec3, mut points: Vec<Vec3>, settings: &Settings) -> Self {
         let partial = points.last().is_some_and(|end| {
@@ -42,7 +46,7 @@ pub fn join_graph(mut points: Vec<Vec3>, [from, exit, to]: [Vec3; 3], radius: f3
             from: a.xz(),
             to: b.xz(),
         };
-        edge.distance_to(point.xz()) < 2.0 * radius
+        edge.distance_to(point.xz()) < ON_EDGE * radius
     };
     let reaches = points.last() == Some(&exit);
     let skips_first = points.first_chunk().is_some_and(|edge| is_on(edge, from));

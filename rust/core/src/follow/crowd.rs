@@ -4,81 +4,81 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3Swizzles};
 use slotmap::DenseSlotMap;
 
-use super::jostle::Manner;
-use super::packs::Packs;
+use super::agent::{Agent, CrowdView};
+use super::answer::AgentPath;
+use super::groups::GoalGroups;
+use super::right_of_way::{Broadcast, Claim};
 use super::site::Site;
-use super::step::Tick;
-use super::{Agent, Settings};
 use crate::avoid::{Disc, DiscIndex};
 use crate::grid::{Grid, Rect};
 use crate::pool::Pool;
-use crate::requests::Ticket;
+use crate::requests::{Answer, Requests, Ticket};
+use crate::search::Status;
 use crate::surface::Closed;
 
 /// A crowd no larger is not worth waking a worker for.
 const SMALL_CROWD: usize = 96;
 /// Agents that one thread steps at a time: few, because the tick waits for the last batch.
 const BATCH: usize = 32;
+/// Ticks between two counts of the groups that rest around goals.
+const RECOUNT_TICKS: u64 = 4;
 
 slotmap::new_key_type! {
+    /// Names an agent within its crowd. It is never used again after the agent has left.
     pub struct AgentId;
 }
 
-/// Agents that are ticked together and avoid each other. One tick is, in order:
-///
-/// 1. [`Agent::observe`] for each body, and [`Crowd::passers_by`] for the others;
-/// 2. [`Crowd::survey`], with the cells that changed;
-/// 3. [`Crowd::deliver`] for each answer from the queue;
-/// 4. [`Crowd::step`], then [`Crowd::request_paths`];
-/// 5. moving each body as its agent says, then [`Agent::next_event`].
-///
-/// The result is the same on any number of threads.
+/// Agents that a [`World`](crate::World) ticks together, and that avoid each other.
 #[derive(Debug, Default)]
 pub struct Crowd {
-    pub(super) agents: DenseSlotMap<AgentId, Agent>,
-    /// Bodies that are avoided, but are no agents.
+    agents: DenseSlotMap<AgentId, Agent>,
+    /// Bodies that are avoided, but are no agents of this crowd.
     pub passers_by: Vec<Disc>,
-    /// The requests of agents that have left.
-    pub(super) orphans: Vec<Ticket>,
-    pub(super) tickets: HashMap<Ticket, AgentId>,
+    tickets: HashMap<Ticket, AgentId>,
     site: Option<Arc<Site>>,
     version: u64,
     ticks: u64,
     discs: Vec<Disc>,
-    manners: Vec<Manner>,
+    broadcasts: Vec<Broadcast>,
     index: DiscIndex,
-    packs: Packs,
+    groups: GoalGroups,
 }
 
 impl Crowd {
+    /// Any order that the agent has goes on, with a path on this crowd's grid.
     pub fn add(&mut self, mut agent: Agent) -> AgentId {
-        let costs = &agent.settings.query.terrain_costs;
-        agent.footing.set_site(self.site.clone(), costs, None);
-        agent.replan();
+        agent.join_crowd(self.site.clone());
         self.agents.insert(agent)
     }
 
-    pub fn remove(&mut self, id: AgentId) -> Option<Agent> {
+    pub(crate) fn remove(&mut self, id: AgentId, requests: &mut Requests) -> Option<Agent> {
         let mut agent = self.agents.remove(id)?;
-        self.orphans.extend(agent.plan.ticket.take());
-        agent.ask_again();
-        agent.footing.set_site(None, &[], None);
-        agent.halt();
+        withdraw(agent.ticket.take(), &mut self.tickets, requests);
+        agent.leave_crowd();
         Some(agent)
     }
 
+    /// Whether it has no agents.
+    pub fn is_empty(&self) -> bool {
+        self.agents.is_empty()
+    }
+
+    /// `None` once the agent has left.
     pub fn get(&self, id: AgentId) -> Option<&Agent> {
         self.agents.get(id)
     }
 
+    /// `None` once the agent has left.
     pub fn get_mut(&mut self, id: AgentId) -> Option<&mut Agent> {
         self.agents.get_mut(id)
     }
 
+    /// Every agent, in the order in which they step.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (AgentId, &Agent)> {
         self.agents.iter()
     }
 
+    /// As [`Self::iter`].
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (AgentId, &mut Agent)> {
         self.agents.iter_mut()
     }
@@ -87,14 +87,9 @@ impl Crowd {
     /// with no agents.
     pub fn surroundings(&self) -> Option<[Vec2; 2]> {
         let around = |agent: &Agent| {
-            let Settings {
-                radius,
-                speed,
-                avoidance,
-                ..
-            } = &agent.settings;
-            let reach = radius + speed * avoidance.horizon;
-            [agent.feet.xz() - reach, agent.feet.xz() + reach]
+            let (settings, centre) = (agent.settings(), agent.feet().xz());
+            let reach = settings.radius + settings.speed * settings.avoidance.horizon;
+            [centre - reach, centre + reach]
         };
         self.agents
             .values()
@@ -108,7 +103,7 @@ impl Crowd {
     }
 
     /// Catches up with `grid`, whose `changed` cells and `moved_walls` differ from the last call's.
-    pub fn survey(&mut self, grid: &mut Grid, changed: &[Rect], moved_walls: &[Rect]) {
+    pub(crate) fn catch_up(&mut self, grid: &mut Grid, changed: &[Rect], moved_walls: &[Rect]) {
         // A site that is kept makes the next edit copy a tile.
         if self.agents.is_empty() {
             self.site = None;
@@ -117,9 +112,7 @@ impl Crowd {
         if !grid.is_baked() {
             if self.site.take().is_some() {
                 for agent in self.agents.values_mut() {
-                    agent
-                        .footing
-                        .set_site(None, &agent.settings.query.terrain_costs, None);
+                    agent.set_site(None, None);
                     agent.note_grid_moved();
                 }
             }
@@ -145,27 +138,53 @@ impl Crowd {
         });
         let (site, stale) = (Arc::new(site), [moved_walls, changed].concat());
         for agent in self.agents.values_mut() {
-            let costs = &agent.settings.query.terrain_costs;
-            (agent.footing).set_site(Some(site.clone()), costs, in_place.then_some(&stale));
+            agent.set_site(Some(site.clone()), in_place.then_some(&stale));
             match same_frame {
-                true => agent.note_changes(&site.frame, changed, moved_walls),
+                true => agent.note_changes(changed, moved_walls),
                 false => agent.note_grid_moved(),
             }
         }
         (self.site, self.version) = (Some(site), grid.version());
     }
 
+    /// Hands `answer` to the agent that asked for it. Gives it back if none did.
+    pub(crate) fn deliver(&mut self, answer: Answer) -> Option<Answer> {
+        let Some(id) = self.tickets.remove(&answer.ticket) else {
+            return Some(answer);
+        };
+        let agent = self.agents.get_mut(id)?;
+        agent.ticket = None;
+        agent.take_path(AgentPath {
+            partial: answer.path.status == Status::Partial,
+            points: answer.path.points,
+            links: answer.path.links,
+        });
+        None
+    }
+
+    /// Turns the sticks into velocities. `is_exempt` may ask the game, so this keeps to one thread.
+    pub(crate) fn read_sticks(
+        &mut self,
+        grid: &mut Grid,
+        delta: f32,
+        mut is_exempt: impl FnMut(AgentId, &Agent, Vec2) -> bool,
+    ) {
+        for (id, agent) in &mut self.agents {
+            agent.read_stick(grid, delta, |agent, motion| is_exempt(id, agent, motion));
+        }
+    }
+
     /// Steers, avoids and moves every agent by `delta` seconds.
-    pub fn step(&mut self, pool: &Pool, delta: f32) {
+    pub(crate) fn step(&mut self, pool: &Pool, delta: f32) {
         self.publish();
         self.ticks += 1;
-        let tick = Tick {
-            number: self.ticks,
+        let view = CrowdView {
+            tick_number: self.ticks,
             delta,
             discs: &self.discs,
-            manners: &self.manners,
+            broadcasts: &self.broadcasts,
             index: &self.index,
-            packs: &self.packs,
+            groups: &self.groups,
         };
         let agents = self.agents.values_as_mut_slice();
         let batch = match agents.len() <= SMALL_CROWD {
@@ -175,28 +194,72 @@ impl Crowd {
         pool.for_each_batch(agents, batch, |first, agents| {
             agents.iter().for_each(Agent::preload);
             for (offset, agent) in agents.iter_mut().enumerate() {
-                agent.step(first + offset, &tick);
+                agent.step(first + offset, &view);
             }
         });
+    }
+
+    /// Submits a request for each agent that wants a path, and withdraws those no longer wanted.
+    pub(crate) fn request_paths(&mut self, requests: &mut Requests) {
+        for (id, agent) in &mut self.agents {
+            let is_waiting = agent.is_waiting_for_path();
+            withdraw(
+                agent.ticket.take_if(|_| !is_waiting),
+                &mut self.tickets,
+                requests,
+            );
+            let Some((from, to)) = agent
+                .wants_grid_path()
+                .then(|| agent.wanted_path())
+                .flatten()
+            else {
+                continue;
+            };
+            let settings = agent.settings();
+            match requests.submit(from, to, settings.search_query(), settings.request_priority) {
+                Ok(ticket) => {
+                    agent.ticket = Some(ticket);
+                    self.tickets.insert(ticket, id);
+                }
+                Err(_queue_is_full) => agent.ask_again(),
+            }
+        }
     }
 
     /// Copies what neighbours may see of each other, as it stood before anyone stepped.
     fn publish(&mut self) {
         self.discs.clear();
-        self.manners.clear();
+        self.broadcasts.clear();
         for agent in self.agents.values() {
             self.discs.push(agent.disc());
-            self.manners.push(agent.manner);
+            self.broadcasts.push(agent.broadcast());
         }
         for disc in &self.passers_by {
-            let manner = Manner::of_passer_by(disc.velocity, self.discs.len());
-            self.manners.push(manner);
+            let claim = Claim::of_passer_by(disc.velocity, self.discs.len());
+            self.broadcasts.push(Broadcast {
+                claim,
+                ..Broadcast::default()
+            });
             self.discs.push(*disc);
         }
-        if self.ticks.is_multiple_of(4) {
-            self.packs
-                .recount(self.manners.iter().filter_map(|manner| manner.settled));
+        if self.ticks.is_multiple_of(RECOUNT_TICKS) {
+            self.groups.recount(
+                self.broadcasts
+                    .iter()
+                    .filter_map(|broadcast| broadcast.settled),
+            );
         }
         self.index.rebuild(&self.discs);
+    }
+}
+
+fn withdraw(
+    ticket: Option<Ticket>,
+    tickets: &mut HashMap<Ticket, AgentId>,
+    requests: &mut Requests,
+) {
+    if let Some(ticket) = ticket {
+        tickets.remove(&ticket);
+        requests.cancel(ticket);
     }
 }

@@ -1,11 +1,11 @@
-//! The floor that one agent stands on, and the walls round it.
+//! The floor that one agent stands on, and the walls around it.
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
-use super::Settings;
+use super::settings::Settings;
 use super::site::{Floors, Site};
 use crate::avoid::{Limits, wall_limit};
 use crate::grid::{Frame, Node, Rect};
@@ -24,6 +24,10 @@ const SLACK: i32 = 1;
 const SNUG: f32 = 0.98;
 /// The same for a box, which would catch on the corner of any wall that it overlapped.
 const SNUG_BOX: f32 = 0.999;
+/// Room is made only for points this near, whose walls are listed, in radii.
+const ROOM_RANGE: f32 = 3.0;
+/// A walk that ends this near to a point has got there, in cells.
+const SAME_PLACE: f32 = 0.01;
 
 #[derive(Debug, Default)]
 pub(super) struct Footing {
@@ -210,7 +214,7 @@ impl Footing {
     /// The place nearest to `point` where a disc fits, if that is not `point` itself. The disc
     /// comes from `from`.
     pub fn make_room(&self, point: Vec2, from: Vec2, radius: f32) -> Option<Vec2> {
-        if point.distance_squared(from) > 9.0 * radius * radius {
+        if point.distance_squared(from) > (ROOM_RANGE * radius).powi(2) {
             return None;
         }
         let mut clear = point;
@@ -247,7 +251,8 @@ impl Footing {
     /// As [`Self::sees`], from any place on a floor.
     pub fn joins(&self, from: Vec3, to: Vec3, height: f32) -> bool {
         let end = self.furthest_between(from, to);
-        end.xz().distance(to.xz()) < self.cell_length() * 0.01 && (end.y - to.y).abs() <= height
+        end.xz().distance(to.xz()) < self.cell_length() * SAME_PLACE
+            && (end.y - to.y).abs() <= height
     }
 
     /// How much of `way` can be walked from `from`.

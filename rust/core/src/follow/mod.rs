@@ -1,34 +1,30 @@
 //! Walks agents along paths, alone or in a crowd.
 //!
 //! Everything is in world space with Y up, and no tolerance assumes metres. An [`Agent`] holds one
-//! body's order; a [`Crowd`] ticks agents together.
+//! body's order. A [`World`](crate::World) ticks the agents of its [`Crowd`] together.
 
+mod acceleration;
 mod agent;
 mod answer;
-mod arrival;
-mod berth;
-mod chase;
+mod avoidance;
 mod crowd;
-mod dispatch;
 mod footing;
 mod gait;
-mod jostle;
+mod groups;
 mod motion;
 mod order;
-mod packs;
-mod plan;
-mod progress;
-mod pursue;
 mod report;
-mod route;
+mod right_of_way;
 mod settings;
 mod site;
-mod step;
+mod situation;
+mod stick_steering;
+mod yielding;
 
+pub use acceleration::turn;
 pub use agent::Agent;
-pub use answer::{Answer, join_graph};
+pub use answer::{AgentPath, join_graph};
 pub use crowd::{AgentId, Crowd};
 pub use gait::Gait;
-pub use motion::turn;
 pub use report::{Event, Outcome, State};
 pub use settings::{Avoidance, Drive, PathSource, Settings};

@@ -1,63 +1,180 @@
-//! Acceleration, braking and turning, exact at any tick length.
+//! Where a body is, and how it moves.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-/// The fastest speed for this tick from which braking reaches `end_speed` within `distance`.
-pub fn braking_speed(distance: f32, end_speed: f32, acceleration: f32, delta: f32) -> f32 {
-    let half_step = acceleration * delta / 2.0;
-    let room = 2.0 * acceleration * distance + end_speed * end_speed;
-    // sqrt(half_step² + room) - half_step, in a form that survives a huge acceleration.
-    let speed = room / ((half_step * half_step + room).sqrt() + half_step);
-    speed.max(end_speed)
+use super::acceleration::{accelerate, obey};
+use super::gait::Gait;
+use super::settings::{Drive, Settings};
+
+/// Below this share of the full speed, a body stands.
+const WALK_FROM: f32 = 0.08;
+/// Seconds over which the velocity shown to animation is averaged.
+const PACE_SMOOTHING: f32 = 0.05;
+/// The average ends within this share of the full speed, so that a standing body shows zero.
+const PACE_SETTLED: f32 = 1e-3;
+/// A body that is further from its place than this many ticks at full speed was put there.
+const JUMP_TICKS: f32 = 2.0;
+
+/// What an order asks of the body in this tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct DesiredMove {
+    pub wish: Vec2,
+    /// Any faster would overshoot within the tick.
+    pub max_speed: f32,
+    /// The most sideways speed to keep.
+    pub max_drift: f32,
+    /// The body is on its goal, and stops without braking.
+    pub halts: bool,
 }
 
-/// The fastest speed at which a turn between two unit directions swings at most `swing` wide.
-pub fn corner_speed(before: Vec2, after: Vec2, swing: f32, acceleration: f32) -> f32 {
-    (2.0 * acceleration * swing).sqrt() / sharpness(before, after)
-}
+impl DesiredMove {
+    pub const REST: Self = Self::along(Vec2::ZERO);
 
-/// The sine of the turn between two unit directions, held at one past a right angle. Never zero.
-pub fn sharpness(before: Vec2, after: Vec2) -> f32 {
-    match before.dot(after) > 0.0 {
-        true => before.perp_dot(after).abs().max(1e-3),
-        false => 1.0,
+    pub const fn along(wish: Vec2) -> Self {
+        Self {
+            wish,
+            max_speed: f32::MAX,
+            max_drift: f32::MAX,
+            halts: false,
+        }
     }
 }
 
-/// Brings `velocity` towards `wish`. Speeding up and swinging round are limited separately, so a
-/// body never circles its target, and at most `max_drift` of sideways speed is kept.
-pub fn accelerate(velocity: Vec2, wish: Vec2, max_change: f32, max_drift: f32) -> Vec2 {
-    let (direction, speed) = wish.normalize_and_length();
-    if speed == 0.0 {
-        return velocity.move_towards(Vec2::ZERO, max_change);
-    }
-    let forward = approach(velocity.dot(direction), speed, max_change);
-    let drift = approach(velocity.dot(direction.perp()), 0.0, max_change);
-    let next = direction * forward + direction.perp() * drift.clamp(-max_drift, max_drift);
-    next.clamp_length_max(speed.max(velocity.length()))
+#[derive(Debug, Default)]
+pub(super) struct Motion {
+    feet: Vec3,
+    /// Where the last tick put the body, when it did not leave that to physics or the game.
+    placed: Option<Vec3>,
+    velocity: Vec3,
+    /// The velocity that acceleration works on: `velocity` before it was cut short of a point.
+    momentum: Vec2,
+    wish: Vec2,
+    seen_velocity: Vec2,
+    smooth_velocity: Vec2,
+    gait: Gait,
 }
 
-/// As [`accelerate`], but points exactly along `wish` at once: a player's stick is never late.
-pub fn obey(velocity: Vec2, wish: Vec2, max_change: f32) -> Vec2 {
-    let (direction, speed) = wish.normalize_and_length();
-    if speed == 0.0 {
-        return velocity.move_towards(Vec2::ZERO, max_change);
+impl Motion {
+    pub fn at(feet: Vec3) -> Self {
+        Self {
+            feet,
+            ..Self::default()
+        }
     }
-    direction * approach(velocity.dot(direction).max(0.0), speed, max_change)
-}
 
-/// The angle by which `front` turns towards `direction` in this tick: at `turn_speed` at most, and
-/// easing out at the end.
-pub fn turn(front: Vec2, direction: Vec2, turn_speed: f32, delta: f32) -> f32 {
-    let (sine, cosine) = (front.perp_dot(direction), front.dot(direction));
-    if sine.abs() <= 1e-3 * cosine {
-        return 0.0;
+    pub fn feet(&self) -> Vec3 {
+        self.feet
     }
-    let limit = turn_speed * delta;
-    let eased = sine.atan2(cosine) * (1.0 - (-2.0 * limit).exp());
-    eased.clamp(-limit, limit)
-}
 
-fn approach(value: f32, target: f32, max_change: f32) -> f32 {
-    target.clamp(value - max_change, value + max_change)
+    pub fn placed(&self) -> Option<Vec3> {
+        self.placed
+    }
+
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    pub fn momentum(&self) -> Vec2 {
+        self.momentum
+    }
+
+    /// The velocity that was wanted before avoidance.
+    pub fn wish(&self) -> Vec2 {
+        self.wish
+    }
+
+    /// How the body really moved in the last tick.
+    pub fn seen_velocity(&self) -> Vec2 {
+        self.seen_velocity
+    }
+
+    pub fn gait(&self) -> Gait {
+        self.gait
+    }
+
+    pub fn pace(&self, full_speed: f32) -> Vec2 {
+        (self.smooth_velocity / full_speed.max(f32::MIN_POSITIVE)).clamp_length_max(1.0)
+    }
+
+    /// Returns whether the body is further away than it could have walked.
+    pub fn observe(&mut self, feet: Vec3, settings: &Settings, delta: f32) -> bool {
+        let expected = self.placed.take().unwrap_or(self.feet);
+        let stride = JUMP_TICKS * settings.speed * delta + settings.radius;
+        let offset = feet - expected;
+        let has_jumped =
+            offset.xz().length() > stride || offset.y.abs() > stride + settings.height / 2.0;
+        self.seen_velocity = match has_jumped {
+            true => Vec2::ZERO,
+            false => (feet - self.feet).xz() / delta,
+        };
+        self.feet = feet;
+        has_jumped
+    }
+
+    /// Returns how far that is from where the body should have been.
+    pub fn teleport(&mut self, feet: Vec3) -> f32 {
+        let expected = self.placed.take().unwrap_or(self.feet);
+        self.feet = feet;
+        feet.distance(expected)
+    }
+
+    pub fn halt(&mut self) {
+        (self.velocity, self.momentum, self.wish) = Default::default();
+    }
+
+    /// Returns the gait if it has changed.
+    pub fn animate(&mut self, settings: &Settings, delta: f32) -> Option<Gait> {
+        let seen = self.seen_velocity;
+        let smooth = self
+            .smooth_velocity
+            .lerp(seen, delta / (delta + PACE_SMOOTHING));
+        let is_settled = smooth.distance(seen) < settings.speed * PACE_SETTLED;
+        self.smooth_velocity = if is_settled { seen } else { smooth };
+        let speed = self.smooth_velocity.length();
+        let gait = self
+            .gait
+            .at(speed, settings.speed * WALK_FROM, settings.run_speed);
+        (std::mem::replace(&mut self.gait, gait) != gait).then_some(gait)
+    }
+
+    /// The momentum after one tick of speeding up, braking or turning for `desired`.
+    pub fn accelerated(&self, desired: DesiredMove, settings: &Settings, delta: f32) -> Vec2 {
+        let max_change = settings.acceleration() * delta;
+        accelerate(self.momentum, desired.wish, max_change, desired.max_drift)
+    }
+
+    /// The momentum after one tick of a stick that asks for `wish`.
+    pub fn steered(&self, wish: Vec2, settings: &Settings, delta: f32) -> Vec2 {
+        obey(self.momentum, wish, settings.acceleration() * delta)
+    }
+
+    /// Takes the outcome of a tick's decisions.
+    pub fn set(&mut self, wish: Vec2, momentum: Vec2, velocity: Vec2) {
+        (self.wish, self.momentum) = (wish, momentum);
+        self.velocity = Vec3::new(velocity.x, 0.0, velocity.y);
+        if !self.velocity.is_finite() {
+            self.halt();
+        }
+    }
+
+    /// Has the body at `to` after this tick.
+    pub fn place(&mut self, to: Vec3, drive: Drive, delta: f32) {
+        self.velocity = (to - self.feet) / delta;
+        self.placed = (drive != Drive::Manual).then_some(to);
+    }
+
+    /// Goes straight towards `exit`, whatever is in between. Returns whether the body gets there.
+    pub fn cross_link(&mut self, exit: Vec3, settings: &Settings, delta: f32) -> bool {
+        let to = self.feet.move_towards(exit, settings.speed * delta);
+        self.place(to, settings.drive, delta);
+        self.momentum = self.velocity.xz();
+        self.wish = self.momentum;
+        match settings.drive {
+            Drive::Manual => {
+                self.feet.xz().distance(exit.xz()) <= settings.radius / 2.0
+                    && (self.feet.y - exit.y).abs() <= settings.height / 2.0
+            }
+            _ => to == exit,
+        }
+    }
 }

@@ -7,24 +7,35 @@ use super::Gait;
 /// How an order ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
+    /// The agent is at its goal, or in a group that stands around it.
     Arrived,
     /// The goal is out of reach, and the agent stands as near to it as it can.
     Nearest,
+    /// There is no path, or the chased target is gone.
     Unreachable,
+    /// The agent could not get free in time.
     Stuck,
+    /// A newer order, a stick or a stop ended it.
     Cancelled,
 }
 
 /// What an agent is doing, or why it is not moving.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum State {
+    /// It has no order.
     #[default]
     Idle,
+    /// It has an order, but no baked grid.
     WaitingForGrid,
+    /// Its path is being searched.
     WaitingForPath,
+    /// It walks its path.
     Moving,
+    /// A stick moves it.
     Steering,
+    /// It goes along a link.
     CrossingLink,
+    /// The game has the body.
     TakenOver,
     /// Other bodies are in the way.
     Blocked,
@@ -34,11 +45,29 @@ pub enum State {
     AtTarget,
 }
 
+/// Something that has happened to an agent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
+    /// Comes exactly once for each order.
     Finished(Outcome),
+    /// The agent starts on a new path.
     PathChanged,
-    WaypointReached { index: usize, point: Vec3 },
-    LinkReached { tag: u64, from: Vec3, to: Vec3 },
+    /// It has passed a turning point.
+    WaypointReached {
+        /// The first is 0.
+        index: usize,
+        /// Where that is.
+        point: Vec3,
+    },
+    /// It is at the start of a link.
+    LinkReached {
+        /// The link's own [`tag`](crate::grid::Link::tag).
+        tag: u64,
+        /// Where the link starts.
+        from: Vec3,
+        /// Where it ends.
+        to: Vec3,
+    },
+    /// The body starts, stops or changes pace.
     GaitChanged(Gait),
 }

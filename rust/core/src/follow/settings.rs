@@ -1,6 +1,12 @@
 use glam::Mat2;
 
 use crate::search::Query;
+use crate::steer;
+
+/// How far a body may swing wide of a corner, in radii.
+const SWING: f32 = 0.5;
+/// An acceleration of zero reaches full speed this many times in a second.
+const AT_ONCE: f32 = 1e5;
 
 /// Who moves the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,18 +20,24 @@ pub enum Drive {
     Manual,
 }
 
+/// Who finds an agent's paths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PathSource {
+    /// The world's own searches.
     #[default]
     Grid,
     /// The caller answers [`Agent::wanted_path`](super::Agent::wanted_path).
     Caller,
 }
 
+/// How an agent keeps clear of other bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Avoidance {
+    /// Whether it swerves. Others avoid it either way.
     pub enabled: bool,
+    /// A bit for each avoidance layer that it is on.
     pub layers: u64,
+    /// The layers that it avoids.
     pub mask: u64,
     /// The lower of two gives way.
     pub priority: f32,
@@ -38,19 +50,25 @@ pub struct Avoidance {
 /// Lengths are in world units, times in seconds. Every number must be finite and not negative.
 #[derive(Clone, Debug)]
 pub struct Settings {
+    /// The top speed over the ground.
     pub speed: f32,
     /// Zero changes speed at once.
     pub acceleration: f32,
+    /// How far short of the goal to stop, along the path.
     pub stopping_distance: f32,
     /// Above zero.
     pub radius: f32,
+    /// The head room that it needs.
     pub height: f32,
     /// For a box that does not turn. See [`Query::agent_box`].
     pub half_box: Option<Mat2>,
+    /// Who moves the body.
     pub drive: Drive,
+    /// Who finds its paths.
     pub source: PathSource,
     /// Its radius and height are raised to the agent's.
     pub query: Query,
+    /// A higher one is searched sooner.
     pub request_priority: i32,
     /// Zero for never.
     pub replan_interval: f32,
@@ -60,12 +78,16 @@ pub struct Settings {
     pub chase_threshold: f32,
     /// The furthest ahead in time that a chase aims.
     pub chase_lead: f32,
+    /// Whether a chase ends when its target is caught.
     pub finish_chase: bool,
     /// How long the agent tries to get free. Zero for ever.
     pub stuck_time: f32,
     /// The speed above which the gait is a run.
     pub run_speed: f32,
+    /// How it keeps clear of other bodies.
     pub avoidance: Avoidance,
+    /// How a stick is led around obstacles.
+    pub assist: steer::Settings,
     /// Rest in a cell that has been blocked, as the pieces of a board game do.
     pub stays_buried: bool,
 }
@@ -99,6 +121,7 @@ impl Settings {
                 horizon: 0.6,
                 hold_ground: false,
             },
+            assist: steer::Settings::at_scale(metre),
             stays_buried: false,
         }
     }
@@ -106,13 +129,13 @@ impl Settings {
     pub(super) fn acceleration(&self) -> f32 {
         match self.acceleration > 0.0 {
             true => self.acceleration,
-            false => self.speed.max(self.radius) * 1e5,
+            false => self.speed.max(self.radius) * AT_ONCE,
         }
     }
 
     /// How far the body may swing wide of a corner.
     pub(super) fn swing(&self) -> f32 {
-        self.radius * 0.5
+        self.radius * SWING
     }
 
     /// `query`, with the body's size.

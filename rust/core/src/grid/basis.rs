@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use crate::cells::{Changes, Ground};
 use crate::search::Sources;
-use crate::surface::Body;
+use crate::surface::BodyShape;
 use crate::view::{Costs, DiagonalMode, PlacedLink, View};
 
-/// Landmarks are measured again once one cell in this many has become dearer.
+/// Landmarks are measured again once one cell in this many has become costlier.
 const WEAKENED_AT: u64 = 200;
 
 /// The sizes of some agents on exact ground, in cells.
@@ -30,8 +30,8 @@ impl BodyRange {
         })
     }
 
-    pub fn stand_in(self) -> Body {
-        Body::stand_in(self.least_half_width, self.most_reach)
+    pub fn stand_in(self) -> BodyShape {
+        BodyShape::stand_in(self.least_half_width, self.most_reach)
     }
 }
 
@@ -45,8 +45,8 @@ pub(super) struct Basis {
     links: Arc<[PlacedLink]>,
     diagonals: DiagonalMode,
     cheaper_cells: i64,
-    /// Cells made dearer by edits and areas, which weaken the landmarks.
-    dearer_cells: i64,
+    /// Cells made costlier by edits and areas, which weaken the landmarks.
+    costlier_cells: i64,
     pub reshaped: bool,
 }
 
@@ -59,7 +59,7 @@ impl Basis {
             links: from.view.links.clone(),
             diagonals: from.diagonals,
             cheaper_cells: 0,
-            dearer_cells: 0,
+            costlier_cells: 0,
             reshaped: false,
         }
     }
@@ -71,7 +71,7 @@ impl Basis {
                 [self.ground.terrain(node), before, after].map(|terrain| self.costs.of(terrain));
             self.cheaper_cells += i64::from(after < measured) - i64::from(before < measured);
             if !by_obstacle {
-                self.dearer_cells += i64::from(after > measured) - i64::from(before > measured);
+                self.costlier_cells += i64::from(after > measured) - i64::from(before > measured);
             }
         }
     }
@@ -96,7 +96,7 @@ impl Basis {
     /// Whether measuring again would give clearly better bounds.
     pub fn is_weakened(&self, costs: &Arc<Costs>) -> bool {
         let same_costs = Arc::ptr_eq(costs, &self.costs) || *costs == self.costs;
-        !same_costs || self.dearer_cells.max(0) as u64 * WEAKENED_AT > self.ground.region().area()
+        !same_costs || self.costlier_cells.max(0) as u64 * WEAKENED_AT > self.ground.region().area()
     }
 
     /// What the landmarks' distances must be multiplied by to be lower bounds under `costs`.

@@ -109,6 +109,7 @@ impl Grid {
         Ok(())
     }
 
+    /// Undoes the edits of one floor, or of all of a column.
     pub fn clear_cell_edit(&mut self, cell: IVec2, floor: Option<u8>) -> Result<(), Error> {
         self.check_cell(cell, floor)?;
         self.layers.clear_edit(cell, floor);
@@ -133,15 +134,18 @@ impl Grid {
         )
     }
 
+    /// What has been set on single cells.
     pub fn edits(&self) -> &Edits {
         self.layers.edits()
     }
 
+    /// Replaces every cell edit.
     pub fn set_edits(&mut self, edits: Edits) {
         self.layers.set_edits(edits);
         self.publish(false);
     }
 
+    /// Lays an obstacle or an area over the cells.
     pub fn add_stamp(&mut self, stamp: Stamp) -> Result<StampId, Error> {
         stamp.check()?;
         let id = self.layers.add_stamp(stamp);
@@ -158,6 +162,7 @@ impl Grid {
         Ok(())
     }
 
+    /// Does nothing when `id` has been removed.
     pub fn remove_stamp(&mut self, id: StampId) {
         let by_obstacle = self.layers.is_obstacle(id);
         self.layers.remove_stamp(id);
@@ -182,6 +187,7 @@ impl Grid {
         Ok(())
     }
 
+    /// Does nothing when `id` has been removed.
     pub fn remove_link(&mut self, id: LinkId) {
         self.links.remove(id);
         self.place_links();

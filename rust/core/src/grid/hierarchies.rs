@@ -9,20 +9,20 @@ const MOST_HIERARCHIES: usize = 4;
 
 /// What searches for one kind of agent have in common.
 #[derive(Clone)]
-pub(super) struct Kind {
+pub(super) struct AgentKind {
     pub size: Size,
     pub corners: Corners,
     pub costs: Arc<Costs>,
 }
 
-impl PartialEq for Kind {
+impl PartialEq for AgentKind {
     fn eq(&self, other: &Self) -> bool {
         (self.size, self.corners) == (other.size, other.corners)
             && (Arc::ptr_eq(&self.costs, &other.costs) || self.costs == other.costs)
     }
 }
 
-enum State {
+enum HierarchyState {
     Wanted(Arc<Hierarchy>),
     Ready(Arc<Hierarchy>),
     TooLarge,
@@ -30,37 +30,37 @@ enum State {
 
 /// A hierarchy for each kind of agent that has asked for the hierarchical search.
 #[derive(Default)]
-pub(super) struct Hierarchies(Vec<(Kind, State)>);
+pub(super) struct Hierarchies(Vec<(AgentKind, HierarchyState)>);
 
 impl Hierarchies {
     /// `None` until it has been built in the background, which this asks for.
-    pub fn get(&mut self, kind: &Kind, extent: Rect) -> Option<Arc<Hierarchy>> {
+    pub fn get(&mut self, kind: &AgentKind, extent: Rect) -> Option<Arc<Hierarchy>> {
         match self.0.iter().find(|(known, _)| known == kind) {
-            Some((_, State::Ready(hierarchy))) => return Some(hierarchy.clone()),
+            Some((_, HierarchyState::Ready(hierarchy))) => return Some(hierarchy.clone()),
             None if self.0.len() < MOST_HIERARCHIES => self.0.push((
                 kind.clone(),
-                State::Wanted(Arc::new(Hierarchy::new(extent))),
+                HierarchyState::Wanted(Arc::new(Hierarchy::new(extent))),
             )),
             _ => {}
         }
         None
     }
 
-    pub fn wanted(&self) -> Option<(Kind, Arc<Hierarchy>)> {
+    pub fn wanted(&self) -> Option<(AgentKind, Arc<Hierarchy>)> {
         self.0.iter().find_map(|(kind, state)| match state {
-            State::Wanted(hierarchy) => Some((kind.clone(), hierarchy.clone())),
+            HierarchyState::Wanted(hierarchy) => Some((kind.clone(), hierarchy.clone())),
             _ => None,
         })
     }
 
-    pub fn built(&mut self, kind: &Kind, fits: bool) {
+    pub fn built(&mut self, kind: &AgentKind, fits: bool) {
         if let Some((_, state)) = self.0.iter_mut().find(|(known, _)| known == kind)
-            && let State::Wanted(hierarchy) = state
+            && let HierarchyState::Wanted(hierarchy) = state
         {
             *state = if fits {
-                State::Ready(hierarchy.clone())
+                HierarchyState::Ready(hierarchy.clone())
             } else {
-                State::TooLarge
+                HierarchyState::TooLarge
             };
         }
     }
@@ -72,7 +72,8 @@ impl Hierarchies {
             .iter_mut()
             .filter(|(kind, _)| kind.size.is_exact() == is_exact)
         {
-            let (State::Wanted(hierarchy) | State::Ready(hierarchy)) = state else {
+            let (HierarchyState::Wanted(hierarchy) | HierarchyState::Ready(hierarchy)) = state
+            else {
                 continue;
             };
             let (hierarchy, reach) = (Arc::make_mut(hierarchy), kind.size.reach() + 1);
@@ -98,7 +99,7 @@ impl Hierarchies {
         self.0
             .iter()
             .map(|(_, state)| {
-                if let State::Ready(hierarchy) = state {
+                if let HierarchyState::Ready(hierarchy) = state {
                     hierarchy.bytes()
                 } else {
                     0

@@ -9,7 +9,7 @@ mod views;
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use slotmap::SlotMap;
 
 use crate::Error;
@@ -20,10 +20,10 @@ pub use crate::cells::{
     Stamp, StampId, StampOutline, Stature, TerrainSet,
 };
 use crate::search::{Algorithm, Query, Snapshot, Sources, Status};
-use crate::surface::Body;
+use crate::surface::BodyShape;
 use crate::view::{Corners, Costs, PlacedLink, Room, Size, Viewed};
 pub use crate::view::{DiagonalMode, MAX_RADIUS};
-use hierarchies::Kind;
+use hierarchies::AgentKind;
 use tables::Tables;
 use views::Views;
 
@@ -59,10 +59,12 @@ pub struct Memory {
     pub cells: usize,
     /// The tiles for other agent sizes and terrain rules.
     pub other_agents: usize,
+    /// The tables that speed up searches.
     pub tables: usize,
 }
 
 impl Grid {
+    /// Whether it has cells to search.
     pub fn is_baked(&self) -> bool {
         !self.region().is_empty()
     }
@@ -92,10 +94,12 @@ impl Grid {
         self.layers.truest()
     }
 
+    /// Where the cells lie in the world.
     pub fn frame(&self) -> &Frame {
         &self.frame
     }
 
+    /// Moves the grid, with its edits and links.
     pub fn set_frame(&mut self, frame: Frame) {
         if frame != self.frame {
             self.frame = frame;
@@ -104,10 +108,12 @@ impl Grid {
         }
     }
 
+    /// The size of walker that it was baked for.
     pub fn stature(&self) -> Stature {
         self.stature
     }
 
+    /// Decides which floor a point belongs to.
     pub fn set_stature(&mut self, stature: Stature) {
         if stature != self.stature {
             self.stature = stature;
@@ -116,10 +122,12 @@ impl Grid {
         }
     }
 
+    /// When a path may step diagonally.
     pub fn diagonal_mode(&self) -> DiagonalMode {
         self.diagonals
     }
 
+    /// An agent with a radius never cuts a corner, whatever the mode.
     pub fn set_diagonal_mode(&mut self, mode: DiagonalMode) {
         if mode != self.diagonals {
             self.diagonals = mode;
@@ -127,6 +135,7 @@ impl Grid {
         }
     }
 
+    /// What a terrain costs for each unit of length.
     pub fn terrain_cost(&self, terrain: u8) -> f32 {
         self.costs.of(terrain) as f32
     }
@@ -157,6 +166,23 @@ impl Grid {
         std::mem::take(&mut self.changed_walls)
     }
 
+    /// Zero with a floor at `feet`, one within the region, and one more for each cell outside it.
+    /// Until the grid is baked, `planned_region` stands for its region.
+    pub fn remoteness(&self, feet: Vec3, planned_region: Rect) -> u64 {
+        let (point, cells) = (self.frame.to_cells(feet), self.cells());
+        let floor = cells.floor_under(point, self.stature);
+        if floor.is_some_and(|node| self.stature.stands_on(cells.height(node), point.y)) {
+            return 0;
+        }
+        let region = if self.is_baked() {
+            self.region()
+        } else {
+            planned_region
+        };
+        let outside = (region.min.as_vec2() - point.xz()).max(point.xz() - region.max.as_vec2());
+        (1.0 + outside.max_element().max(0.0).ceil()) as u64
+    }
+
     /// Why [`Grid::snapshot`] would refuse `query`.
     pub fn check(&self, query: &Query) -> Result<(), Error> {
         query.check()?;
@@ -171,14 +197,14 @@ impl Grid {
     pub fn snapshot(&mut self, query: &Query) -> Snapshot {
         if self.check(query).is_err() {
             return Snapshot::new(
-                self.snapshot(&Query::default()).from,
+                self.snapshot(&Query::default()).sources,
                 &Query::default(),
                 Some(Status::Invalid),
             );
         }
         let size = self.size_for(query);
         let is_point = query.agent_radius == 0.0 && !size.is_exact();
-        let kind = Kind {
+        let kind = AgentKind {
             size,
             corners: match self.diagonals {
                 // A body of any size would hit the corner.
@@ -213,13 +239,13 @@ impl Grid {
         }
         let boxed = query
             .agent_box
-            .and_then(|axes| Body::boxed(axes, &self.frame));
+            .and_then(|axes| BodyShape::boxed(axes, &self.frame));
         let boxed = boxed.filter(|body| body.reach() as f32 <= 2.0 * MAX_RADIUS);
-        let body = boxed.unwrap_or_else(|| Body::round(query.agent_radius, &self.frame));
+        let body = boxed.unwrap_or_else(|| BodyShape::round(query.agent_radius, &self.frame));
         Size::Exact(body.with_height(if is_tall { height } else { 0.0 }))
     }
 
-    fn sources(&mut self, kind: &Kind) -> Sources {
+    fn sources(&mut self, kind: &AgentKind) -> Sources {
         let ground = self.layers.composed_for(kind.size.is_exact()).clone();
         let view = self
             .views
@@ -242,8 +268,9 @@ impl Grid {
         }
     }
 
+    /// What it takes now.
     pub fn memory(&mut self) -> Memory {
-        let plain = self.snapshot(&Query::default()).from;
+        let plain = self.snapshot(&Query::default()).sources;
         let own = plain.view.tile_bytes(&plain.ground);
         let views: usize = self
             .views

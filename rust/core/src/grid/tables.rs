@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Grid;
 use super::basis::{Basis, BodyRange};
-use super::hierarchies::{Hierarchies, Kind};
+use super::hierarchies::{AgentKind, Hierarchies};
 use crate::cells::{Changes, Ground};
 use crate::pool::{Pool, Signal, share_core};
 use crate::search::{Hierarchy, Landmarks, Query, Snapshot};
@@ -24,7 +24,7 @@ const JUMP_SHARE: usize = 3;
 enum Purpose {
     Regions,
     Jumps { since: Instant },
-    Hierarchy(Kind),
+    Hierarchy(AgentKind),
     Landmarks(Basis),
 }
 
@@ -35,12 +35,12 @@ struct Built {
     jump_tables: Vec<(Arc<View>, JumpTable)>,
 }
 
-struct Job {
+struct TableJob {
     result: Receiver<Built>,
     unwanted: Signal,
 }
 
-impl Drop for Job {
+impl Drop for TableJob {
     fn drop(&mut self) {
         self.unwanted.raise();
     }
@@ -69,7 +69,7 @@ pub(super) struct Tables {
     /// For whole cells, and for the exact ground.
     measured: [Option<Measured>; 2],
     pub hierarchies: Hierarchies,
-    job: Option<(Purpose, Job)>,
+    job: Option<(Purpose, TableJob)>,
     last_change: Option<Instant>,
     /// The last change that was not an obstacle's. Those never outdate the landmarks.
     last_edit: Option<Instant>,
@@ -305,7 +305,7 @@ impl Grid {
         });
     }
 
-    /// They take only what is free, since the landmarks are far dearer to build again.
+    /// They take only what is free, since the landmarks are far costlier to build again.
     fn start_jumps(&mut self, pool: &Pool) {
         let mut views = self.recent_views();
         self.tables.listed = self.tables.warmed;
@@ -338,7 +338,7 @@ impl Grid {
         });
     }
 
-    fn start_hierarchy(&mut self, pool: &Pool, kind: Kind, hierarchy: Arc<Hierarchy>) {
+    fn start_hierarchy(&mut self, pool: &Pool, kind: AgentKind, hierarchy: Arc<Hierarchy>) {
         let (snapshot, bytes) = (
             Snapshot::new(self.sources(&kind), &Query::default(), None),
             self.spare_table_bytes(),
@@ -350,7 +350,7 @@ impl Grid {
     }
 
     fn start_landmarks(&mut self, pool: &Pool, bodies: Option<BodyRange>) {
-        let mut from = self.snapshot(&Query::default()).from;
+        let mut from = self.snapshot(&Query::default()).sources;
         from.landmarks = None;
         // Measured as if every obstacle were gone, they outlast any move of a door or a crate.
         let open = self.layers.without_obstacles(bodies.is_some());
@@ -389,7 +389,7 @@ impl Grid {
         let (unwanted, closing) = (Signal::default(), pool.closing());
         self.tables.job = Some((
             purpose,
-            Job {
+            TableJob {
                 result,
                 unwanted: unwanted.clone(),
             },

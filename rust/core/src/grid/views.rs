@@ -11,7 +11,7 @@ const MOST_COST_TABLES: usize = 16;
 
 type Overrides = Vec<(u8, f32)>;
 
-struct Kept {
+struct KeptView {
     view: Arc<View>,
     /// Changes that it has not caught up with, in the coordinates of nodes.
     pending: Vec<Rect>,
@@ -21,7 +21,7 @@ struct Kept {
 /// A view for each kind of agent that has asked, each brought up to date when next asked for.
 #[derive(Default)]
 pub(super) struct Views {
-    kept: Vec<Kept>,
+    kept: Vec<KeptView>,
     clock: u64,
     pub links: Arc<[PlacedLink]>,
     /// The grid's costs with each recent query's own laid over them.
@@ -90,7 +90,7 @@ impl Views {
         corners: Corners,
         costs: &Costs,
     ) -> Arc<View> {
-        let matches = |kept: &Kept| {
+        let matches = |kept: &KeptView| {
             kept.view.rules.size == size
                 && kept.view.rules.corners == corners
                 && kept.view.rules.classes == *costs.classes()
@@ -108,7 +108,7 @@ impl Views {
                 layers.composed_for(size.is_exact()),
                 self.links.clone(),
             );
-            self.kept.push(Kept {
+            self.kept.push(KeptView {
                 view: Arc::new(view),
                 pending: Vec::new(),
                 last_used: 0,
@@ -138,7 +138,7 @@ impl Views {
     }
 }
 
-impl Kept {
+impl KeptView {
     fn catch_up(&mut self, layers: &Layers, links: &Arc<[PlacedLink]>) {
         if self.pending.is_empty() && Arc::ptr_eq(&self.view.links, links) {
             return;

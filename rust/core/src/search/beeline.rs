@@ -46,7 +46,7 @@ impl Snapshot {
                 return None;
             }
             node = tile.step(node, dir);
-            let cost = || self.from.costs.of(self.tile(node).class[node.slot()]);
+            let cost = || self.sources.costs.of(self.tile(node).class[node.slot()]);
             if self.mixed_costs && cost() > self.cheapest {
                 return None;
             }

@@ -26,7 +26,7 @@ fn inside(node: Node, at: DVec2) -> DVec2 {
 impl Snapshot {
     /// How far an agent may have to walk from a wall to have room.
     fn sidestep(&self) -> i32 {
-        2 * self.from.view.rules.size.reach() + 2
+        2 * self.sources.view.rules.size.reach() + 2
     }
 
     /// The start for `point`, in cell space. A walker in a wall leaves it by the shortest way, and

@@ -35,7 +35,7 @@ impl<'a> Estimate<'a> {
             Heuristic::Auto | Heuristic::Octile => Some((1.0, SQRT_2 - 1.0)),
         };
         let landmarks = snapshot
-            .from
+            .sources
             .landmarks
             .as_ref()
             .filter(|_| !plain && !goals.is_empty());
@@ -50,7 +50,7 @@ impl<'a> Estimate<'a> {
             landmarks: landmarks.map(|(landmarks, scale)| landmarks.towards(goals, *scale)),
         };
         for crossing in snapshot.crossings() {
-            let cost = crossing.cost(&snapshot.from.costs);
+            let cost = crossing.cost(&snapshot.sources.costs);
             let saving = estimate.span((crossing.to.at() - crossing.from.at()).abs()) - cost;
             if saving > 0.0 {
                 let (saved, onward) = estimate.shortcuts.unwrap_or((0.0, f64::INFINITY));

@@ -92,7 +92,7 @@ impl Snapshot {
         let part = (parts().find(|&part| sight.is_clear(spot, stand(part)))).or_else(|| {
             parts().find(|&part| sight.way_through(&[spot.node], spot, stand(part)).is_some())
         })?;
-        let ways = viewed.ways_from(part, &self.from.costs);
+        let ways = viewed.ways_from(part, &self.sources.costs);
         let (node, _) = ways.ends().min_by(|a, b| a.1.total_cmp(&b.1))?;
         Some(End {
             spare_part: Some(part),

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::estimate::Estimate;
-use super::run::{Frontier, Outcome, Run, Scratch};
+use super::run::{Frontier, Run, Scratch, SearchEnd};
 use super::{Hierarchy, Path, Snapshot, Status, Step};
 use crate::cells::Node;
 use crate::pool::Pool;
@@ -24,6 +24,7 @@ pub(super) enum Ending {
 }
 
 impl Snapshot {
+    /// The cheapest path between two points. See its `status` for how the search ended.
     pub fn find_path(&self, from: Vec3, to: Vec3) -> Path {
         Scratch::with(|scratch| self.find_with(scratch, from, to))
     }
@@ -138,7 +139,7 @@ impl Snapshot {
                 && Hierarchy::suits(start.node, goal.node)
                 && self.is_within(&self.reach_from(start.node), goal.node)
         };
-        let hierarchy = self.from.hierarchy.as_ref().filter(|_| suits())?;
+        let hierarchy = self.sources.hierarchy.as_ref().filter(|_| suits())?;
         let (cost, expanded) = hierarchy.route(
             self,
             &mut scratch.frontier,
@@ -173,7 +174,7 @@ impl Snapshot {
 
     /// Works out the regions. False when the answer became unwanted first.
     fn finds_regions(&self) -> bool {
-        let view = &self.from.view;
+        let view = &self.sources.view;
         if view.regions_if_ready().is_none() {
             view.warm(self.ground(), || self.is_unwanted());
         }
@@ -182,7 +183,7 @@ impl Snapshot {
 
     /// The regions that can be reached from `start`, which has room. Works them out if it must.
     pub(super) fn reach_from(&self, start: Node) -> Reach {
-        self.from
+        self.sources
             .view
             .regions(self.ground())
             .reach(self.region_of(start).unwrap_or(u32::MAX))
@@ -210,7 +211,7 @@ impl Snapshot {
             let reach = self.reach_from(start);
             !goals.iter().any(|&goal| self.is_within(&reach, goal))
         };
-        let known = self.is_repeatable || self.from.view.regions_if_ready().is_some();
+        let known = self.is_repeatable || self.sources.view.regions_if_ready().is_some();
         if goals.is_empty() || known && hopeless() {
             return Ending::Unreachable;
         }
@@ -225,30 +226,30 @@ impl Snapshot {
                 }
             };
             match run.resume(most, closed) {
-                Outcome::Paused => Some(
+                SearchEnd::Paused => Some(
                     run.best()
                         .map_or(Ending::GaveUp(nearest.1), Ending::Reached),
                 ),
-                Outcome::Reached(goal) => Some(Ending::Reached(goal)),
-                Outcome::Exhausted => None,
+                SearchEnd::Reached(goal) => Some(Ending::Reached(goal)),
+                SearchEnd::Exhausted => None,
             }
         } else {
             let mut outcome =
                 run.resume(if known { most } else { EXPANSIONS_BEFORE_DOUBT }, |_| {});
-            if outcome == Outcome::Paused {
+            if outcome == SearchEnd::Paused {
                 outcome = run.resume(
                     EXPANSIONS_BEFORE_DOUBT
-                        .saturating_add(self.from.view.regions_effort(self.ground())),
+                        .saturating_add(self.sources.view.regions_effort(self.ground())),
                     |_| {},
                 );
             }
-            if outcome == Outcome::Paused && !hopeless() {
+            if outcome == SearchEnd::Paused && !hopeless() {
                 outcome = run.resume(most, |_| {});
             }
             match outcome {
-                Outcome::Reached(goal) => Some(Ending::Reached(goal)),
-                Outcome::Paused => Some(Ending::Unreachable),
-                Outcome::Exhausted => None,
+                SearchEnd::Reached(goal) => Some(Ending::Reached(goal)),
+                SearchEnd::Paused => Some(Ending::Unreachable),
+                SearchEnd::Exhausted => None,
             }
         };
         *expanded += run.expanded;
@@ -268,7 +269,7 @@ impl Snapshot {
         blocked: bool,
         expanded: &mut u32,
     ) -> Ending {
-        // The cells round a blocked goal can usually be reached, which spares finding the regions.
+        // The cells around a blocked goal can usually be reached, which spares finding the regions.
         if blocked {
             self.nearest_cells(
                 to,
@@ -293,7 +294,7 @@ impl Snapshot {
         }
         let (reach, regions) = (
             self.reach_from(start),
-            self.from.view.regions(self.ground()),
+            self.sources.view.regions(self.ground()),
         );
         let may_hold = |tile| {
             regions

@@ -10,7 +10,7 @@ use super::{Algorithm, Path, Snapshot, Status};
 use crate::cells::{Dir, Node, TILE_AREA};
 use crate::pool::Pool;
 use crate::smooth::{Corner, End};
-use crate::view::{Crossing, onward_moves};
+use crate::view::{LinkEdge, onward_moves};
 
 /// A field costs about as much as one search for each this many cells, with equal and mixed costs.
 const CELLS_PER_SEARCH: [u64; 2] = [800, 6000];
@@ -66,7 +66,7 @@ impl Snapshot {
         stop: &dyn Fn() -> bool,
     ) -> Option<()> {
         let Frontier { visits, queue, .. } = frontier;
-        let mut arriving: Vec<&Crossing> = self.crossings().iter().collect();
+        let mut arriving: Vec<&LinkEdge> = self.crossings().iter().collect();
         arriving.sort_by_key(|crossing| crossing.to);
         visits.reset(self.ground(), Spread::SideBySide);
         queue.reset(0.0, self.cheapest);
@@ -89,13 +89,13 @@ impl Snapshot {
                 field.links.insert(node, visit.parent);
             }
 
-            let tile = self.from.view.tile_at(self.ground(), index);
+            let tile = self.sources.view.tile_at(self.ground(), index);
             let (moves, special) = (
                 tile.moves[node.slot()] & self.allowed_moves,
                 tile.is_special(node),
             );
             // Walking towards the goal, each of these moves ends on this cell and pays its cost.
-            let unit = self.from.costs.of(tile.class[node.slot()]);
+            let unit = self.sources.costs.of(tile.class[node.slot()]);
             let onward = match arrival.dir() {
                 Some(dir) if prunes && !special => onward_moves(dir, moves),
                 _ => moves,
@@ -120,7 +120,7 @@ impl Snapshot {
                 {
                     offer(
                         crossing.from,
-                        cost + crossing.cost(&self.from.costs),
+                        cost + crossing.cost(&self.sources.costs),
                         Arrival::LINK,
                     );
                 }
@@ -151,9 +151,9 @@ impl Snapshot {
             let index = self.ground().layout().tile_of(node);
             let (arrival, tile) = (
                 field.arrivals[index].as_ref()?[node.slot()]?,
-                self.from.view.tile_at(self.ground(), index),
+                self.sources.view.tile_at(self.ground(), index),
             );
-            cost += last_step * self.from.costs.of(tile.class[node.slot()]);
+            cost += last_step * self.sources.costs.of(tile.class[node.slot()]);
             if arrival != before || arrival.dir().is_none() {
                 route.push(Corner {
                     node,

@@ -5,11 +5,11 @@ use std::f64::consts::SQRT_2;
 use super::run::Run;
 use super::visits::Arrival;
 use crate::cells::{Dir, Node};
-use crate::view::{Stop, Tile, onward_moves};
+use crate::view::{MoveTile, Stop, onward_moves};
 
 /// Where a jump began.
 #[derive(Clone, Copy)]
-pub(super) struct Origin {
+pub(super) struct JumpStart {
     pub node: Node,
     /// The cost of each unit of length, which cannot change before a jump stops.
     pub unit: f64,
@@ -19,16 +19,16 @@ impl<'a> Run<'a> {
     #[inline(always)]
     pub fn jump_from(
         &mut self,
-        tile: &'a Tile,
+        tile: &'a MoveTile,
         node: Node,
         cost: f64,
         arrival: Arrival,
         moves: u8,
     ) {
-        let origin = Origin {
+        let origin = JumpStart {
             node,
             unit: match self.snapshot.mixed_costs {
-                true => self.snapshot.from.costs.of(tile.class[node.slot()]),
+                true => self.snapshot.sources.costs.of(tile.class[node.slot()]),
                 false => self.snapshot.cheapest,
             },
         };
@@ -49,7 +49,7 @@ impl<'a> Run<'a> {
 
     // Inlined, the set-up of all eight moves would be done for each node.
     #[inline(never)]
-    fn jump_sideways<const SIDE: usize>(&mut self, origin: Origin, tile: &Tile, cost: f64) {
+    fn jump_sideways<const SIDE: usize>(&mut self, origin: JumpStart, tile: &MoveTile, cost: f64) {
         self.jump_straight::<SIDE, true>(origin, tile, origin.node, cost);
     }
 
@@ -57,15 +57,15 @@ impl<'a> Run<'a> {
     #[inline(always)]
     fn jump_straight<const SIDE: usize, const NEAR_GOALS: bool>(
         &mut self,
-        origin: Origin,
-        tile: &Tile,
+        origin: JumpStart,
+        tile: &MoveTile,
         from: Node,
         cost: f64,
     ) {
         let dir = Dir::STRAIGHT[SIDE];
         let Stop { steps, is_junction } =
             self.snapshot
-                .from
+                .sources
                 .view
                 .stop_along::<SIDE>(self.snapshot.ground(), tile, from);
         let to_goals = self
@@ -106,8 +106,8 @@ impl<'a> Run<'a> {
     #[inline(never)]
     fn jump_diagonally<const A: usize, const B: usize>(
         &mut self,
-        origin: Origin,
-        mut tile: &'a Tile,
+        origin: JumpStart,
+        mut tile: &'a MoveTile,
         mut cost: f64,
     ) {
         let dir = Dir::DIAGONAL[A];
@@ -153,8 +153,8 @@ impl<'a> Run<'a> {
     #[inline(always)]
     fn jump_both<const A: usize, const B: usize, const NEAR_GOALS: bool>(
         &mut self,
-        origin: Origin,
-        tile: &Tile,
+        origin: JumpStart,
+        tile: &MoveTile,
         node: Node,
         cost: f64,
         moves: u8,

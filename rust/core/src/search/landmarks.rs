@@ -12,10 +12,10 @@ use crate::cells::{Layout, Node, Place};
 
 /// One cell's distances are compared in a single pass of this many lanes.
 const LANES: usize = 16;
-/// The bits that say how much dearer the way back is. With all set, it is at least that much.
+/// The bits that say how much costlier the way back is. With all set, it is at least that much.
 const BACK_BITS: u16 = 0xf;
 
-type Row = [u16; LANES];
+type Distances = [u16; LANES];
 
 pub(crate) struct Landmarks {
     layout: Layout,
@@ -25,7 +25,7 @@ pub(crate) struct Landmarks {
     /// What one unit of `distances` costs.
     quantum: f64,
     /// For each lane, the units that one of [`BACK_BITS`] stands for. `None` when costs are equal.
-    back_units: Option<Row>,
+    back_units: Option<Distances>,
     distances: Vec<u16>,
 }
 
@@ -33,9 +33,9 @@ pub(crate) struct Landmarks {
 pub(super) struct Bound<'a> {
     table: &'a Landmarks,
     /// No goal is further than this from each landmark, on the way to it.
-    most_to: Row,
+    most_to: Distances,
     /// Nor nearer than this on the way back, by as much as a cell's own figure is rounded down.
-    least_back: Row,
+    least_back: Distances,
     quantum: f64,
 }
 
@@ -93,7 +93,7 @@ impl Landmarks {
 
     /// The lanes past this cell's own belong to the next, and are never compared.
     #[inline]
-    fn row(&self, place: Place) -> &Row {
+    fn row(&self, place: Place) -> &Distances {
         self.distances[self.number(place) * self.lanes..]
             .first_chunk()
             .unwrap_or(&[0; LANES])

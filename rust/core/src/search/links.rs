@@ -2,15 +2,15 @@
 
 use super::Snapshot;
 use crate::cells::Node;
-use crate::view::{Crossing, Part, Tile};
+use crate::view::{LinkEdge, MoveTile, Part};
 
 impl Snapshot {
     #[inline]
-    pub(super) fn crossings(&self) -> &[Crossing] {
-        if self.from.view.links.is_empty() {
+    pub(super) fn crossings(&self) -> &[LinkEdge] {
+        if self.sources.view.links.is_empty() {
             &[]
         } else {
-            self.from.view.crossings(self.ground()).all()
+            self.sources.view.crossings(self.ground()).all()
         }
     }
 
@@ -18,24 +18,24 @@ impl Snapshot {
     #[inline(always)]
     pub(super) fn each_link_or_byway(
         &self,
-        tile: &Tile,
+        tile: &MoveTile,
         node: Node,
         mut visit: impl FnMut(Node, f64),
     ) {
-        if !self.from.view.links.is_empty() {
-            for crossing in self.from.view.crossings(self.ground()).leaving(node) {
-                visit(crossing.to, crossing.cost(&self.from.costs));
+        if !self.sources.view.links.is_empty() {
+            for crossing in self.sources.view.crossings(self.ground()).leaving(node) {
+                visit(crossing.to, crossing.cost(&self.sources.costs));
             }
         }
         self.each_byway(tile, node, visit);
     }
 
     #[inline(always)]
-    pub(super) fn each_byway(&self, tile: &Tile, node: Node, mut visit: impl FnMut(Node, f64)) {
+    pub(super) fn each_byway(&self, tile: &MoveTile, node: Node, mut visit: impl FnMut(Node, f64)) {
         if tile.byways.begins_at(node) {
             let ways = self
                 .viewed()
-                .ways_from(Part::main_of(node), &self.from.costs);
+                .ways_from(Part::main_of(node), &self.sources.costs);
             ways.ends().for_each(|(end, cost)| visit(end, cost));
         }
     }
@@ -44,19 +44,22 @@ impl Snapshot {
     #[inline(always)]
     pub(super) fn each_byway_back(
         &self,
-        tile: &Tile,
+        tile: &MoveTile,
         node: Node,
         mut visit: impl FnMut(Node, f64),
     ) {
-        let unit = |node| self.from.costs.of(self.viewed().class(node));
+        let unit = |node| self.sources.costs.of(self.viewed().class(node));
         self.each_byway(tile, node, |end, cost| {
             visit(end, cost - unit(end) + unit(node))
         });
     }
 
     /// The cost of the cheapest link or byway between two cells, and the link if it is one.
-    pub(super) fn link_or_byway(&self, from: Node, to: Node) -> Option<(f64, Option<&Crossing>)> {
-        let (crossings, costs) = (self.from.view.crossings(self.ground()), &*self.from.costs);
+    pub(super) fn link_or_byway(&self, from: Node, to: Node) -> Option<(f64, Option<&LinkEdge>)> {
+        let (crossings, costs) = (
+            self.sources.view.crossings(self.ground()),
+            &*self.sources.costs,
+        );
         let link = crossings
             .between(from, to, costs)
             .map(|link| (link.cost(costs), Some(link)));

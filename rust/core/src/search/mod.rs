@@ -10,7 +10,6 @@ mod hierarchy;
 mod jump;
 mod landmarks;
 mod links;
-mod listed;
 mod nearest;
 mod path;
 mod places;
@@ -20,6 +19,7 @@ mod queue;
 mod run;
 mod snapshot;
 mod step;
+mod table_jumps;
 mod visits;
 
 pub(crate) use flow::FlowField;

@@ -8,7 +8,7 @@ const TIE: f64 = 1e-3;
 
 impl Snapshot {
     /// Lists, sorted, the accepted cells nearest to `point`, which is in cell space. Distances are
-    /// to a square of `half_size` round each centre. `may_hold` can rule out a whole tile.
+    /// to a square of `half_size` around each centre. `may_hold` can rule out a whole tile.
     pub(super) fn nearest_cells(
         &self,
         point: Vec3,

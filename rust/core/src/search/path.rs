@@ -1,11 +1,15 @@
 use glam::{IVec2, Vec3};
 
+/// How a search ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Status {
+    /// The path ends at the goal.
     Found,
     /// It ends as near to the goal as the agent can get, or as a search limit allowed.
     Partial,
+    /// There is no path, and the query allows no partial one or there is nowhere to start.
     Unreachable,
+    /// The grid has no cells yet.
     #[default]
     NotBaked,
     /// A point is not finite, the start is outside the grid, or the query is bad.
@@ -15,13 +19,16 @@ pub enum Status {
 /// A link that a path takes, from `points[index]` to the next point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PathLink {
+    /// Where it starts in the path's points. It ends at the next.
     pub index: usize,
+    /// The link's own [`tag`](crate::grid::Link::tag).
     pub tag: u64,
 }
 
 /// One answer.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
+    /// How the search ended.
     pub status: Status,
     /// Turning points in the world, both ends included. Empty when there is no path.
     pub points: Vec<Vec3>,
@@ -29,6 +36,7 @@ pub struct Path {
     pub cost: f32,
     /// Of `points`.
     pub length: f32,
+    /// The links that it takes, in order.
     pub links: Vec<PathLink>,
     /// Which of several goals it reaches.
     pub goal: Option<usize>,
@@ -39,6 +47,7 @@ pub struct Path {
 }
 
 impl Path {
+    /// A path with no points.
     pub fn none(status: Status) -> Self {
         Self {
             status,

@@ -26,10 +26,10 @@ impl Snapshot {
     /// A number that two cells share when each can reach the other without a one-way link. `None`
     /// where the agent cannot be. Any change to the grid may renumber the regions.
     pub fn region_of(&self, node: Node) -> Option<u32> {
-        self.from
+        self.sources
             .view
             .regions(self.ground())
-            .of(self.ground(), &self.from.view, node)
+            .of(self.ground(), &self.sources.view, node)
     }
 
     /// `point` on its floor if the agent can stand there, or else the nearest place where it can: on whole

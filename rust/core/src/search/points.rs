@@ -83,7 +83,7 @@ impl Snapshot {
     ) {
         let viewed = self.viewed();
         let stops = |start: Part, end: Node| {
-            let parts = viewed.ways_from(start, &self.from.costs).parts_to(end);
+            let parts = viewed.ways_from(start, &self.sources.costs).parts_to(end);
             parts.into_iter().map(|part| Point {
                 node: part.node,
                 at: viewed.stand_in(part),

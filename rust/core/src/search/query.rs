@@ -16,6 +16,7 @@ pub enum Smoothing {
     Curve,
 }
 
+/// The kind of search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Algorithm {
     /// The fastest optimal search that the grid allows.
@@ -23,17 +24,21 @@ pub enum Algorithm {
     Auto,
     /// A* from cell to cell, with no jumps or landmarks.
     AStar,
-    /// HPA*: quick on very large or weighted grids, and a little dearer than optimal.
+    /// HPA*: quick on very large or weighted grids, and a little costlier than optimal.
     Hierarchical,
 }
 
 /// The estimate that [`Algorithm::AStar`] uses. Each is scaled so that paths stay optimal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Heuristic {
+    /// Octile, or Manhattan with no diagonal moves.
     #[default]
     Auto,
+    /// The sum of the distances along both axes.
     Manhattan,
+    /// The length of the way by straight and diagonal steps.
     Octile,
+    /// The length of the straight line.
     Euclidean,
 }
 
@@ -51,8 +56,11 @@ pub struct Query {
     pub allow_partial: bool,
     /// Replaces the grid's cost for these terrains. Infinity forbids one.
     pub terrain_costs: Vec<(u8, f32)>,
+    /// How the route over cells becomes points.
     pub smoothing: Smoothing,
+    /// The kind of search.
     pub algorithm: Algorithm,
+    /// For [`Algorithm::AStar`].
     pub heuristic: Heuristic,
     /// No path costs more than this, in world units. Zero for no limit.
     pub max_cost: f32,
@@ -78,6 +86,7 @@ impl Default for Query {
 }
 
 impl Query {
+    /// Why no grid would take it.
     pub fn check(&self) -> Result<(), Error> {
         Error::unless(
             (0.0..f32::INFINITY).contains(&self.agent_radius),
@@ -95,6 +104,7 @@ impl Query {
             .try_for_each(|&(terrain, cost)| Self::check_cost(terrain, cost))
     }
 
+    /// Refuses terrain 0, and a cost that is not above zero.
     pub fn check_cost(terrain: u8, cost: f32) -> Result<(), Error> {
         Error::unless(terrain != 0, "terrain", "from 1 to 255")?;
         Error::unless(cost > 0.0, "cost", "above zero (INF forbids the terrain)")

@@ -7,7 +7,7 @@ const BUCKETS: usize = 64 * 64;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct OpenNode {
     key: f64,
     node: Node,
     next: u32,
@@ -15,12 +15,12 @@ struct Entry {
 
 /// A bucket queue. Keys within a bucket come out newest first, so a search that needs exact order
 /// reopens nodes and goes on until no bucket below its best result is left.
-pub(crate) struct Queue {
+pub(crate) struct OpenList {
     /// Meaningful only where `filled` has a bit, which makes clearing cheap.
     heads: Box<[u32; BUCKETS]>,
     filled: [u64; 64],
     filled_words: u64,
-    entries: Vec<Entry>,
+    entries: Vec<OpenNode>,
     free: u32,
     /// Keys past the last bucket, as bits: those order as positive floats do.
     far: BinaryHeap<Reverse<(u64, Node)>>,
@@ -29,7 +29,7 @@ pub(crate) struct Queue {
     per_unit: f64,
 }
 
-impl Default for Queue {
+impl Default for OpenList {
     fn default() -> Self {
         let heads = Box::new([NONE; BUCKETS]);
         Self {
@@ -46,7 +46,7 @@ impl Default for Queue {
     }
 }
 
-impl Queue {
+impl OpenList {
     /// Empties the queue, for keys from about `base` up in buckets of `width`.
     pub fn reset(&mut self, base: f64, width: f64) {
         while self.filled_words != 0 {
@@ -66,7 +66,7 @@ impl Queue {
         }
         let bucket = place as u16 as usize % BUCKETS;
         let (word, bit) = (bucket / 64, 1 << (bucket % 64));
-        let entry = Entry {
+        let entry = OpenNode {
             key,
             node,
             next: if self.filled[word] & bit != 0 {
@@ -100,7 +100,7 @@ impl Queue {
 
     /// Takes the newest entry of a bucket that has one.
     #[inline(always)]
-    fn take(&mut self, bucket: usize) -> Entry {
+    fn take(&mut self, bucket: usize) -> OpenNode {
         let index = self.heads[bucket];
         let entry = self.entries[index as usize];
         self.entries[index as usize].next = self.free;

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 
 use super::estimate::Estimate;
-use super::queue::Queue;
+use super::queue::OpenList;
 use super::visits::{Arrival, Spread, Visits};
 use super::{Algorithm, NOT_ROUNDING, Snapshot};
 use crate::cells::{Dir, Layout, Node, Place};
 use crate::smooth::{Corner, Smoother};
-use crate::view::{Aim, JumpTable};
+use crate::view::{GoalArea, JumpTable};
 
 /// Buckets for each cheapest step. Wider ones expand more nodes out of order, and then again.
 const BUCKETS_PER_STEP: f64 = 6.0;
@@ -29,7 +29,7 @@ pub(super) struct Scratch {
 #[derive(Default)]
 pub(super) struct Frontier {
     pub visits: Visits,
-    pub queue: Queue,
+    pub queue: OpenList,
     /// Ways to nodes that have yet to be compared with the best known.
     pub offers: Vec<Offer>,
     /// Nodes to be queued, with their costs.
@@ -67,7 +67,7 @@ pub enum Step {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum SearchEnd {
     Reached(Node),
     Exhausted,
     /// It has expanded as many nodes as it was allowed, and can go on.
@@ -83,7 +83,7 @@ pub(super) struct Run<'a> {
     /// Sorted.
     pub goals: &'a [Node],
     pub jumps: bool,
-    pub jump_table: Option<(&'a JumpTable, Aim)>,
+    pub jump_table: Option<(&'a JumpTable, GoalArea)>,
     /// Only nodes with a key below this matter.
     limit: f64,
     best: Option<Node>,
@@ -98,7 +98,7 @@ impl Snapshot {
 }
 
 impl<'a> Run<'a> {
-    /// Finds nothing dearer than `most`. With no goals it visits all that is within that cost.
+    /// Finds nothing costlier than `most`. With no goals it visits all that is within that cost.
     pub fn new(
         snapshot: &'a Snapshot,
         frontier: &'a mut Frontier,
@@ -147,7 +147,7 @@ impl<'a> Run<'a> {
 
     /// Searches until `expanded` reaches `until`, calling `closed` with each node expanded.
     #[inline]
-    pub fn resume(&mut self, until: u32, mut closed: impl FnMut(Node)) -> Outcome {
+    pub fn resume(&mut self, until: u32, mut closed: impl FnMut(Node)) -> SearchEnd {
         while self.expanded < until && !self.snapshot.is_unwanted() {
             self.open_improved();
             // Without jumps, taking the newest node first is what avoids trying every equal route.
@@ -162,7 +162,7 @@ impl<'a> Run<'a> {
                 .queue
                 .pop_batch(self.limit, &mut batch[..most])
             else {
-                return self.best.map_or(Outcome::Exhausted, Outcome::Reached);
+                return self.best.map_or(SearchEnd::Exhausted, SearchEnd::Reached);
             };
             for &node in &batch[..count] {
                 let visit = self.frontier.visits.reached(node);
@@ -176,7 +176,7 @@ impl<'a> Run<'a> {
             }
         }
         self.open_improved();
-        Outcome::Paused
+        SearchEnd::Paused
     }
 
     /// The cheapest way to a goal so far.
@@ -249,7 +249,7 @@ impl<'a> Run<'a> {
         let snapshot = self.snapshot;
         let place = self.layout.place_of(node);
         let tile = snapshot
-            .from
+            .sources
             .view
             .tile_at(snapshot.ground(), place.tile as usize);
         let moves = tile.moves[node.slot()] & snapshot.allowed_moves;

@@ -7,7 +7,7 @@ use crate::cells::{Dir, Frame, Ground, Node, SOLID, Stature};
 use crate::pool::Signal;
 use crate::smooth::{Point, Sight};
 use crate::surface::{Footprint, Surface};
-use crate::view::{Corners, Costs, DiagonalMode, Tile, View, Viewed};
+use crate::view::{Corners, Costs, DiagonalMode, MoveTile, View, Viewed};
 
 /// The shared, immutable data behind a snapshot.
 #[derive(Clone)]
@@ -33,8 +33,8 @@ pub(crate) struct Sources {
 /// each edit has to copy the tiles that it touches. Points are in the world.
 #[derive(Clone)]
 pub struct Snapshot {
-    pub(crate) from: Sources,
-    /// Without its terrain costs, which are in `from`.
+    pub(crate) sources: Sources,
+    /// Without its terrain costs, which are in `sources`.
     pub(crate) query: Query,
     pub(crate) refusal: Option<Status>,
     /// In cells.
@@ -48,8 +48,8 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub(crate) fn new(from: Sources, query: &Query, refusal: Option<Status>) -> Self {
-        let (cheapest, dearest) = from.costs.range(from.ground.terrains());
+    pub(crate) fn new(sources: Sources, query: &Query, refusal: Option<Status>) -> Self {
+        let (cheapest, costliest) = sources.costs.range(sources.ground.terrains());
         Self {
             query: Query {
                 terrain_costs: Vec::new(),
@@ -58,15 +58,15 @@ impl Snapshot {
             refusal,
             is_repeatable: false,
             unwanted: None,
-            radius: f64::from(from.frame.radius_in_cells(query.agent_radius)),
+            radius: f64::from(sources.frame.radius_in_cells(query.agent_radius)),
             cheapest,
-            mixed_costs: dearest > cheapest,
-            allowed_moves: if from.diagonals == DiagonalMode::Never {
+            mixed_costs: costliest > cheapest,
+            allowed_moves: if sources.diagonals == DiagonalMode::Never {
                 Dir::STRAIGHT_BITS
             } else {
                 u8::MAX
             },
-            from,
+            sources,
         }
     }
 
@@ -77,28 +77,31 @@ impl Snapshot {
 
     /// Ignores the tables that have a say in which path is found, since they arrive at no fixed time.
     pub fn repeatable(mut self) -> Self {
-        (self.from.landmarks, self.from.hierarchy) = (None, None);
+        (self.sources.landmarks, self.sources.hierarchy) = (None, None);
         self.is_repeatable = true;
         self
     }
 
     /// The [`Grid::version`](crate::grid::Grid::version) that it shows.
     pub fn version(&self) -> u64 {
-        self.from.version
+        self.sources.version
     }
 
+    /// Where the cells lie in the world.
     #[inline]
     pub fn frame(&self) -> &Frame {
-        &self.from.frame
+        &self.sources.frame
     }
 
+    /// The cells that it shows.
     #[inline]
     pub fn ground(&self) -> &Ground {
-        &self.from.ground
+        &self.sources.ground
     }
 
+    /// The size of walker that the grid was baked for.
     pub fn stature(&self) -> Stature {
-        self.from.stature
+        self.sources.stature
     }
 
     /// The floor that a walker at `point` is on, if the agent has room in that cell.
@@ -119,7 +122,7 @@ impl Snapshot {
     }
 
     /// A [`Dir::bit`] for each neighbour that the agent can reach. With a radius, or the default
-    /// diagonal mode, a diagonal is set only when all four cells round that corner are joined.
+    /// diagonal mode, a diagonal is set only when all four cells around that corner are joined.
     #[inline]
     pub fn moves(&self, node: Node) -> u8 {
         self.tile(node).moves[node.slot()]
@@ -131,6 +134,7 @@ impl Snapshot {
         self.tile(node).step(node, dir)
     }
 
+    /// The column that `node` is a floor of.
     #[inline]
     pub fn cell(&self, node: Node) -> IVec2 {
         self.ground().cell(node)
@@ -157,7 +161,7 @@ impl Snapshot {
 
     /// What it costs to enter the cell, for each unit of length.
     pub fn cost(&self, node: Node) -> f32 {
-        self.from.costs.of(self.ground().terrain(node)) as f32
+        self.sources.costs.of(self.ground().terrain(node)) as f32
     }
 
     /// The distance from `point`, which is over `node`, to the nearest wall or ledge, up to `most`.
@@ -174,7 +178,7 @@ impl Snapshot {
         }
     }
 
-    /// Whether `point` is on open floor with `radius` clear round it.
+    /// Whether `point` is on open floor with `radius` clear around it.
     pub fn is_walkable(&self, point: Vec3, radius: f32) -> bool {
         let surface = match radius > 0.0 {
             true => self.true_surface(self.query.agent_height),
@@ -221,8 +225,8 @@ impl Snapshot {
     }
 
     #[inline]
-    pub(crate) fn tile(&self, node: Node) -> &Tile {
-        self.from.view.tile(&self.from.ground, node)
+    pub(crate) fn tile(&self, node: Node) -> &MoveTile {
+        self.sources.view.tile(&self.sources.ground, node)
     }
 
     #[inline]
@@ -234,7 +238,7 @@ impl Snapshot {
     /// is an agent's, in the world.
     pub(crate) fn true_surface(&self, height: f32) -> Surface<'_> {
         Surface {
-            ground: &self.from.truest,
+            ground: &self.sources.truest,
             height: self.frame().height_in_cells(height),
             ..self.surface()
         }
@@ -242,14 +246,14 @@ impl Snapshot {
 
     #[inline]
     pub(crate) fn footprint(&self) -> Option<&Footprint> {
-        self.from.view.footprint.as_ref()
+        self.sources.view.footprint.as_ref()
     }
 
     #[inline]
     pub(crate) fn viewed(&self) -> Viewed<'_> {
         Viewed {
-            ground: &self.from.ground,
-            view: &self.from.view,
+            ground: &self.sources.ground,
+            view: &self.sources.view,
         }
     }
 
@@ -257,13 +261,13 @@ impl Snapshot {
         Sight {
             viewed: self.viewed(),
             radius: self.radius,
-            costs: self.mixed_costs.then_some(&self.from.costs),
+            costs: self.mixed_costs.then_some(&self.sources.costs),
         }
     }
 
     /// Jump point search's pruning is only proved for eight moves that cut no corners.
     pub(crate) fn allows_jumps(&self) -> bool {
-        self.allowed_moves == u8::MAX && self.from.view.rules.corners == Corners::Kept
+        self.allowed_moves == u8::MAX && self.sources.view.rules.corners == Corners::Kept
     }
 
     /// `None` when there is nothing to look the point up in, or it is not finite.

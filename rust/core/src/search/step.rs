@@ -9,13 +9,13 @@ use super::Snapshot;
 use super::run::{Frontier, Run};
 use super::visits::{Arrival, Spread};
 use crate::cells::{Dir, Node, Place};
-use crate::view::Tile;
+use crate::view::MoveTile;
 
 impl Snapshot {
     /// What entering each neighbour costs, for each unit of length. Only `moves` are meaningful.
     #[inline(always)]
-    pub(super) fn units_around(&self, tile: &Tile, node: Node, moves: u8) -> [f64; 8] {
-        let costs = &*self.from.costs;
+    pub(super) fn units_around(&self, tile: &MoveTile, node: Node, moves: u8) -> [f64; 8] {
+        let costs = &*self.sources.costs;
         if tile.holds_neighbours(node) {
             return {
                 let classes = node.around(&tile.class);
@@ -34,7 +34,7 @@ impl Snapshot {
     #[inline]
     pub(super) fn each_move(
         &self,
-        tile: &Tile,
+        tile: &MoveTile,
         node: Node,
         moves: u8,
         mut visit: impl FnMut(Dir, Node, f64),
@@ -73,7 +73,7 @@ impl Run<'_> {
     #[inline(always)]
     pub fn step_from(
         &mut self,
-        tile: &Tile,
+        tile: &MoveTile,
         place: Place,
         cost: f64,
         arrival: Arrival,
@@ -88,7 +88,7 @@ impl Run<'_> {
             moves = onward_across_costs(
                 dir,
                 moves,
-                self.snapshot.from.costs.of(tile.class[node.slot()]),
+                self.snapshot.sources.costs.of(tile.class[node.slot()]),
                 &units,
             );
         }

@@ -67,7 +67,7 @@ impl Visit {
 
 /// The notes of whichever node of its hash a search reaches first.
 #[derive(Clone, Copy, Default)]
-struct Seat {
+struct HashedVisit {
     /// The generation, and below it the node.
     holder: u64,
     visit: Visit,
@@ -82,7 +82,7 @@ pub(crate) struct Visits {
     page_of_tile: Vec<u32>,
     tiles_in_use: Vec<u32>,
     pages: Vec<[Visit; TILE_AREA]>,
-    seats: Vec<Seat>,
+    seats: Vec<HashedVisit>,
     spread: Spread,
     generation: u32,
 }
@@ -101,7 +101,7 @@ impl Visits {
             self.seats.clear();
             GENERATION
         });
-        self.seats.resize(SEATS, Seat::default());
+        self.seats.resize(SEATS, HashedVisit::default());
         self.spread = spread;
     }
 

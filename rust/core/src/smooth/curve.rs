@@ -5,7 +5,7 @@ use super::{Point, Sight, Smoother};
 /// How far a bend may reach along a span, in cells. A whole long span would bow far from its line.
 const LONGEST_BEND: f64 = 4.0;
 const SAMPLES_PER_CELL: f64 = 2.0;
-/// How much dearer than its straight span a curved one may be, being longer.
+/// How much costlier than its straight span a curved one may be, being longer.
 const MOST_DETOUR: f64 = 1.25;
 
 impl Smoother {

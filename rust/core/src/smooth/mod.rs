@@ -1,6 +1,6 @@
 //! Turns a route over cells into points to walk through.
 //!
-//! No method loses clearance, leaves the floor or cuts across dearer terrain: each new line is
+//! No method loses clearance, leaves the floor or cuts across costlier terrain: each new line is
 //! checked by [`Sight`]. Points are in the coordinates of nodes.
 
 mod curve;

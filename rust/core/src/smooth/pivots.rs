@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::Sight;
 use super::sight::{Blocker, Toll, corner};
-use super::taut::Turn;
+use super::taut::CutTriangle;
 use crate::cells::{Dir, Node};
 use crate::surface::centre_of;
 
@@ -34,7 +34,7 @@ impl Sight<'_> {
     pub(super) fn each_pivot(
         &self,
         blocker: Blocker,
-        turn: &Turn,
+        turn: &CutTriangle,
         line: [DVec2; 2],
         allowed: Toll,
         mut visit: impl FnMut(DVec2, DVec2),
@@ -62,11 +62,11 @@ impl Sight<'_> {
     }
 
     /// Goes along the wall on one side of a cell, towards the loose point of `turn`, and visits each
-    /// corner that juts out, with the way out from it. Terrain that is too dear counts as wall.
+    /// corner that juts out, with the way out from it. Terrain that is too costly counts as wall.
     fn follow_wall(
         &self,
         first: (Node, Dir),
-        turn: &Turn,
+        turn: &CutTriangle,
         [from, to]: [DVec2; 2],
         allowed: Toll,
         mut visit: impl FnMut(DVec2, DVec2),
@@ -76,7 +76,7 @@ impl Sight<'_> {
         let step = |node: Node, dir: Dir| {
             let tile = self.viewed.view.tile(self.viewed.ground, node);
             let next = (tile.moves[node.slot()] & dir.bit() != 0).then(|| tile.step(node, dir));
-            next.filter(|&next| !self.is_dearer(next, allowed))
+            next.filter(|&next| !self.is_costlier(next, allowed))
         };
         let (mut node, mut side) = first;
         // Between storeys a wall need not lead back to where it began.

@@ -8,11 +8,11 @@ use crate::view::{Costs, OPEN_BLOCK, Room, Size, Viewed};
 /// In cells: what rounding may take from a distance.
 const SLACK: f64 = 1e-4;
 
-/// What a line costs, and the dearest terrain on it.
+/// What a line costs, and the costliest terrain on it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Toll {
     total: f64,
-    pub dearest: f64,
+    pub costliest: f64,
 }
 
 /// Tests straight lines for one agent.
@@ -103,12 +103,12 @@ impl<'a> Sight<'a> {
         self.trace_to_blocker::<false>(node, from, to, entered).ok()
     }
 
-    /// As [`Self::trace`], with what the line costs. Terrain that is dearer than `dearest` blocks too.
+    /// As [`Self::trace`], with what the line costs. Terrain that is costlier than `costliest` blocks too.
     pub(super) fn trace_within(
         &self,
         from: Point,
         to: DVec2,
-        dearest: f64,
+        costliest: f64,
     ) -> Result<(Node, Toll), Blocker<'a>> {
         let Some(costs) = self.costs else {
             let end = self.trace_to_blocker::<true>(from.node, from.at, to, |_, _| {})?;
@@ -119,14 +119,14 @@ impl<'a> Sight<'a> {
         let (mut last, mut refused) = (from.node, None);
         let mut toll = Toll {
             total: 0.0,
-            dearest: cost,
+            costliest: cost,
         };
         let end = self.trace_to_blocker::<true>(from.node, from.at, to, |node, share| {
             if cost_of(node) != cost {
                 toll.total += cost * (share - since);
                 (cost, since) = (cost_of(node), share);
-                toll.dearest = toll.dearest.max(cost);
-                if cost > dearest && refused.is_none() {
+                toll.costliest = toll.costliest.max(cost);
+                if cost > costliest && refused.is_none() {
                     refused = Some(Blocker::Move(last, Dir::towards(node.at() - last.at())));
                 }
             }
@@ -137,9 +137,9 @@ impl<'a> Sight<'a> {
     }
 
     #[inline]
-    pub(super) fn is_dearer(&self, node: Node, allowed: Toll) -> bool {
+    pub(super) fn is_costlier(&self, node: Node, allowed: Toll) -> bool {
         self.costs
-            .is_some_and(|costs| costs.of(self.viewed.ground.terrain(node)) > allowed.dearest)
+            .is_some_and(|costs| costs.of(self.viewed.ground.terrain(node)) > allowed.costliest)
     }
 
     /// With `LEAPS`, `entered` hears only of cells that may differ in cost from the one before.
@@ -245,7 +245,7 @@ impl<'a> Sight<'a> {
         (end == to.node).then_some(toll)
     }
 
-    /// Whether the line is clear, and no dearer in all or in any part than the lines that it replaces.
+    /// Whether the line is clear, and no costlier in all or in any part than the lines that it replaces.
     pub(super) fn is_shortcut(&self, from: Point, to: Point, replaced: &[Toll]) -> bool {
         let Some(toll) = self.toll(from, to) else {
             return false;
@@ -270,12 +270,12 @@ impl Toll {
     pub fn sum(tolls: impl Iterator<Item = Self>) -> Self {
         tolls.fold(Self::default(), |sum, toll| Self {
             total: sum.total + toll.total,
-            dearest: sum.dearest.max(toll.dearest),
+            costliest: sum.costliest.max(toll.costliest),
         })
     }
 
-    /// Whether it enters nothing dearer than `other` does, and costs at most `factor` times as much.
+    /// Whether it enters nothing costlier than `other` does, and costs at most `factor` times as much.
     pub fn is_within(self, other: Self, factor: f64) -> bool {
-        self.total <= other.total * factor && self.dearest <= other.dearest
+        self.total <= other.total * factor && self.costliest <= other.costliest
     }
 }

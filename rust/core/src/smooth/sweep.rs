@@ -6,7 +6,7 @@ use super::sight::{Blocker, steps_in_block};
 use super::{Point, Sight};
 use crate::cells::{Dir, Node, Segment, cell_at};
 use crate::surface::{Barrier, Footprint};
-use crate::view::Tile;
+use crate::view::MoveTile;
 
 impl<'a> Sight<'a> {
     /// [`Sight::trace`] for an exact view.
@@ -27,7 +27,7 @@ impl<'a> Sight<'a> {
                 // Further on, the line may be on another storey than the wall.
                 && footprint.may_overlap(barrier, Segment::new(line.from, line.at(exit)))
         };
-        let blocker_in = |tile: &'a Tile, node, exit| {
+        let blocker_in = |tile: &'a MoveTile, node, exit| {
             tile.margins
                 .as_ref()?
                 .barriers(node)
@@ -58,7 +58,7 @@ impl<'a> Sight<'a> {
         &self,
         mut node: Node,
         line: Segment,
-        blocker_in: impl Fn(&'a Tile, Node, f64) -> Option<&'a Barrier>,
+        blocker_in: impl Fn(&'a MoveTile, Node, f64) -> Option<&'a Barrier>,
         mut entered: impl FnMut(Node, f64),
     ) -> Result<Node, Blocker<'a>> {
         let (ground, view) = (self.viewed.ground, self.viewed.view);

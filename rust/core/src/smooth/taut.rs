@@ -31,7 +31,7 @@ pub(super) struct Knots {
 }
 
 /// The triangle that a loose turn cuts off.
-pub(super) struct Turn {
+pub(super) struct CutTriangle {
     corners: [DVec2; 3],
     /// 1 when the loose point lies in front of the line between its neighbours, or else -1.
     pub side: f64,
@@ -39,7 +39,7 @@ pub(super) struct Turn {
     scales: [f64; 3],
 }
 
-impl Turn {
+impl CutTriangle {
     fn new(corners @ [from, loose, to]: [DVec2; 3]) -> Self {
         let side = (to - from).perp_dot(loose - from).signum();
         let scales = [loose - from, to - loose, from - to].map(|edge| -side * edge.length_recip());
@@ -110,7 +110,7 @@ impl Knots {
     /// when that way is no better.
     fn wrap(&mut self, sight: &Sight, old: [Knot; 3]) -> Option<()> {
         let [from, loose, to] = old.map(|knot| knot.point);
-        let turn = Turn::new([from.at, loose.at, to.at]);
+        let turn = CutTriangle::new([from.at, loose.at, to.at]);
         let toll_to = |end: usize| match sight.costs {
             Some(_) => old[end]
                 .toll
@@ -125,7 +125,7 @@ impl Knots {
         let (end, last_toll) = loop {
             self.traces_left = self.traces_left.checked_sub(1)?;
             let here = last_of(wrapped);
-            match sight.trace_within(here, aim, allowed.dearest) {
+            match sight.trace_within(here, aim, allowed.costliest) {
                 Ok(end) if inward == DVec2::ZERO => break end,
                 Ok((node, toll)) => {
                     let (point, toll) = (Point { node, at: aim }, Some(toll));
@@ -173,7 +173,7 @@ impl Knots {
 fn outermost(
     sight: &Sight,
     blocker: Blocker,
-    turn: &Turn,
+    turn: &CutTriangle,
     line @ [from, to]: [DVec2; 2],
     allowed: Toll,
 ) -> Option<(DVec2, DVec2)> {

@@ -42,7 +42,7 @@ impl Sight<'_> {
     }
 
     /// The turns of a way between points of one cell or of two side by side, which strays no further
-    /// than the cells round them.
+    /// than the cells around them.
     pub fn way_round(&self, from: Point, to: Point) -> Option<Vec<Point>> {
         if let Some(turn) = self.swerve(from, to) {
             return Some(vec![turn]);

@@ -8,10 +8,10 @@ use super::aim::Aim;
 use super::headway::Headway;
 use super::intent::{Intent, Scene};
 use super::plan::Planner;
-use super::plane::{Plane, View};
+use super::plane::{Outlook, Plane};
 use super::problem::{COMFORT, FIT, Problem};
 use super::slip::way_past_corner;
-use super::survey::Survey;
+use super::survey::NearbyWalls;
 use super::{Input, Settings};
 use crate::search::Snapshot;
 
@@ -29,7 +29,7 @@ pub(super) struct Advice {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Assist {
     pub searches: u64,
-    survey: Survey,
+    survey: NearbyWalls,
     planner: Planner,
     aim: Aim,
     intent: Intent,
@@ -58,7 +58,7 @@ impl Assist {
     }
 
     pub fn forget_grid(&mut self) {
-        self.survey = Survey::default();
+        self.survey = NearbyWalls::default();
         self.intent = Intent::default();
     }
 
@@ -125,7 +125,8 @@ impl Assist {
         let (frame, radius) = (grid.frame(), input.radius);
         let cell = frame.cell_length();
         let (direction, tilt) = input.stick.normalize_and_length();
-        let look_ahead = (settings.look_ahead * tilt.min(1.0)).min(Survey::max_reach(frame) / 2.0);
+        let look_ahead =
+            (settings.look_ahead * tilt.min(1.0)).min(NearbyWalls::max_reach(frame) / 2.0);
         let just_pressed = self.aim.direction() == Vec2::ZERO;
         let plane = Plane::of(frame);
         let stick = plane.direction_from_world(direction);
@@ -141,7 +142,7 @@ impl Assist {
         }
         let aside = max_sideways(look_ahead, settings) + radius;
         let may_retreat = settings.max_detour_angle > FRAC_PI_2;
-        let view = View {
+        let view = Outlook {
             aim: self.aim.direction(),
             ahead: look_ahead + depth_past(radius, cell) + radius,
             aside,

@@ -1,6 +1,6 @@
 use glam::Vec2;
 
-/// A way round an obstacle: straight legs from corner to corner, then on along `exit`.
+/// A way around an obstacle: straight legs from corner to corner, then on along `exit`.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Detour {
     /// Where the present leg began.

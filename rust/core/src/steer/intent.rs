@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::detour::Detour;
 use super::headway::Headway;
-use super::problem::{BERTH, FIT};
+use super::problem::{CLEARANCE, FIT};
 use super::{Input, Settings};
 
 /// The cosine of 12°: a turn of the aim that is worth a new search before its time.
@@ -106,7 +106,7 @@ impl Intent {
             (false, false) => 0.0,
         };
         let unwanted = self.dissent >= PATIENCE;
-        let finished = detour.turns.is_empty() && detour.progress(scene.spot) > radius * BERTH;
+        let finished = detour.turns.is_empty() && detour.progress(scene.spot) > radius * CLEARANCE;
         let carried_off = detour.stray(scene.spot) > 2.0 * radius + scene.cell;
         if unwanted || finished || carried_off {
             (self.detour, self.searched) = (None, None);
@@ -159,7 +159,7 @@ impl Intent {
         let from = scene.spot.lerp(scene.body, scene.headway.hindrance());
         let heading = detour.pursue(scene.spot, lead) - from;
 
-        // A stick that gives the obstacle an even wider berth needs no correction.
+        // A stick that gives the obstacle even more room needs no correction.
         let wider = self.first_aim.perp_dot(heading) * heading.perp_dot(scene.stick) >= 0.0;
         let deferring =
             scene.is_open() && (wider || detour.turns.is_empty()) || heading == Vec2::ZERO;

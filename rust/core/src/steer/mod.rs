@@ -1,4 +1,4 @@
-//! Turns a stick vector into a velocity that flows round obstacles.
+//! Turns a stick vector into a velocity that flows around obstacles.
 //!
 //! A path over cell centres is too coarse for this: a player walks right up to walls, and through
 //! doors in which no centre has room. So steering traces the walls near the body (`survey`), sweeps

@@ -6,7 +6,7 @@ use crate::surface::Wall;
 
 /// A corner that juts into the open.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Corner {
+pub(super) struct OuterCorner {
     pub at: Vec2,
     /// The normals of the two walls that meet here.
     pub out: [Vec2; 2],
@@ -57,7 +57,7 @@ struct FourWalls {
 pub(super) struct Outline {
     /// Each only stops what comes from its front.
     pub walls: Vec<Wall>,
-    pub corners: Vec<Corner>,
+    pub corners: Vec<OuterCorner>,
     /// The same in fours, because every tick looks at all of them.
     packed_walls: Vec<FourWalls>,
     packed_corners: Vec<Four>,
@@ -106,9 +106,9 @@ impl Outline {
                     self.is_led_into[next] = true;
                     let out = [front, self.walls[next].front()];
                     self.corners
-                        .extend((turn_to(next) < -1e-3).then_some(Corner { at, out }));
+                        .extend((turn_to(next) < -1e-3).then_some(OuterCorner { at, out }));
                 }
-                None => self.corners.push(Corner {
+                None => self.corners.push(OuterCorner {
                     at,
                     out: [front, -front.perp()],
                 }),
@@ -119,7 +119,7 @@ impl Outline {
             .iter()
             .zip(&self.is_led_into)
             .filter(|(_, is_led_into)| !**is_led_into);
-        self.corners.extend(starts.map(|(wall, _)| Corner {
+        self.corners.extend(starts.map(|(wall, _)| OuterCorner {
             at: wall.from,
             out: [wall.front(), wall.front().perp()],
         }));
@@ -200,7 +200,7 @@ impl Outline {
     }
 
     /// From `corner` to the nearest wall that faces it within `most`.
-    pub fn gap_at(&self, corner: &Corner, most: f32) -> Option<Vec2> {
+    pub fn gap_at(&self, corner: &OuterCorner, most: f32) -> Option<Vec2> {
         let tiny = most * 1e-3;
         let spans = self
             .walls

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::detour::Detour;
-use super::outline::Corner;
-use super::problem::{BERTH, COMFORT, FIT, Problem, SQUEEZE_COST, SWITCH_COST, Turn, Way};
+use super::outline::OuterCorner;
+use super::problem::{CLEARANCE, COMFORT, FIT, Problem, SQUEEZE_COST, SWITCH_COST, Turn, Way};
 
 /// Keeps the work bounded where cells are small and walls are ragged.
 const MAX_TURNS: usize = 40;
@@ -58,14 +58,14 @@ impl Planner {
         }
     }
 
-    /// A lone corner is passed at a berth. A gap is entered and left along its middle.
-    fn add_turns_at(&mut self, corner: &Corner, problem: &Problem) {
-        let berth = problem.radius * BERTH;
+    /// A lone corner is passed with clearance. A gap is entered and left along its middle.
+    fn add_turns_at(&mut self, corner: &OuterCorner, problem: &Problem) {
+        let clearance = problem.radius * CLEARANCE;
         let [a, b] = corner.out;
-        let clear_of_both = (a + b) * berth / (1.0 + a.dot(b));
+        let clear_of_both = (a + b) * clearance / (1.0 + a.dot(b));
         let Some(gap) = problem
             .outline
-            .gap_at(corner, clear_of_both.length() + berth)
+            .gap_at(corner, clear_of_both.length() + clearance)
         else {
             self.offer(
                 corner.at + clear_of_both,
@@ -80,8 +80,8 @@ impl Planner {
             return;
         }
         let room = (problem.radius * COMFORT).min(width / 2.0);
-        let middle = corner.at + across * berth.min(width / 2.0);
-        let mouths = [berth, -berth]
+        let middle = corner.at + across * clearance.min(width / 2.0);
+        let mouths = [clearance, -clearance]
             .map(|way| self.offer(middle + across.perp() * way, room, true, problem));
         if mouths != [true; 2] {
             self.offer(middle, room, true, problem);

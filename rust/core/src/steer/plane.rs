@@ -49,7 +49,7 @@ impl Plane {
 }
 
 /// The ground that steering needs to know, from the body and in plan space.
-pub(super) struct View {
+pub(super) struct Outlook {
     pub aim: Vec2,
     pub ahead: f32,
     pub aside: f32,
@@ -58,7 +58,7 @@ pub(super) struct View {
     pub glance: Vec2,
 }
 
-impl View {
+impl Outlook {
     pub fn cells(&self, body: IVec2, to_cells: Mat2) -> Rect {
         let [ahead, behind, aside, glance] = [
             self.aim * self.ahead,

@@ -6,7 +6,7 @@ use super::detour::Detour;
 use super::outline::Outline;
 
 /// How far from a wall a detour runs, in radii.
-pub(super) const BERTH: f32 = 1.25;
+pub(super) const CLEARANCE: f32 = 1.25;
 /// The room that a detour keeps between its turns where it can, in radii.
 pub(super) const COMFORT: f32 = 1.15;
 /// Sweeps use this share of the room that is needed, so that an exact fit is a fit.

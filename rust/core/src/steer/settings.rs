@@ -9,6 +9,7 @@ pub struct Settings {
     pub look_ahead: f32,
     /// The share of a detour's turn that is taken, from 0 to 1.
     pub strength: f32,
+    /// How often a detour is searched again while the stick is held.
     pub replan_interval: f32,
     /// Going one look-ahead forward may take this many, counting the way sideways in full.
     pub max_detour_ratio: f32,
@@ -37,6 +38,7 @@ impl Settings {
 pub struct Input {
     /// The body's feet.
     pub position: Vec3,
+    /// Of the body.
     pub radius: f32,
     /// For a box that does not turn: from its middle to two sides, along the world's x and z.
     pub half_box: Option<Mat2>,
@@ -48,5 +50,6 @@ pub struct Input {
     pub braking: f32,
     /// Along the world's x and z. Its length is the tilt, up to 1.
     pub stick: Vec2,
+    /// The length of the tick.
     pub delta: f32,
 }

@@ -7,7 +7,7 @@ use crate::search::Snapshot;
 
 /// The straight piece that the body is on.
 #[derive(Clone, Copy, Debug, Default)]
-struct Segment {
+struct Stretch {
     velocity: Vec2,
     length: f32,
 }
@@ -17,7 +17,7 @@ struct Segment {
 pub struct Steering {
     assist: Assist,
     headway: Headway,
-    segment: Segment,
+    segment: Stretch,
     position: Vec3,
     /// From the body to the look-ahead point; zero when not steering.
     ahead: Vec2,
@@ -64,7 +64,7 @@ impl Steering {
             None => self.assist.forget_stick(),
         }
         let velocity = direction * input.speed * tilt;
-        self.segment = Segment { velocity, length };
+        self.segment = Stretch { velocity, length };
         Some(velocity)
     }
 
@@ -76,7 +76,7 @@ impl Steering {
     /// Forgets the stick and any segment left to finish.
     pub fn stop(&mut self) {
         self.assist.forget_stick();
-        self.segment = Segment::default();
+        self.segment = Stretch::default();
         self.ahead = Vec2::ZERO;
     }
 
@@ -121,7 +121,7 @@ impl Steering {
         }
         let velocity = direction * speed;
         self.ahead = direction * length;
-        self.segment = Segment { velocity, length };
+        self.segment = Stretch { velocity, length };
         Some(velocity)
     }
 }

@@ -1,10 +1,10 @@
-//! Keeps an outline of the walls round the floor that the body stands on.
+//! Keeps an outline of the walls around the floor that the body stands on.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Input;
 use super::outline::Outline;
-use super::plane::{MAX_REACH, Plane, View};
+use super::plane::{MAX_REACH, Outlook, Plane};
 use crate::cells::{Frame, Node, Rect, SIDES};
 use crate::search::Snapshot;
 use crate::surface::{FloorMap, Surface, Wall};
@@ -13,7 +13,7 @@ use crate::surface::{FloorMap, Surface, Wall};
 const LEAD: f32 = 0.6;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct NearbyWalls {
     pub outline: Outline,
     pub plane: Plane,
     map: FloorMap,
@@ -26,7 +26,7 @@ pub(super) struct Survey {
     version: u64,
 }
 
-impl Survey {
+impl NearbyWalls {
     /// The longest reach that a survey can serve.
     pub fn max_reach(frame: &Frame) -> f32 {
         MAX_REACH / frame.radius_in_cells(1.0)
@@ -39,7 +39,7 @@ impl Survey {
         grid: &Snapshot,
         input: &Input,
         plane: Plane,
-        view: &View,
+        view: &Outlook,
         refresh: bool,
     ) -> Option<Vec2> {
         let (surface, point) = (

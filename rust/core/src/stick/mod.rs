@@ -5,7 +5,7 @@ mod spring;
 mod touch;
 
 pub use shape::Snap;
-pub use touch::{Event, Mode, Settings, Stick};
+pub use touch::{Mode, Settings, Stick, StickEvent};
 
 use glam::Vec2;
 

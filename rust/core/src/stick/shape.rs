@@ -20,11 +20,16 @@ const COMPASS: [Vec2; 8] = [
 /// The directions that the output may take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Snap {
+    /// Any direction.
     #[default]
     None,
+    /// Along either axis.
     Four,
+    /// Along an axis or a diagonal.
     Eight,
+    /// Left and right only.
     Horizontal,
+    /// Up and down only.
     Vertical,
 }
 

@@ -8,6 +8,7 @@ const TAP_SLOP: f32 = 3.0;
 /// The tip must come this far back in before the rim is felt again.
 const RIM_REARM: f32 = 0.85;
 
+/// How the base answers a touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
     /// The base stays where it rests.
@@ -22,12 +23,15 @@ pub enum Mode {
 /// Lengths are in the pixels of the touch area, whose corner is the origin.
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
+    /// How the base answers a touch.
     pub mode: Mode,
+    /// The size of the touch area.
     pub area: Vec2,
     /// How far the tip travels from the base at full tilt.
     pub reach: f32,
     /// As a share of `reach`.
     pub dead_zone: f32,
+    /// The directions that the output may take.
     pub snap: Snap,
     /// In seconds; zero for none.
     pub smooth_time: f32,
@@ -35,12 +39,18 @@ pub struct Settings<'a> {
     pub response: &'a dyn Fn(f32) -> f32,
 }
 
+/// Something that a finger has done to the stick.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
+pub enum StickEvent {
+    /// A finger took it.
     Pressed,
+    /// The finger let go, at this output.
     Released(Vec2),
+    /// It let go without having left the dead zone.
     Tapped,
+    /// It let go outside the dead zone, at this output.
     Flicked(Vec2),
+    /// It came back into the dead zone.
     FlickCanceled,
     /// A moment worth feeling: the press, reaching the rim, or snapping to another direction.
     Detent,
@@ -68,6 +78,7 @@ pub struct Stick {
 }
 
 impl Stick {
+    /// The one that holds it.
     pub fn finger(&self) -> Option<i32> {
         self.touch.map(|touch| touch.finger)
     }
@@ -82,6 +93,7 @@ impl Stick {
         self.touch.map_or(Vec2::ZERO, |touch| touch.raw)
     }
 
+    /// No longer than 1.
     pub fn output(&self) -> Vec2 {
         self.touch.map_or(Vec2::ZERO, |touch| {
             touch.smoothed.value.clamp_length_max(1.0)
@@ -89,7 +101,13 @@ impl Stick {
     }
 
     /// `rest` is the centre of the base before the touch.
-    pub fn press(&mut self, finger: i32, at: Vec2, rest: Vec2, settings: &Settings) -> Vec<Event> {
+    pub fn press(
+        &mut self,
+        finger: i32,
+        at: Vec2,
+        rest: Vec2,
+        settings: &Settings,
+    ) -> Vec<StickEvent> {
         if self.touch.is_some() || !at.is_finite() || !rest.is_finite() {
             return Vec::new();
         }
@@ -105,10 +123,11 @@ impl Stick {
             ..Touch::default()
         });
         touch.move_tip(at, settings);
-        vec![Event::Pressed, Event::Detent]
+        vec![StickEvent::Pressed, StickEvent::Detent]
     }
 
-    pub fn drag(&mut self, finger: i32, to: Vec2, settings: &Settings) -> Vec<Event> {
+    /// Moves a finger. Any but the one that holds the stick is ignored.
+    pub fn drag(&mut self, finger: i32, to: Vec2, settings: &Settings) -> Vec<StickEvent> {
         let held = self.touch.as_mut();
         let Some(touch) = held.filter(|touch| touch.finger == finger && to.is_finite()) else {
             return Vec::new();
@@ -117,28 +136,28 @@ impl Stick {
         touch.moved |= to.distance(touch.landed) > TAP_SLOP;
         touch.move_tip(to, settings);
         let snapped = touch.compass_point.is_some() && touch.compass_point != before.compass_point;
-        let canceled = (before.tilted && !touch.tilted).then_some(Event::FlickCanceled);
-        let detent = (snapped || touch.on_rim && !before.on_rim).then_some(Event::Detent);
+        let canceled = (before.tilted && !touch.tilted).then_some(StickEvent::FlickCanceled);
+        let detent = (snapped || touch.on_rim && !before.on_rim).then_some(StickEvent::Detent);
         canceled.into_iter().chain(detent).collect()
     }
 
     /// The output drops to zero at once, smoothed or not: a character must stop when told to.
-    pub fn lift(&mut self, finger: i32) -> Vec<Event> {
+    pub fn lift(&mut self, finger: i32) -> Vec<StickEvent> {
         let Some(touch) = self.touch.take_if(|touch| touch.finger == finger) else {
             return Vec::new();
         };
         let gesture = match (touch.moved, touch.tilted) {
-            (false, _) => Some(Event::Tapped),
-            (true, true) => Some(Event::Flicked(touch.target)),
+            (false, _) => Some(StickEvent::Tapped),
+            (true, true) => Some(StickEvent::Flicked(touch.target)),
             (true, false) => None,
         };
-        let released = Event::Released(touch.target);
+        let released = StickEvent::Released(touch.target);
         [released].into_iter().chain(gesture).collect()
     }
 
     /// Ends a touch that the player did not end, so it is neither a tap nor a flick and has no aim.
-    pub fn cancel(&mut self) -> Vec<Event> {
-        let released = self.touch.take().map(|_| Event::Released(Vec2::ZERO));
+    pub fn cancel(&mut self) -> Vec<StickEvent> {
+        let released = self.touch.take().map(|_| StickEvent::Released(Vec2::ZERO));
         released.into_iter().collect()
     }
 

@@ -1,4 +1,4 @@
-//! One floor of each column round a place, and the walls that bound those floors.
+//! One floor of each column around a place, and the walls that bound those floors.
 
 use glam::{DVec2, IVec2};
 

@@ -6,7 +6,7 @@ use glam::{DMat2, DVec2, Mat2, Vec2, Vec3};
 
 use crate::cells::{Frame, Segment};
 
-/// A round body counts as a polygon round it with twice this many sides, which is up to 2% wider.
+/// A round body counts as a polygon around it with twice this many sides, which is up to 2% wider.
 const AXES: usize = 8;
 /// In cells. Taken off a body's size three times, so that an exact fit is a fit: cells are judged for
 /// a body one of these smaller, lines turn at two, and are tested at three.
@@ -16,7 +16,7 @@ const SMALLEST: f32 = 0.02;
 
 /// An agent's size in cell space, rounded up so that similar agents share a view.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Body {
+pub(crate) struct BodyShape {
     half_axes: Mat2,
     is_box: bool,
     /// Zero when it fits wherever the bake found a floor.
@@ -32,7 +32,7 @@ fn rounded_up(size: f32, bits: u32) -> f32 {
     f32::from_bits(((size * (1.0 - 1e-5)).to_bits() + dropped) & !dropped)
 }
 
-impl Body {
+impl BodyShape {
     /// `radius` is in the world. On skewed cells the body is an ellipse.
     pub fn round(radius: f32, frame: &Frame) -> Self {
         let axes = frame.cells_to_world().matrix3;
@@ -145,12 +145,12 @@ pub(crate) struct Footprint {
     outwards: f64,
     /// [`SNUG`], or less for a small body.
     snug: f64,
-    /// Added all round.
+    /// Added all around.
     padding: f64,
 }
 
 impl Footprint {
-    pub fn new(body: &Body) -> Self {
+    pub fn new(body: &BodyShape) -> Self {
         let (count, shape): (_, DMat2) = (
             if body.is_box { 2 } else { AXES },
             body.half_axes.as_dmat2(),

@@ -14,7 +14,7 @@ mod wall;
 use glam::{DVec2, IVec2, Vec3, Vec3Swizzles};
 
 pub(crate) use floor_map::{FloorMap, edge_of, is_hidden};
-pub(crate) use footprint::{Barrier, Body, Footprint, Slab};
+pub(crate) use footprint::{Barrier, BodyShape, Footprint, Slab};
 pub(crate) use walk::{Walk, nearest_cell};
 pub use wall::Wall;
 

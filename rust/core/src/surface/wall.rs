@@ -3,17 +3,21 @@ use glam::{Mat2, Vec2};
 /// A stretch of wall or ledge near a moving body, seen from above.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wall {
+    /// One end, seen from above.
     pub from: Vec2,
+    /// The other.
     pub to: Vec2,
 }
 
 impl Wall {
+    /// Its point that is nearest to `point`.
     pub fn nearest_to(&self, point: Vec2) -> Vec2 {
         let along = self.to - self.from;
         let place = (point - self.from).dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
         self.from + along * place.clamp(0.0, 1.0)
     }
 
+    /// From `point` to the nearest point of it.
     pub fn distance_to(&self, point: Vec2) -> f32 {
         self.nearest_to(point).distance(point)
     }

@@ -33,7 +33,7 @@ impl Area {
 
 /// Where a search is heading, in the form that [`Jump::may_lead_to`] tests.
 #[derive(Clone, Copy)]
-pub(crate) struct Aim(Area);
+pub(crate) struct GoalArea(Area);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Jump {
@@ -45,7 +45,7 @@ pub(crate) struct Jump {
 
 impl Jump {
     #[inline(always)]
-    pub fn may_lead_to(self, Aim(aim): Aim) -> bool {
+    pub fn may_lead_to(self, GoalArea(aim): GoalArea) -> bool {
         // A byte keeps its top bit unless its side falls short.
         const TOPS: u32 = 0x8080_8080;
         ((self.beyond.0 | TOPS) - aim.0) & TOPS == TOPS
@@ -86,7 +86,7 @@ impl Junction {
 
 /// The junctions of one row of a tile.
 #[derive(Clone, Copy, Default)]
-struct Row {
+struct JunctionRow {
     cells: u64,
     first: u32,
 }
@@ -98,15 +98,15 @@ pub(crate) struct JumpTable {
     shift: u32,
     /// For each tile, where its rows start. Those with no junction share the first.
     first_rows: Vec<u32>,
-    rows: Vec<Row>,
+    rows: Vec<JunctionRow>,
     junctions: Vec<Junction>,
     jumps: Vec<Jump>,
 }
 
 impl JumpTable {
-    pub fn aim(&self, goals: Rect) -> Aim {
+    pub fn aim(&self, goals: Rect) -> GoalArea {
         // With its corners swapped, it is inside any area that it overlaps.
-        Aim(Area::between(goals.max - 1, goals.min, self.shift))
+        GoalArea(Area::between(goals.max - 1, goals.min, self.shift))
     }
 
     #[inline(always)]

@@ -23,7 +23,7 @@ impl PlacedLink {
 
 /// One way across a link, between the cells nearest its ends where the agent has room.
 #[derive(Clone, Debug)]
-pub(crate) struct Crossing {
+pub(crate) struct LinkEdge {
     pub from: Node,
     pub to: Node,
     /// Its `ends` are in the order of travel.
@@ -32,7 +32,7 @@ pub(crate) struct Crossing {
     walked: Vec<u8>,
 }
 
-impl Crossing {
+impl LinkEdge {
     pub fn cost(&self, costs: &Costs) -> f64 {
         self.link.cost
             + self
@@ -45,9 +45,9 @@ impl Crossing {
 
 /// Sorted by the node that they start from.
 #[derive(Debug)]
-pub(crate) struct Crossings(Vec<Crossing>);
+pub(crate) struct LinkEdges(Vec<LinkEdge>);
 
-impl Crossings {
+impl LinkEdges {
     pub(super) fn new(ground: &Ground, view: &View) -> Self {
         let (viewed, surface) = (Viewed { ground, view }, view.surface(ground));
         let origin = ground.region().min.as_vec2();
@@ -76,7 +76,7 @@ impl Crossings {
             let mut add = |link, entry: &[Node], exit: &[Node]| {
                 let entered = entry[..entry.len() - 1].iter().chain(&exit[1..]);
                 let walked = entered.map(|&node| viewed.class(node)).collect();
-                all.push(Crossing {
+                all.push(LinkEdge {
                     from: entry[entry.len() - 1],
                     to: exit[exit.len() - 1],
                     link,
@@ -100,12 +100,12 @@ impl Crossings {
     }
 
     #[inline]
-    pub fn all(&self) -> &[Crossing] {
+    pub fn all(&self) -> &[LinkEdge] {
         &self.0
     }
 
     #[inline]
-    pub fn leaving(&self, node: Node) -> impl Iterator<Item = &Crossing> {
+    pub fn leaving(&self, node: Node) -> impl Iterator<Item = &LinkEdge> {
         let first = self.0.partition_point(|crossing| crossing.from < node);
         self.0[first..]
             .iter()
@@ -113,7 +113,7 @@ impl Crossings {
     }
 
     /// The cheapest one that joins two nodes.
-    pub fn between(&self, from: Node, to: Node, costs: &Costs) -> Option<&Crossing> {
+    pub fn between(&self, from: Node, to: Node, costs: &Costs) -> Option<&LinkEdge> {
         self.leaving(from)
             .filter(|crossing| crossing.to == to)
             .min_by(|a, b| a.cost(costs).total_cmp(&b.cost(costs)))

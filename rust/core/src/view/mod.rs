@@ -16,15 +16,15 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use costs::Costs;
 pub(crate) use exact::{Byways, Margins, Part};
-pub(crate) use jump_table::{Aim, JumpTable};
-pub(crate) use links::{Crossing, Crossings, PlacedLink};
+pub(crate) use jump_table::{GoalArea, JumpTable};
+pub(crate) use links::{LinkEdge, LinkEdges, PlacedLink};
 pub(crate) use regions::{Reach, Regions};
 pub(crate) use scan::Stop;
-pub(crate) use tile::{OPEN_BLOCK, Tile, onward_moves};
+pub(crate) use tile::{MoveTile, OPEN_BLOCK, onward_moves};
 pub(crate) use viewed::Viewed;
 
 use crate::cells::{Ground, Node, Rect, SOLID, TILE_AREA};
-use crate::surface::{Body, Closed, Footprint, Surface};
+use crate::surface::{BodyShape, Closed, Footprint, Surface};
 use regions::Parts;
 use window::Window;
 
@@ -34,9 +34,13 @@ pub const MAX_RADIUS: f32 = 64.0;
 /// When a path may move diagonally. The values are those of Godot's `AStarGrid2D`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DiagonalMode {
+    /// Even between two walls.
     Always,
+    /// Only straight steps.
     Never,
+    /// It may touch one wall's corner, but not pass between two.
     AtLeastOneWalkable,
+    /// Both cells beside the step must be open.
     #[default]
     OnlyIfNoObstacles,
 }
@@ -49,7 +53,7 @@ pub(crate) enum Corners {
     SqueezedBetween,
 }
 
-/// The room that an agent needs round a cell's centre: its squared radius in half cells.
+/// The room that an agent needs around a cell's centre: its squared radius in half cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Room(u32);
 
@@ -87,7 +91,7 @@ impl Room {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Size {
     Whole(Room),
-    Exact(Body),
+    Exact(BodyShape),
 }
 
 impl Size {
@@ -95,12 +99,12 @@ impl Size {
     pub fn reach(self) -> i32 {
         match self {
             Self::Whole(room) => room.reach(),
-            // A cell that is cut in two also depends on those round it.
+            // A cell that is cut in two also depends on those around it.
             Self::Exact(body) => body.reach() + 1,
         }
     }
 
-    pub fn body(self) -> Option<Body> {
+    pub fn body(self) -> Option<BodyShape> {
         match self {
             Self::Whole(_) => None,
             Self::Exact(body) => Some(body),
@@ -123,7 +127,7 @@ pub(crate) struct Rules {
 
 #[derive(Clone, Default)]
 struct Slot {
-    tile: OnceLock<Tile>,
+    tile: OnceLock<MoveTile>,
     parts: OnceLock<Arc<Parts>>,
 }
 
@@ -137,7 +141,7 @@ pub(crate) struct View {
     pub footprint: Option<Footprint>,
     pub links: Arc<[PlacedLink]>,
     slots: Vec<Arc<Slot>>,
-    crossings: OnceLock<Arc<Crossings>>,
+    crossings: OnceLock<Arc<LinkEdges>>,
     regions: OnceLock<Arc<Regions>>,
     /// Set in the background, and dropped by any change.
     pub jump_table: OnceLock<Arc<JumpTable>>,
@@ -221,12 +225,12 @@ impl View {
 
     /// `node` must be a floor of `ground`.
     #[inline]
-    pub fn tile(&self, ground: &Ground, node: Node) -> &Tile {
+    pub fn tile(&self, ground: &Ground, node: Node) -> &MoveTile {
         self.tile_at(ground, ground.layout().tile_of(node))
     }
 
     #[inline]
-    pub fn tile_at(&self, ground: &Ground, index: usize) -> &Tile {
+    pub fn tile_at(&self, ground: &Ground, index: usize) -> &MoveTile {
         match self.slots[index].tile.get() {
             Some(tile) => tile,
             None => self.derive_tile(ground, index),
@@ -235,10 +239,10 @@ impl View {
 
     #[cold]
     #[inline(never)]
-    fn derive_tile(&self, ground: &Ground, index: usize) -> &Tile {
+    fn derive_tile(&self, ground: &Ground, index: usize) -> &MoveTile {
         self.slots[index].tile.get_or_init(|| {
             let (extent, floor) = ground.layout().tile_extent(index);
-            let mut tile = Tile::closed();
+            let mut tile = MoveTile::closed();
             tile.fill(&Window::new(ground, self, extent), extent, floor);
             tile
         })
@@ -254,9 +258,9 @@ impl View {
         })
     }
 
-    pub fn crossings(&self, ground: &Ground) -> &Crossings {
+    pub fn crossings(&self, ground: &Ground) -> &LinkEdges {
         self.crossings
-            .get_or_init(|| Arc::new(Crossings::new(ground, self)))
+            .get_or_init(|| Arc::new(LinkEdges::new(ground, self)))
     }
 
     pub fn regions(&self, ground: &Ground) -> &Regions {
@@ -298,7 +302,7 @@ impl View {
             .iter()
             .enumerate()
             .filter(|(index, _)| ground.has_tile(*index));
-        own.map(|(_, slot)| size_of::<Slot>() + slot.tile.get().map_or(0, Tile::extra_bytes))
+        own.map(|(_, slot)| size_of::<Slot>() + slot.tile.get().map_or(0, MoveTile::extra_bytes))
             .sum::<usize>()
             + size_of_val(self.slots.as_slice())
     }

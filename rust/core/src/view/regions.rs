@@ -1,7 +1,7 @@
 //! Which cells can reach which. Each tile is labelled alone and the labels are then joined, so an
 //! edit relabels one tile.
 
-use super::{Corners, Costs, Part, Tile, View, Viewed};
+use super::{Corners, Costs, MoveTile, Part, View, Viewed};
 use crate::cells::{Dir, Ground, Node, Rect, SOLID, TILE, TILE_AREA};
 
 const NO_PART: u16 = u16::MAX;
@@ -48,7 +48,7 @@ pub(super) struct Parts {
 }
 
 impl Parts {
-    pub fn new(tile: &Tile, (extent, floor): (Rect, usize), corners: Corners) -> Self {
+    pub fn new(tile: &MoveTile, (extent, floor): (Rect, usize), corners: Corners) -> Self {
         let [east, south, west, north] = Dir::STRAIGHT;
         let [south_east, south_west, north_west, north_east] = Dir::DIAGONAL;
         let diagonals = if corners == Corners::Kept { 0 } else { u8::MAX };

@@ -1,6 +1,6 @@
 //! Straight jumps over the tiles' stop bits: one word is read for each tile.
 
-use super::{Tile, View};
+use super::{MoveTile, View};
 use crate::cells::{Dir, Ground, Node};
 
 /// Where a straight jump ends.
@@ -14,7 +14,12 @@ pub(crate) struct Stop {
 impl View {
     /// `from`, which is in `tile`, must have this move.
     #[inline(always)]
-    pub fn stop_along<const SIDE: usize>(&self, ground: &Ground, tile: &Tile, from: Node) -> Stop {
+    pub fn stop_along<const SIDE: usize>(
+        &self,
+        ground: &Ground,
+        tile: &MoveTile,
+        from: Node,
+    ) -> Stop {
         let (mut lane, mut length) = tile.lane_from::<SIDE>(from);
         lane.stops &= !1;
         let mut steps = 0;

@@ -15,7 +15,7 @@ pub(crate) struct Lane {
 
 /// One floor of a square of columns.
 #[derive(Clone)]
-pub(crate) struct Tile {
+pub(crate) struct MoveTile {
     /// A bit for each [`Dir`] that can be taken.
     pub moves: [u8; TILE_AREA],
     /// [`SOLID`] where the agent cannot be.
@@ -85,7 +85,7 @@ fn same_floor(floor: usize) -> u32 {
     floor as u32 * 0x1111_1111
 }
 
-impl Tile {
+impl MoveTile {
     pub(super) fn closed() -> Self {
         let lanes = [[Lane {
             stops: u64::MAX,

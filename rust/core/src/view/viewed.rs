@@ -47,7 +47,7 @@ impl<'a> Viewed<'a> {
             .unwrap_or_else(|| self.surface().height_at(node, point))
     }
 
-    /// The same, quickly, if the agent can move among all four cells round `point`.
+    /// The same, quickly, if the agent can move among all four cells around `point`.
     #[inline]
     pub fn open_height_at(&self, node: Node, point: DVec2) -> Option<f32> {
         let (own, offset) = (

@@ -8,7 +8,7 @@ use crate::cells::{Dir, Ground, NO_FLOOR, Node, Rect, SOLID, rows};
 const LEVEL: f32 = 0.01;
 
 #[derive(Clone, Copy)]
-struct Place {
+struct WindowCell {
     class: u8,
     /// The floor reached on each side; only between two cells that the agent can be in.
     sides: [u8; 4],
@@ -31,7 +31,7 @@ pub(super) struct Window<'a> {
     /// From a place to the same floor of the next column on each side.
     strides: [isize; 4],
     /// Floor by floor within a column, then row by row.
-    places: Vec<Place>,
+    places: Vec<WindowCell>,
     near_links: Vec<Rect>,
     /// On exact ground.
     pub raster: Option<Raster>,
@@ -59,7 +59,7 @@ impl<'a> Window<'a> {
             floors,
             strides: [column, row, -column, -row],
             places: vec![
-                Place {
+                WindowCell {
                     class: SOLID,
                     sides: [NO_FLOOR; 4]
                 };
@@ -83,7 +83,7 @@ impl<'a> Window<'a> {
                 let places = window.places[start..].iter_mut().step_by(floors);
                 for (x, (place, &terrain)) in (first.x..).zip(places.zip(&tile.terrain[slots])) {
                     let sides = tile.sides(Node::new(IVec2::new(x, first.y), floor));
-                    *place = Place {
+                    *place = WindowCell {
                         class: view.rules.classes[usize::from(terrain)],
                         sides,
                     };
@@ -233,7 +233,7 @@ impl<'a> Window<'a> {
     }
 
     /// Closes the cells whose centre lacks `room`. Distance is measured along connections, a row
-    /// then a column and the other way round, so that other storeys do not count.
+    /// then a column and the other way around, so that other storeys do not count.
     fn erode(&mut self, room: Room) {
         let reach = room.reach() as u8;
         let mut runs = vec![[0_u8; 4]; self.places.len()];
@@ -314,7 +314,7 @@ impl<'a> Window<'a> {
         let around = [
             level[2], below[1], level[0], above[1], below[2], below[0], above[0], above[2],
         ];
-        let leads = |place: Place, side: usize| place.sides[side] != NO_FLOOR;
+        let leads = |place: WindowCell, side: usize| place.sides[side] != NO_FLOOR;
         let (mut moves, mut unlike) = (0, 0);
         for side in 0..4 {
             let next = (side + 1) % 4;

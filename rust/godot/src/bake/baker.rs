@@ -1,106 +1,128 @@
-//! Takes a grid's bakes and refreshes in turn.
+//! Gives one grid's bakes their share of each frame.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use gridwalk::bake::{Outcome, Queue, Settings, Task};
-use gridwalk::grid::Ground;
+use gridwalk::bake::{LevelExtent, Misfit, Recipe, Task, Upkeep};
+use gridwalk::grid::Grid;
 
-use super::run::Run;
-use super::{TerrainNames, TileSource};
+use super::data::GridData;
+use super::findings::write_findings;
+use super::run::{BakeRun, LevelSource};
+use super::tiles::TileSource;
 use crate::refuse::reported;
+use crate::terrains::TerrainNames;
 
-/// The grid as it is in this frame.
-pub struct Site<'a> {
-    pub settings: Settings,
-    pub space: Rid,
-    pub mask: u32,
-    pub ground: &'a Ground,
-    pub tiles: &'a TileSource,
-    pub names: TerrainNames<'a>,
-}
+const DEFAULT_BUDGET_MS: f32 = 1.0;
+/// The editor draws few frames while it is idle.
+const EDITOR_BUDGET: Duration = Duration::from_millis(10);
 
-pub struct Done {
-    pub task: Task,
-    pub outcome: Outcome,
-    /// The task is the inspection that a whole bake is waiting for, to be fitted to the level.
-    pub is_for_fit: bool,
-    /// Of a whole bake: whether part of the level lies outside the region.
-    pub has_colliders_outside: bool,
-}
-
-#[derive(Default)]
 pub struct Baker {
-    pub queue: Queue<Run>,
-    /// The inspection for a fit. `queue` waits for it.
-    fitting: Queue<Run>,
+    pub upkeep: Upkeep<BakeRun>,
+    pub tiles: TileSource,
+    /// For reading the level, in each frame.
+    pub budget_ms: f32,
+    /// The last frame in which the level was read.
+    read_in: Option<u64>,
 }
 
-fn frame_number() -> u64 {
+/// What a frame's share of the work came to.
+pub enum BakeNews {
+    Loaded,
+    Baked,
+    Refreshed,
+    Inspected(VarDictionary),
+}
+
+pub fn frame_number() -> u64 {
     Engine::singleton().get_process_frames()
 }
 
 impl Baker {
-    /// The task starts in the next frame.
-    pub fn ask(&mut self, task: Task) {
-        self.queue.ask(task, frame_number());
-    }
-
-    /// Asks for a whole bake, which waits for an inspection if it `fits` the grid to the level.
-    pub fn ask_whole(&mut self, fits: bool) {
-        self.ask(Task::Whole);
-        self.fitting = Queue::default();
-        if fits {
-            self.fitting.ask(Task::Inspect, frame_number());
+    pub fn new(recipe: Recipe) -> Self {
+        Self {
+            upkeep: Upkeep::new(recipe),
+            tiles: TileSource::default(),
+            budget_ms: DEFAULT_BUDGET_MS,
+            read_in: None,
         }
     }
 
-    /// Whether a whole bake is waiting to be fitted.
-    pub fn is_fitting(&self) -> bool {
-        self.fitting.tasks().next().is_some() && self.progress().is_some()
-    }
-
-    /// Holds every task back for a frame.
-    pub fn delay(&mut self) {
-        self.fitting.interrupt();
-        self.fitting.delay(frame_number());
-        self.queue.delay(frame_number());
+    /// What `get_bake_info` gives.
+    pub fn info(&self) -> VarDictionary {
+        self.upkeep
+            .origin()
+            .and_then(GridData::describe)
+            .unwrap_or_default()
     }
 
     /// Of the whole bake that is waiting or under way, from 0 to 1.
     pub fn progress(&self) -> Option<f32> {
-        match self.queue.active() {
-            Some((Task::Whole, run)) => Some(run.progress()),
-            _ => self
-                .queue
-                .tasks()
-                .any(|task| task == Task::Whole)
-                .then_some(0.0),
+        let progress = self.upkeep.whole_run().map(|run| run.feed.progress());
+        progress.or(self.upkeep.has_whole_bake().then_some(0.0))
+    }
+
+    /// The recipe that holds `level`, and the floor tiles, which have no colliders.
+    pub fn fit_for(&self, level: LevelExtent, grid: &Grid) -> Result<Recipe, Misfit> {
+        self.upkeep
+            .recipe
+            .fitted(level, self.tiles.used_cells(grid.frame()))
+    }
+
+    /// Without `may_read` it only looks whether the workers have finished.
+    pub fn advance(
+        &mut self,
+        grid: &mut Grid,
+        names: &mut TerrainNames,
+        level: LevelSource,
+        may_read: bool,
+    ) -> Option<BakeNews> {
+        let (frame, recipe, is_for_fit) =
+            (frame_number(), self.upkeep.recipe, self.upkeep.is_fitting());
+        // A slow frame has several physics ticks.
+        let may_read = may_read && self.read_in.replace(frame) != Some(frame);
+        let deadline = Instant::now() + self.budget();
+        let queue = self.upkeep.due_queue();
+        if may_read {
+            queue.start(frame, |tasks| {
+                BakeRun::new(tasks, recipe, grid, &self.tiles, level)
+            });
+        }
+        let (task, (outcome, has_colliders_outside)) = queue.advance(|run| {
+            if may_read {
+                run.read(grid.frame(), names, deadline);
+            }
+            Some((run.feed.take().transpose()?, run.has_colliders_outside))
+        })?;
+        let mut outcome = reported("bake", outcome)?;
+        if let Some(ground) = outcome.ground.take() {
+            grid.set_ground(ground);
+        }
+        let extent = || LevelExtent::of(&outcome, grid.frame());
+        match task {
+            Task::Whole => {
+                self.upkeep.note_bake(&outcome, has_colliders_outside);
+                Some(BakeNews::Baked)
+            }
+            Task::Refresh(_) => Some(BakeNews::Refreshed),
+            Task::Inspect if is_for_fit => {
+                let fit = self.fit_for(extent(), grid);
+                (self.upkeep.recipe, self.upkeep.misfit) = (fit.unwrap_or(recipe), fit.err());
+                None
+            }
+            Task::Inspect => Some(BakeNews::Inspected(write_findings(
+                extent(),
+                outcome.colliders,
+            ))),
         }
     }
 
-    /// Reads the level until `deadline`, or not at all without one.
-    pub fn advance(&mut self, site: &mut Site, deadline: Option<Instant>) -> Option<Done> {
-        let is_for_fit = self.is_fitting();
-        let queue = if is_for_fit {
-            &mut self.fitting
-        } else {
-            self.fitting = Queue::default();
-            &mut self.queue
-        };
-        if deadline.is_some() {
-            queue.start(frame_number(), |tasks| Run::new(tasks, site));
+    fn budget(&self) -> Duration {
+        let budget = Duration::from_secs_f32(self.budget_ms.abs() / 1000.0);
+        match Engine::singleton().is_editor_hint() {
+            true => budget.max(EDITOR_BUDGET),
+            false => budget,
         }
-        let (task, (outcome, has_colliders_outside)) = queue.advance(|run| {
-            let outcome = run.advance(site, deadline).transpose()?;
-            Some((outcome, run.has_colliders_outside))
-        })?;
-        reported("bake", outcome).map(|outcome| Done {
-            task,
-            outcome,
-            is_for_fit,
-            has_colliders_outside,
-        })
     }
 }

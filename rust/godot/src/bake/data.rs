@@ -1,6 +1,8 @@
 use godot::prelude::*;
 use gridwalk::data::{Origin, Summary};
 
+use crate::shared::Shared;
+
 /// A saved grid: its baked cells, its cell edits and its terrain costs, or some of those.
 ///
 /// A grid whose `data` holds cells starts without baking. `save_data()` on a grid makes one, and
@@ -12,8 +14,9 @@ pub struct GridData {
 
     /// All of the data, compressed and with a checksum. Put these in a saved game: unlike a
     /// resource file, they cannot carry a script.
-    #[var(usage_flags = [STORAGE])]
-    pub bytes: PackedByteArray,
+    #[var(get, set, usage_flags = [STORAGE])]
+    bytes: PhantomVar<PackedByteArray>,
+    stored: Shared<PackedByteArray>,
 }
 
 #[godot_api]
@@ -31,10 +34,22 @@ impl GridData {
     #[constant]
     pub const PART_ALL: i64 = 7;
 
+    /// Returns `bytes`.
+    #[func]
+    pub fn get_bytes(&self) -> PackedByteArray {
+        self.stored.with(|bytes| bytes.clone())
+    }
+
+    /// Sets `bytes`.
+    #[func]
+    fn set_bytes(&self, bytes: PackedByteArray) {
+        self.stored.with(|stored| *stored = bytes);
+    }
+
     /// The `PART_` flags of what it holds. 0 if it is empty, damaged or too new.
     #[func]
     pub fn get_parts(&self) -> i64 {
-        let summary = Summary::of(self.bytes.as_slice()).unwrap_or_default();
+        let summary = Summary::of(self.get_bytes().as_slice()).unwrap_or_default();
         let flags = [
             (summary.origin.is_some(), Self::PART_CELLS),
             (summary.has_edits, Self::PART_EDITS),
@@ -50,12 +65,18 @@ impl GridData {
     /// the `fingerprint` here differs from the one that the grid's `inspect_level()` finds.
     #[func]
     fn get_bake_info(&self) -> VarDictionary {
-        let summary = Summary::of(self.bytes.as_slice()).unwrap_or_default();
+        let summary = Summary::of(self.get_bytes().as_slice()).unwrap_or_default();
         summary.origin.and_then(Self::describe).unwrap_or_default()
     }
 }
 
 impl GridData {
+    pub fn holding(bytes: PackedByteArray) -> Gd<Self> {
+        let data = Self::new_gd();
+        data.bind().set_bytes(bytes);
+        data
+    }
+
     pub fn describe(origin: Origin) -> Option<VarDictionary> {
         Some(vdict! {
             "colliders" => origin.colliders,

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use glam::Affine3A;
 use godot::prelude::*;
+use gridwalk::World;
 use gridwalk::display::{Agents, Chunks, Colouring, Mesh, Scheme, Sketch, cells_mesh, gaps_mesh};
 use gridwalk::grid::{Grid, Rect};
 use gridwalk::search::Query;
 
-use super::{Layer, Sheet, Stage};
-use crate::follow::Team;
+use super::material::Layer;
+use super::mesh::{DebugMesh, Stage};
 
 /// For each tick. A large grid appears over several.
 const BUDGET: Duration = Duration::from_millis(4);
@@ -18,14 +19,15 @@ const BUDGET: Duration = Duration::from_millis(4);
 pub struct Picture {
     stage: Stage,
     chunks: Chunks,
-    sheets: HashMap<(usize, Layer), Sheet>,
+    sheets: HashMap<(usize, Layer), DebugMesh>,
     cells_to_world: Affine3A,
     redrawn: u64,
     spent: Duration,
-    links: Sheet,
+    links: DebugMesh,
     /// The grid's version and the query that the links were drawn for.
     linked_for: Option<(u64, Query)>,
-    followers: Sheet,
+    followers: DebugMesh,
+    shows_followers: bool,
 }
 
 impl Picture {
@@ -37,9 +39,10 @@ impl Picture {
             cells_to_world: Affine3A::IDENTITY,
             redrawn: 0,
             spent: Duration::ZERO,
-            links: Sheet::new(stage, Layer::Lines),
+            links: DebugMesh::new(stage, Layer::Lines),
             linked_for: None,
-            followers: Sheet::new(stage, Layer::Lines),
+            shows_followers: false,
+            followers: DebugMesh::new(stage, Layer::Lines),
         }
     }
 
@@ -102,14 +105,15 @@ impl Picture {
             return;
         }
         let sheet = self.sheets.entry((chunk, layer)).or_insert_with(|| {
-            let sheet = Sheet::new(self.stage, layer);
+            let sheet = DebugMesh::new(self.stage, layer);
             sheet.place(self.cells_to_world);
             sheet
         });
         sheet.draw(mesh);
     }
 
-    pub fn update_lines(&mut self, grid: &mut Grid, query: &Query, team: Option<&Team>) {
+    pub fn update_lines(&mut self, world: &mut World, query: &Query) {
+        let World { grid, crowd, .. } = world;
         let now = Some((grid.version(), query.clone()));
         if self.linked_for != now {
             self.linked_for = now;
@@ -117,9 +121,9 @@ impl Picture {
             sketch.links(&grid.snapshot(query));
             self.links.draw(&sketch.mesh);
         }
-        if let Some(team) = team {
+        if std::mem::replace(&mut self.shows_followers, !crowd.is_empty()) || self.shows_followers {
             let mut sketch = Sketch::new(grid.frame());
-            team.for_each_errand(|errand| sketch.errand(errand));
+            sketch.crowd(crowd);
             self.followers.draw(&sketch.mesh);
         }
     }

@@ -5,8 +5,8 @@ use godot::prelude::*;
 use gridwalk::display::Ray;
 use gridwalk::grid::{Layout, Rect};
 
-use super::outlines::{Kind, LINK_ENDS, is_flat, region_of, transform_of, vector_of};
-use crate::debug::AnyGrid;
+use super::any_grid::AnyGrid;
+use super::outlines::{Kind, LINK_ENDS, is_2d, region_of, transform_of, vector_of};
 use crate::space::{Dim2, Dim3, Space, rect_to_godot};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +44,7 @@ impl Handle {
             (_, Some(Kind::Area)) if !node.get("shape").booleanize() => {
                 let axes = Vec3::AXES
                     .into_iter()
-                    .filter(|axis| axis.y == 0.0 || !is_flat(node));
+                    .filter(|axis| axis.y == 0.0 || !is_2d(node));
                 let half = vector_of(node, "size") / 2.0;
                 let normals = axes.flat_map(|axis| [axis, -axis]);
                 normals
@@ -89,13 +89,13 @@ impl Handle {
             }
             Self::End(property) => {
                 let now = to_world.transform_point3(vector_of(node, property));
-                let point = floor_under(ray).filter(|_| !is_flat(node));
+                let point = floor_under(ray).filter(|_| !is_2d(node));
                 to_world
                     .inverse()
                     .transform_point3(point.or(ray.on_plane(now, Vec3::Y))?)
             }
         };
-        vector.is_finite().then(|| match is_flat(node) {
+        vector.is_finite().then(|| match is_2d(node) {
             true => Dim2::to_godot(vector.round()).to_variant(),
             false => Dim3::to_godot((vector * 100.0).round() / 100.0).to_variant(),
         })
@@ -104,9 +104,7 @@ impl Handle {
 
 /// The nearest floor of any 3D grid, so that a link's end lands on the ledge that it is dragged to.
 fn floor_under(ray: Ray) -> Option<Vec3> {
-    let grids = AnyGrid::in_tree()
-        .into_iter()
-        .filter(|grid| !grid.is_flat());
+    let grids = AnyGrid::in_tree().into_iter().filter(|grid| !grid.is_2d());
     let points = grids.filter_map(|grid| Some(grid.cells(|grid| ray.on_floor(grid))?.point));
     points.min_by(|a, b| a.distance(ray.origin).total_cmp(&b.distance(ray.origin)))
 }

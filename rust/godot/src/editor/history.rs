@@ -5,8 +5,8 @@ use godot::classes::{EditorInterface, EditorPlugin, EditorUndoRedoManager};
 use godot::prelude::*;
 use gridwalk::data::{Bake, Saved};
 
+use super::any_grid::AnyGrid;
 use crate::bake::GridData;
-use crate::debug::{AnyGrid, with_grid};
 use crate::refuse::reported;
 
 /// A property, its value before and its value after.
@@ -27,11 +27,11 @@ pub enum Cells {
 }
 
 pub fn data_of(grid: &AnyGrid) -> Option<Gd<GridData>> {
-    with_grid!(grid, |node| node.data.clone())
+    grid.state(|state| state.stored.data.clone())
 }
 
 fn contents(data: Option<&Gd<GridData>>) -> Saved {
-    let saved = data.and_then(|data| Saved::decode(data.bind().bytes.as_slice()).ok());
+    let saved = data.and_then(|data| Saved::decode(data.bind().get_bytes().as_slice()).ok());
     saved.unwrap_or_default()
 }
 
@@ -44,7 +44,7 @@ pub fn adopt_data(grid: &AnyGrid, data: Option<Gd<GridData>>) {
             grid.set_edits(edits);
         }
     });
-    with_grid!(grid, |node| node.data = data);
+    grid.state(|state| state.stored.data = data);
     grid.node().notify_property_list_changed();
 }
 
@@ -111,18 +111,14 @@ impl History {
         self.begin(action, &node, MergeMode::DISABLE);
         let after = match before.clone().filter(|data| !data.is_built_in()) {
             Some(file) => {
-                let old_bytes = file.bind().bytes.to_variant();
+                let old_bytes = file.bind().get_bytes().to_variant();
                 self.manager
                     .add_do_property(&file, "bytes", &bytes.to_variant());
                 self.manager.add_undo_property(&file, "bytes", &old_bytes);
                 Some(file)
             }
             // Data in a scene is replaced, as a copy of the node or another scene may share it.
-            None => (!is_empty).then(|| {
-                let mut data = GridData::new_gd();
-                data.bind_mut().bytes = bytes;
-                data
-            }),
+            None => (!is_empty).then(|| GridData::holding(bytes)),
         };
         let [before, after] = [before, after].map(|data| [node.to_variant(), data.to_variant()]);
         self.manager

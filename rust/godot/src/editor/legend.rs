@@ -5,10 +5,9 @@ use godot::prelude::*;
 use gridwalk::display::{Agents, CLEARANCE_BANDS, Colour, Colouring, Hit, palette};
 use gridwalk::grid::SOLID;
 
-use super::lens::scaled;
-use crate::debug::{AnyGrid, to_color, with_grid};
-use crate::grid::GridNode;
-use crate::grid::drawing::Drawn;
+use super::any_grid::AnyGrid;
+use super::view::scaled;
+use crate::debug::to_color;
 
 /// A longer key would hide the level.
 const MOST_TERRAINS: usize = 12;
@@ -34,7 +33,7 @@ pub fn terrain_names(grid: &AnyGrid) -> PackedStringArray {
 }
 
 fn length(grid: &AnyGrid, length: f32) -> String {
-    let unit = if grid.is_flat() { "px" } else { "m" };
+    let unit = if grid.is_2d() { "px" } else { "m" };
     format!("{} {unit}", (length * 100.0).round() / 100.0)
 }
 
@@ -48,7 +47,7 @@ fn priced(grid: &AnyGrid, terrain: u8) -> String {
 }
 
 pub fn key(grid: &AnyGrid, is_probing: bool) -> Key {
-    let (colouring, agents) = with_grid!(grid, |node| (node.colouring(), node.drawn_agents()));
+    let (colouring, agents) = grid.state(|state| (state.drawing.colouring(), state.drawn_agents()));
     let (terrains, cell) = grid.cells(|grid| (grid.cells().terrains(), grid.frame().cell_length()));
     let band = |band: usize| match band + 1 {
         CLEARANCE_BANDS => format!("{} of room or more", length(grid, band as f32 * cell)),
@@ -110,7 +109,7 @@ fn limits(grid: &AnyGrid, agents: &Agents) -> Key {
         ),
         (true, palette::BLOCKED, "Solid"),
         (
-            is_exact && !grid.is_flat(),
+            is_exact && !grid.is_2d(),
             palette::CEILING,
             "Edge of a low ceiling",
         ),
@@ -122,12 +121,9 @@ fn limits(grid: &AnyGrid, agents: &Agents) -> Key {
 }
 
 pub fn describe_cell(grid: &AnyGrid, hit: Hit) -> String {
-    let snapshot = with_grid!(grid, |node| node
-        .placed()
-        .grid
-        .snapshot(&Default::default()));
+    let snapshot = grid.state(|state| state.world.grid.snapshot(&Default::default()));
     let (cell, terrain) = (snapshot.cell(hit.node), snapshot.ground().terrain(hit.node));
-    let floor = match grid.is_flat() {
+    let floor = match grid.is_2d() {
         true => String::new(),
         false => format!(
             ", floor {} at {}",

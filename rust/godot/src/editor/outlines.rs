@@ -8,8 +8,9 @@ use godot::prelude::*;
 use gridwalk::display::palette;
 use gridwalk::grid::Rect;
 
-use super::lens::{Lens, scaled};
-use crate::debug::{AnyGrid, Stage, to_color};
+use super::any_grid::AnyGrid;
+use super::view::{EditorView, scaled};
+use crate::debug::{Stage, to_color};
 use crate::space::{Dim2, Dim3, Space, rect_to_core};
 
 const CLASSES: [(&str, Kind); 6] = [
@@ -45,7 +46,7 @@ impl Kind {
     }
 }
 
-pub fn is_flat(node: &Gd<Node>) -> bool {
+pub fn is_2d(node: &Gd<Node>) -> bool {
     node.is_class("Node2D")
 }
 
@@ -59,11 +60,11 @@ pub fn transform_of(node: &Gd<Node>) -> Affine3A {
 /// A `Vector2` or `Vector3` property.
 pub fn vector_of(node: &Gd<Node>, property: &str) -> Vec3 {
     let value = node.get(property);
-    let solid = |_| value.try_to().map(Dim3::to_core);
+    let in_3d = |_| value.try_to().map(Dim3::to_core);
     value
         .try_to()
         .map(Dim2::to_core)
-        .or_else(solid)
+        .or_else(in_3d)
         .unwrap_or_default()
 }
 
@@ -126,18 +127,18 @@ fn grid_lines(node: &Gd<Node>) -> Vec<Vec3> {
 
 fn area_bounds(node: &Gd<Node>) -> [Vec3; 2] {
     let shape = node.get("shape");
-    let solid = || shape.try_to::<Gd<Shape3D>>().ok()?.get_debug_mesh();
-    let flat = || shape.try_to::<Gd<Shape2D>>().ok();
+    let in_3d = || shape.try_to::<Gd<Shape3D>>().ok()?.get_debug_mesh();
+    let in_2d = || shape.try_to::<Gd<Shape2D>>().ok();
     let half = vector_of(node, "size") / 2.0;
-    solid()
+    in_3d()
         .map(|mesh| Dim3::bounds_to_core(mesh.get_aabb()))
-        .or_else(|| flat().map(|shape| Dim2::bounds_to_core(shape.get_rect())))
+        .or_else(|| in_2d().map(|shape| Dim2::bounds_to_core(shape.get_rect())))
         .unwrap_or([-half, half])
 }
 
 fn link_lines(node: &Gd<Node>) -> Vec<Vec3> {
     let [start, end] = LINK_ENDS.map(|end| vector_of(node, end));
-    let size = if is_flat(node) { 8.0 } else { 0.25 };
+    let size = if is_2d(node) { 8.0 } else { 0.25 };
     let along = (end - start).normalize_or_zero() * size;
     let side = along.cross(Vec3::Y).normalize_or(Vec3::X) * size * 0.6;
     let head = |tip: Vec3, back: Vec3| [tip, tip + back + side, tip, tip + back - side];
@@ -186,13 +187,13 @@ impl Outlines {
     }
 
     /// Those of 2D nodes. The others are gizmos.
-    pub fn draw(&self, lens: &Lens, overlay: &mut Gd<Control>) {
+    pub fn draw(&self, view: &EditorView, overlay: &mut Gd<Control>) {
         for (&id, lines) in self.0.iter().filter(|(_, lines)| !lines.is_empty()) {
             if let Ok(node) = Gd::<Node2D>::try_from_instance_id(id).map(Gd::upcast::<Node>)
                 && let Some(kind) = Kind::of(&node).filter(|_| node.is_inside_tree())
-                && let Some(lens) = lens.on(&node)
+                && let Some(view) = view.on(&node)
             {
-                let ends = lines.iter().filter_map(|&end| lens.project(end)).collect();
+                let ends = lines.iter().filter_map(|&end| view.project(end)).collect();
                 overlay
                     .draw_multiline_ex(&ends, kind.color())
                     .width(scaled(2.0))

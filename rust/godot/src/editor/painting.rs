@@ -3,7 +3,8 @@
 use glam::Vec3;
 use gridwalk::display::{Brush, Mesh, Ray, Stroke};
 
-use crate::debug::{AnyGrid, Layer, Sheet, Stage};
+use super::any_grid::AnyGrid;
+use crate::debug::{DebugMesh, Layer, Stage};
 use crate::refuse::reported;
 
 pub fn paint(grid: &AnyGrid, stroke: &mut Stroke, ray: Ray) {
@@ -15,14 +16,14 @@ pub fn paint(grid: &AnyGrid, stroke: &mut Stroke, ray: Ray) {
 
 /// Shows the cells that a click would paint.
 pub struct Cursor {
-    sheet: Sheet,
+    sheet: DebugMesh,
     shown: Mesh,
 }
 
 impl Cursor {
     pub fn new(stage: Stage) -> Self {
         Self {
-            sheet: Sheet::new(stage, Layer::Marks),
+            sheet: DebugMesh::new(stage, Layer::Marks),
             shown: Mesh::default(),
         }
     }

@@ -5,23 +5,23 @@ use godot::classes::editor_plugin::AfterGuiInput;
 use godot::classes::{Camera3D, Control, EditorPlugin, IEditorPlugin, InputEvent};
 use godot::prelude::*;
 
+use super::any_grid::AnyGrid;
 use super::gizmos::GridwalkGizmos;
 use super::history;
-use super::lens::Lens;
 use super::outlines::Kind;
 use super::rescaling::Rescaling;
-use super::workbench::Workbench;
+use super::state::EditorState;
+use super::view::EditorView;
 use crate::bake::GridData;
-use crate::debug::AnyGrid;
 
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorPlugin)]
 pub struct GridwalkPlugin {
     base: Base<EditorPlugin>,
-    workbench: Option<Rc<RefCell<Workbench>>>,
+    state: Option<Rc<RefCell<EditorState>>>,
     gizmos: Option<Gd<GridwalkGizmos>>,
     inspector_hook: Option<Callable>,
-    /// Apart from the workbench, since the editor may change it from within a call of the workbench's.
+    /// Apart from the state, since the editor may change it from within a call of the state's.
     selection: Rc<Cell<Option<InstanceId>>>,
 }
 
@@ -38,22 +38,16 @@ impl GridwalkPlugin {
 
 impl GridwalkPlugin {
     /// Leaves the plugin unbound meanwhile: the editor calls back when the scene changes.
-    fn at_workbench<R: Default>(&mut self, act: impl FnOnce(&mut Workbench) -> R) -> R {
-        let workbench = self.workbench.clone();
+    fn at_workbench<R: Default>(&mut self, act: impl FnOnce(&mut EditorState) -> R) -> R {
+        let state = self.state.clone();
         let _unbound = self.base_mut();
-        let workbench = workbench
-            .as_ref()
-            .and_then(|workbench| workbench.try_borrow_mut().ok());
-        workbench
-            .map(|mut workbench| act(&mut workbench))
-            .unwrap_or_default()
+        let state = state.as_ref().and_then(|state| state.try_borrow_mut().ok());
+        state.map(|mut state| act(&mut state)).unwrap_or_default()
     }
 
-    fn take_input(&mut self, lens: Option<Lens>, event: Option<Gd<InputEvent>>) -> bool {
-        let input = lens.zip(event);
-        input.is_some_and(|(lens, event)| {
-            self.at_workbench(|workbench| workbench.input(&lens, event))
-        })
+    fn take_input(&mut self, view: Option<EditorView>, event: Option<Gd<InputEvent>>) -> bool {
+        let input = view.zip(event);
+        input.is_some_and(|(view, event)| self.at_workbench(|state| state.input(&view, event)))
     }
 }
 
@@ -75,14 +69,14 @@ impl IEditorPlugin for GridwalkPlugin {
         });
         self.base_mut().add_undo_redo_inspector_hook_callback(&hook);
         self.inspector_hook = Some(hook);
-        self.workbench = Some(Rc::new(RefCell::new(Workbench::new(plugin, selection))));
+        self.state = Some(Rc::new(RefCell::new(EditorState::new(plugin, selection))));
     }
 
     fn exit_tree(&mut self) {
-        let (workbench, gizmos) = (self.workbench.take(), self.gizmos.take());
+        let (state, gizmos) = (self.state.take(), self.gizmos.take());
         let hook = self.inspector_hook.take();
         let mut plugin = self.base_mut();
-        drop(workbench);
+        drop(state);
         if let Some(hook) = hook {
             plugin.remove_undo_redo_inspector_hook_callback(&hook);
         }
@@ -92,7 +86,7 @@ impl IEditorPlugin for GridwalkPlugin {
     }
 
     fn process(&mut self, _delta: f64) {
-        self.at_workbench(Workbench::advance);
+        self.at_workbench(EditorState::advance);
     }
 
     fn handles(&self, object: Gd<Object>) -> bool {
@@ -113,7 +107,7 @@ impl IEditorPlugin for GridwalkPlugin {
     }
 
     fn forward_canvas_gui_input(&mut self, event: Option<Gd<InputEvent>>) -> bool {
-        self.take_input(Lens::of_canvas(), event)
+        self.take_input(EditorView::of_canvas(), event)
     }
 
     fn forward_3d_gui_input(
@@ -121,21 +115,22 @@ impl IEditorPlugin for GridwalkPlugin {
         camera: Option<Gd<Camera3D>>,
         event: Option<Gd<InputEvent>>,
     ) -> i32 {
-        match self.take_input(camera.and_then(Lens::of_camera), event) {
+        match self.take_input(camera.and_then(EditorView::of_camera), event) {
             true => AfterGuiInput::STOP.ord(),
             false => AfterGuiInput::PASS.ord(),
         }
     }
 
     fn forward_canvas_force_draw_over_viewport(&mut self, overlay: Option<Gd<Control>>) {
-        if let Some((lens, mut overlay)) = Lens::of_canvas().zip(overlay) {
-            self.at_workbench(|workbench| workbench.draw(&lens, &mut overlay));
+        if let Some((view, mut overlay)) = EditorView::of_canvas().zip(overlay) {
+            self.at_workbench(|state| state.draw(&view, &mut overlay));
         }
     }
 
     fn forward_3d_force_draw_over_viewport(&mut self, overlay: Option<Gd<Control>>) {
-        if let Some((lens, mut overlay)) = overlay.as_ref().and_then(Lens::under).zip(overlay) {
-            self.at_workbench(|workbench| workbench.draw(&lens, &mut overlay));
+        if let Some((view, mut overlay)) = overlay.as_ref().and_then(EditorView::under).zip(overlay)
+        {
+            self.at_workbench(|state| state.draw(&view, &mut overlay));
         }
     }
 }

@@ -9,12 +9,13 @@ use godot::global::{Key, MouseButton};
 use godot::prelude::*;
 use gridwalk::display::{Brush, Paint, Ray, Stroke, palette};
 
+use super::any_grid::AnyGrid;
 use super::handles::Handle;
 use super::history::{self, Cells};
-use super::lens::{Lens, scaled};
-use super::workbench::Workbench;
+use super::state::EditorState;
+use super::view::{EditorView, scaled};
 use super::{legend, painting};
-use crate::debug::{AnyGrid, Stage, to_color};
+use crate::debug::{Stage, to_color};
 
 const GRAB_RADIUS: f32 = 11.0;
 
@@ -54,8 +55,8 @@ fn hovered() -> Option<InstanceId> {
     Some(window.gui_get_hovered_control()?.instance_id())
 }
 
-impl Workbench {
-    fn grips(&self, lens: &Lens, node: &Gd<Node>) -> Vec<(Grip, Vector2)> {
+impl EditorState {
+    fn grips(&self, view: &EditorView, node: &Gd<Node>) -> Vec<(Grip, Vector2)> {
         let markers = self
             .probe_ends()
             .filter(|_| AnyGrid::of(node.clone()).is_some());
@@ -68,16 +69,16 @@ impl Workbench {
             .map(|(handle, at)| (Grip::Handle(handle), at))
             .chain(markers);
         grips
-            .filter_map(|(grip, at)| Some((grip, lens.project(at)?)))
+            .filter_map(|(grip, at)| Some((grip, view.project(at)?)))
             .collect()
     }
 
     /// Returns whether the event is used up.
-    pub fn input(&mut self, lens: &Lens, event: Gd<InputEvent>) -> bool {
+    pub fn input(&mut self, view: &EditorView, event: Gd<InputEvent>) -> bool {
         let node = self
             .selected()
             .filter(|node| Stage::showing(node).is_some());
-        let Some((lens, node)) = node.and_then(|node| lens.on(&node).zip(Some(node))) else {
+        let Some((view, node)) = node.and_then(|node| view.on(&node).zip(Some(node))) else {
             return false;
         };
         if let Ok(key) = event.clone().try_cast::<InputEventKey>() {
@@ -86,7 +87,7 @@ impl Workbench {
         let Ok(mouse) = event.try_cast::<InputEventMouse>() else {
             return false;
         };
-        let ray = lens.ray(mouse.get_position());
+        let ray = view.ray(mouse.get_position());
         self.pointing = Some(Pointing {
             ray,
             is_erasing: mouse.is_shift_pressed(),
@@ -97,7 +98,7 @@ impl Workbench {
             // Alt with the left button orbits in some navigation schemes.
             Some((MouseButton::LEFT, true)) if !mouse.is_alt_pressed() => {
                 self.finish_drag(&node);
-                self.drag = self.take_hold(&lens, &node, mouse.get_position());
+                self.drag = self.take_hold(&view, &node, mouse.get_position());
                 matches!(self.drag, Some(Drag::Handle(..) | Drag::Marker(..)))
                     || self.drag_to(&node, ray)
             }
@@ -119,8 +120,8 @@ impl Workbench {
         Some(Brush { paint, ..brush })
     }
 
-    fn take_hold(&self, lens: &Lens, node: &Gd<Node>, pixel: Vector2) -> Option<Drag> {
-        let grips = self.grips(lens, node).into_iter().rev();
+    fn take_hold(&self, view: &EditorView, node: &Gd<Node>, pixel: Vector2) -> Option<Drag> {
+        let grips = self.grips(view, node).into_iter().rev();
         let near = grips.map(|(grip, at)| (grip, at.distance_to(pixel)));
         let near = near.filter(|&(_, gap)| gap <= scaled(GRAB_RADIUS));
         Some(match near.min_by(|a, b| a.1.total_cmp(&b.1)) {
@@ -186,16 +187,16 @@ impl Workbench {
         }
     }
 
-    pub fn draw(&mut self, lens: &Lens, overlay: &mut Gd<Control>) {
-        self.outlines.draw(lens, overlay);
+    pub fn draw(&mut self, view: &EditorView, overlay: &mut Gd<Control>) {
+        self.outlines.draw(view, overlay);
         if let Some((grid, ends)) = self.grid().zip(self.probe_ends())
-            && let Some(lens) = lens.on(&grid.node())
+            && let Some(view) = view.on(&grid.node())
         {
             for (end, (colour, letter)) in ends
                 .into_iter()
                 .zip([(palette::START, "A"), (palette::GOAL, "B")])
             {
-                if let Some(at) = lens.project(end) {
+                if let Some(at) = view.project(end) {
                     draw_grip(overlay, at, 10.0, to_color(colour), letter);
                 }
             }
@@ -203,9 +204,9 @@ impl Workbench {
         if let Some(node) = self
             .selected()
             .filter(|node| Stage::showing(node).is_some())
-            && let Some(lens) = lens.on(&node)
+            && let Some(view) = view.on(&node)
         {
-            for (grip, at) in self.grips(&lens, &node) {
+            for (grip, at) in self.grips(&view, &node) {
                 if let Grip::Handle(_) = grip {
                     draw_grip(overlay, at, 5.0, Color::from_rgb(1.0, 0.45, 0.3), "");
                 }

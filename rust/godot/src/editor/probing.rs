@@ -5,10 +5,10 @@ use godot::prelude::*;
 use gridwalk::display::{Probe, Sketch, palette};
 use gridwalk::search::{Algorithm, Query, Status};
 
-use super::lens::Lens;
+use super::any_grid::AnyGrid;
 use super::outlines::region_of;
-use crate::debug::{AnyGrid, Layer, Sheet, Stage, with_grid};
-use crate::grid::drawing::Drawn;
+use super::view::EditorView;
+use crate::debug::{DebugMesh, Layer, Stage};
 
 pub struct Probing {
     /// The start and the goal, in the world.
@@ -22,18 +22,18 @@ struct Shown {
     probe: Probe,
     progress: Option<f32>,
     report: String,
-    sets: Sheet,
-    path: Sheet,
+    sets: DebugMesh,
+    path: DebugMesh,
 }
 
 impl Probing {
     /// Starts on open floor, in view if it can.
     pub fn new(grid: &AnyGrid) -> Self {
-        let (node, view) = (grid.node(), Lens::main(grid.is_flat()));
+        let (node, view) = (grid.node(), EditorView::main(grid.is_2d()));
         let region = region_of(&node);
         let place = |across: f32| {
-            let ray = view.as_ref().and_then(|(lens, size)| {
-                Some(lens.on(&node)?.ray(*size * Vector2::new(across, 0.5)))
+            let ray = view.as_ref().and_then(|(view, size)| {
+                Some(view.on(&node)?.ray(*size * Vector2::new(across, 0.5)))
             });
             grid.cells(|grid| {
                 let at = region.min.as_vec2() + region.size().as_vec2() * Vec2::new(across, 0.5);
@@ -56,20 +56,20 @@ impl Probing {
 
     /// Searches and draws again if need be, and says what it found.
     pub fn show(&mut self, grid: &AnyGrid, stage: Stage, is_plain: bool, progress: f32) -> &str {
-        let agents = with_grid!(grid, |node| node.drawn_agents());
+        let agents = grid.state(|state| state.drawn_agents());
         let mut query = agents.narrowest().clone();
         if is_plain {
             query.algorithm = Algorithm::AStar;
         }
-        let unit = if grid.is_flat() { "px" } else { "m" };
+        let unit = if grid.is_2d() { "px" } else { "m" };
         let (version, snapshot) = grid.cells(|grid| (grid.version(), grid.snapshot(&query)));
         let asked = (version, self.ends, query);
         let old = self.shown.take_if(|shown| shown.asked != asked);
         let shown = self.shown.get_or_insert_with(|| {
             let new = || {
                 (
-                    Sheet::new(stage, Layer::Marks),
-                    Sheet::new(stage, Layer::Lines),
+                    DebugMesh::new(stage, Layer::Marks),
+                    DebugMesh::new(stage, Layer::Lines),
                 )
             };
             let (sets, path) = old.map_or_else(new, |old| (old.sets, old.path));

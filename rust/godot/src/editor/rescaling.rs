@@ -5,10 +5,9 @@ use godot::prelude::*;
 use gridwalk::bake::rescaled;
 use gridwalk::grid::{Layout, Rect};
 
+use super::any_grid::AnyGrid;
 use super::outlines::region_of;
 use super::watch::toast;
-use crate::debug::{AnyGrid, with_grid};
-use crate::grid::GridNode;
 use crate::space::rect_to_godot;
 
 /// A grid, its region and its cell size.
@@ -35,7 +34,7 @@ impl Rescaling {
             .try_to_relaxed::<f32>()
             .ok()
             .filter(|&size| size > 0.0)?;
-        if with_grid!(grid, |node| node.state().baking.has_tiles_for_cells()) {
+        if grid.state(|state| state.baker.tiles.are_cells()) {
             return None;
         }
         let node = grid.node();

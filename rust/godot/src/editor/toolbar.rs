@@ -16,7 +16,7 @@ use godot::prelude::*;
 use gridwalk::display::{Brush, Paint};
 
 use super::legend::terrain_name;
-use super::lens::scaled;
+use super::view::scaled;
 use crate::debug::to_color;
 use crate::listener::Listener;
 
@@ -34,7 +34,7 @@ pub enum Command {
     SetRadius,
     EraseAll,
     /// The scene or the project has been edited.
-    Stir,
+    SceneChanged,
 }
 
 pub type Commands = Rc<RefCell<Vec<Command>>>;
@@ -51,7 +51,7 @@ pub struct Toolbar {
     plugin: Gd<EditorPlugin>,
     bars: [Gd<Control>; 2],
     /// Whether they are in the 2D editor or the 3D one, if in either.
-    is_flat: Option<bool>,
+    is_2d: Option<bool>,
     _listeners: Vec<Listener>,
     icons: Vec<(Gd<Button>, &'static str)>,
     pub view: Gd<OptionButton>,
@@ -231,7 +231,7 @@ impl Toolbar {
         Self {
             plugin,
             bars,
-            is_flat: None,
+            is_2d: None,
             _listeners: listeners.into_inner(),
             icons,
             view,
@@ -252,22 +252,22 @@ impl Toolbar {
     }
 
     /// Puts the controls in the 2D editor or the 3D one, or takes them away.
-    pub fn place(&mut self, is_flat: Option<bool>) {
-        let places = |is_flat| match is_flat {
+    pub fn place(&mut self, is_2d: Option<bool>) {
+        let places = |is_2d| match is_2d {
             true => [Place::CANVAS_EDITOR_MENU, Place::CANVAS_EDITOR_BOTTOM],
             false => [Place::SPATIAL_EDITOR_MENU, Place::SPATIAL_EDITOR_BOTTOM],
         };
-        if is_flat == self.is_flat {
+        if is_2d == self.is_2d {
             return;
         }
-        let before = std::mem::replace(&mut self.is_flat, is_flat);
+        let before = std::mem::replace(&mut self.is_2d, is_2d);
         for (place, bar) in before.into_iter().flat_map(places).zip(&self.bars) {
             self.plugin.remove_control_from_container(place, bar);
         }
-        for (place, bar) in is_flat.into_iter().flat_map(places).zip(&self.bars) {
+        for (place, bar) in is_2d.into_iter().flat_map(places).zip(&self.bars) {
             self.plugin.add_control_to_container(place, bar);
         }
-        let (unit, step) = if is_flat == Some(true) {
+        let (unit, step) = if is_2d == Some(true) {
             ("px", 1.0)
         } else {
             ("m", 0.1)

@@ -8,12 +8,12 @@ use godot::classes::EditorInterface;
 use godot::classes::editor_toaster::Severity;
 use godot::classes::undo_redo::MergeMode;
 use godot::prelude::*;
+use gridwalk::bake::LevelExtent;
 
+use super::any_grid::AnyGrid;
 use super::history::{self, Cells, History};
 use super::outlines::region_of;
-use crate::bake::{GridData, Level, fingerprint_in};
-use crate::debug::{AnyGrid, with_grid};
-use crate::grid::GridNode;
+use crate::bake::{GridData, describe_misfit, fingerprint_in, read_findings};
 use crate::listener::Listener;
 use crate::space::rect_to_godot;
 
@@ -24,13 +24,13 @@ const POLL_SHARE: u32 = 20;
 
 pub struct Watch {
     grid: AnyGrid,
-    found: Rc<Cell<Option<Level>>>,
+    found: Rc<Cell<Option<LevelExtent>>>,
     _listener: Listener,
     /// When the inspection under way was asked for, and whether it is for Fit to Level.
     asked: Option<(Instant, bool)>,
     /// When the last one ended, and how long it took.
     answered: (Instant, Duration),
-    is_stirred: bool,
+    may_have_changed: bool,
     wants_fit: bool,
     wants_saving: bool,
     data: Option<InstanceId>,
@@ -44,7 +44,11 @@ impl Watch {
         let (found, node) = (Rc::new(Cell::new(None)), grid.node());
         let inbox = found.clone();
         let hear = move |arguments: &[&Variant]| {
-            inbox.set(arguments.first().and_then(|findings| Level::read(findings)))
+            inbox.set(
+                arguments
+                    .first()
+                    .and_then(|findings| read_findings(findings)),
+            )
         };
         Self {
             _listener: Listener::with_arguments(node.upcast(), "level_inspected", hear),
@@ -53,7 +57,7 @@ impl Watch {
             found,
             asked: None,
             answered: (Instant::now(), Duration::ZERO),
-            is_stirred: true,
+            may_have_changed: true,
             wants_fit: false,
             wants_saving: false,
             baked: VarDictionary::new(),
@@ -63,8 +67,8 @@ impl Watch {
     }
 
     /// The level may have changed.
-    pub fn stir(&mut self) {
-        self.is_stirred = true;
+    pub fn note_scene_change(&mut self) {
+        self.may_have_changed = true;
     }
 
     pub fn bake_and_save(&mut self) {
@@ -92,8 +96,8 @@ impl Watch {
         let baked: VarDictionary = node.call("get_bake_info", &[]).to();
         let mut has_news = self.follow_data() || baked != self.baked;
         if let Some(fingerprint) = fingerprint_in(&baked).filter(|_| baked != self.baked) {
-            with_grid!(self.grid, |node| {
-                let level = node.placed().drawing.level.as_mut();
+            self.grid.state(|state| {
+                let level = state.drawing.level.as_mut();
                 level
                     .into_iter()
                     .for_each(|level| level.fingerprint = fingerprint);
@@ -103,13 +107,13 @@ impl Watch {
 
         if let Some(level) = self.found.take() {
             has_news = true;
-            with_grid!(self.grid, |node| node.placed().drawing.level = Some(level));
+            self.grid.state(|state| state.drawing.level = Some(level));
             let (asked, is_for_fit) = self.asked.take().unwrap_or((Instant::now(), false));
             self.answered = (Instant::now(), asked.elapsed());
             if is_for_fit {
                 self.fit(level, history);
             }
-            let is_due_to_fit = with_grid!(self.grid, |node| node.placed().is_due_to_fit(level));
+            let is_due_to_fit = self.grid.state(|state| state.is_due_to_fit(level));
             let is_stale = |baked| baked != level.fingerprint || is_due_to_fit;
             if !is_baking && fingerprint_in(&self.baked).is_some_and(is_stale) {
                 node.call("bake", &[]);
@@ -118,7 +122,7 @@ impl Watch {
             history.save("Bake Grid", &self.grid, Cells::Save);
         } else if !is_baking && self.is_inspection_due() {
             self.asked = Some((Instant::now(), std::mem::take(&mut self.wants_fit)));
-            self.is_stirred = false;
+            self.may_have_changed = false;
             node.call("inspect_level", &[]);
         }
 
@@ -134,7 +138,7 @@ impl Watch {
 
     fn is_inspection_due(&self) -> bool {
         let (ended, took) = self.answered;
-        let rest = if self.is_stirred {
+        let rest = if self.may_have_changed {
             took
         } else {
             POLL.max(took * POLL_SHARE)
@@ -153,18 +157,24 @@ impl Watch {
         is_new
     }
 
-    fn fit(&self, level: Level, history: &mut History) {
+    fn fit(&self, level: LevelExtent, history: &mut History) {
         let node = self.grid.node();
-        let fit = match with_grid!(self.grid, |node| node.placed().fit_for(level)) {
+        let fit = match self
+            .grid
+            .state(|state| state.baker.fit_for(level, &state.world.grid))
+        {
             Ok(fit) => fit,
-            Err(misfit) => return toast(&misfit.to_string()),
+            Err(misfit) => return toast(&describe_misfit(misfit)),
         };
         let mut changes = vec![(
             "region",
             rect_to_godot(region_of(&node)).to_variant(),
             rect_to_godot(fit.region).to_variant(),
         )];
-        let heights = fit.heights.into_iter().flatten();
+        let heights = fit
+            .walker
+            .iter()
+            .flat_map(|walker| [walker.above, walker.below]);
         for (property, height) in ["bake_height", "bake_depth"].into_iter().zip(heights) {
             changes.push((property, node.get(property), height.to_variant()));
         }

@@ -4,7 +4,7 @@ use godot::classes::character_body_3d::MotionMode;
 use godot::classes::{CharacterBody3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 
-use super::figure::Figure;
+use super::body_size::BodySize;
 
 /// The squared sine of 15°. A body that meets a wall more squarely is meant to stop.
 const LEAST_GRAZE: f32 = 0.067;
@@ -28,7 +28,7 @@ struct Contact {
 }
 
 pub struct Legs {
-    pub figure: Figure,
+    pub size: BodySize,
     pub max_step: f32,
     pub gravity_scale: f32,
 }
@@ -107,9 +107,9 @@ fn step_up(
     walk: Vector3,
     legs: &Legs,
 ) -> Option<Climb> {
-    let Figure {
+    let BodySize {
         radius, to_feet, ..
-    } = legs.figure;
+    } = legs.size;
     let sole = body.get_global_position().y + to_feet.y;
     let (inward, margin) = (wall.inward, radius * 0.02);
     let least_upright = body.get_floor_max_angle().cos();

@@ -4,18 +4,21 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::AnimationTree;
 use godot::prelude::*;
 use gridwalk::follow::{Agent, Drive, Gait, turn};
-use gridwalk::grid::Grid;
 
-use super::Follower;
 use super::animation::Animator;
-use super::body::{Body, Pose, is_in_world, to_2d, to_3d};
+use super::body::{Body, Pose};
 use super::climb::{self, Legs};
-use super::steering::Steered;
+use super::follower::Follower;
+use super::steering::SteerInput;
+use crate::space::{is_in_world, to_2d, to_3d};
+
+/// A body turns at full speed from a third of its walking speed on.
+const FULL_TURN_GAIN: f32 = 3.0;
 
 /// A copy of what an agent decided, so that the crowd need not be borrowed while a body moves.
 pub struct Move {
     /// `None` leaves the body alone.
-    way: Option<Way>,
+    way: Option<MoveMethod>,
     velocity: Vec3,
     /// Its speed as a share of the full speed.
     effort: f32,
@@ -24,7 +27,7 @@ pub struct Move {
 }
 
 #[derive(Clone, Copy)]
-enum Way {
+enum MoveMethod {
     Slide,
     PlaceAt(Vec3),
 }
@@ -33,7 +36,11 @@ impl Move {
     pub fn of(agent: &Agent) -> Self {
         let drives = agent.is_driving() && agent.settings().drive != Drive::Manual;
         Self {
-            way: drives.then(|| agent.placed().map_or(Way::Slide, Way::PlaceAt)),
+            way: drives.then(|| {
+                agent
+                    .placed()
+                    .map_or(MoveMethod::Slide, MoveMethod::PlaceAt)
+            }),
             velocity: agent.velocity(),
             effort: agent.velocity().xz().length() / agent.settings().speed,
             pace: agent.pace(),
@@ -44,9 +51,9 @@ impl Move {
 
 impl Follower {
     /// Tells `agent` where the body and any chased node are.
-    pub(super) fn show_to(&self, agent: &mut Agent, delta: f32) {
+    pub fn show_body(&self, agent: &mut Agent, delta: f32) {
         let pose = self.body.borrow().as_ref().map(Body::pose);
-        let pose = pose.filter(|pose| self.is_processing.get() && is_in_world(pose.origin()));
+        let pose = pose.filter(|pose| self.is_processing() && is_in_world(pose.origin()));
         self.pose.set(pose);
         agent.set_paused(pose.is_none());
         let is_disabled = || self.body().is_some_and(|body| body.spatial().is_disabled());
@@ -54,7 +61,7 @@ impl Follower {
         let Some(pose) = pose else {
             return;
         };
-        agent.observe(pose.origin() + self.figure.get().to_feet, delta);
+        agent.observe(pose.origin() + self.size.get().to_feet, delta);
         if agent.is_chasing() {
             let target = self.target.borrow();
             let feet = target
@@ -64,36 +71,29 @@ impl Follower {
         }
     }
 
-    /// Turns the stick into the agent's wish for this tick.
-    pub(super) fn obey_stick(&self, joystick: Vec2, grid: Option<&mut Grid>, delta: f32) {
-        let Some(body) = self.body() else {
-            return;
-        };
-        self.agent(|agent| {
-            if agent.is_driving() {
-                let steered = Steered {
-                    body: &body,
-                    feet: agent.feet(),
-                    settings: agent.settings(),
-                    has_order: agent.goal().is_some(),
-                    grid,
-                    delta,
-                };
-                let wish = self.steering.borrow_mut().wish(joystick, steered);
-                agent.steer(wish);
-            }
-        });
+    /// Gives the agent its stick for this tick. That may run a script.
+    pub fn read_stick(&self) {
+        let stick = SteerInput::read(&self.steering);
+        self.agent(|agent| agent.set_stick(Some(stick)));
+    }
+
+    /// Whether the first thing that `motion` would bump into is one to walk up to. It runs no script.
+    pub fn is_exempt(&self, agent: &Agent, motion: Vec2) -> bool {
+        let knee = agent.feet() + Vec3::Y * agent.settings().radius;
+        let steering = self.steering.borrow();
+        self.body()
+            .is_some_and(|body| steering.exemptions().lie_first(&body, knee, motion))
     }
 
     /// A script that hears of the move may free anything, so the body is looked up afresh.
-    pub(super) fn drive(&self, step: &Move, max_step: f32, delta: f32) {
+    pub fn drive(&self, step: &Move, max_step: f32, delta: f32) {
         let Some(pose) = self.pose.get() else {
             return;
         };
         let options = self.options.borrow();
         let (model_front, gravity_scale) = (options.use_model_front, options.gravity_scale);
         // A body that only shuffles in a crowd should not spin.
-        let turn_speed = options.turn_speed * (step.effort * 3.0).min(1.0);
+        let turn_speed = options.turn_speed * (step.effort * FULL_TURN_GAIN).min(1.0);
         let tree = options.animation_tree.get::<AnimationTree>();
         drop(options);
         if let Some(tree) = tree {
@@ -123,15 +123,15 @@ impl Follower {
             return;
         };
         match way {
-            Way::PlaceAt(feet) => {
+            MoveMethod::PlaceAt(feet) => {
                 self.place(&mut body, turned.unwrap_or(pose), feet, step.velocity)
             }
-            Way::Slide if self.awaits_physics.take() => {}
-            Way::Slide => {
+            MoveMethod::Slide if self.awaits_physics.take() => {}
+            MoveMethod::Slide => {
                 turned.into_iter().for_each(|pose| body.set_pose(pose));
                 if self.drives(&body) {
                     let legs = Legs {
-                        figure: self.figure.get(),
+                        size: self.size.get(),
                         max_step,
                         gravity_scale,
                     };
@@ -157,7 +157,7 @@ impl Follower {
             body.set_velocity(velocity);
         }
         if velocity != Vec3::ZERO {
-            body.set_pose(pose.at(feet - self.figure.get().to_feet));
+            body.set_pose(pose.at(feet - self.size.get().to_feet));
         }
     }
 
@@ -167,11 +167,11 @@ impl Follower {
             body.set_velocity(Vec3::ZERO);
         }
         match body {
-            Body::Flat(body) => {
+            Body::D2(body) => {
                 body.set_velocity(to_2d(velocity));
                 body.move_and_slide();
             }
-            Body::Solid(body) => self.climb.set(climb::slide(
+            Body::D3(body) => self.climb.set(climb::slide(
                 body,
                 to_3d(velocity),
                 legs,

@@ -7,38 +7,53 @@ use std::time::Instant;
 
 use glam::Vec3;
 use godot::classes::Engine;
-use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use gridwalk::follow::{Agent, AgentId, Settings, State};
 use gridwalk::search::Query;
 
 use super::animation::Animator;
-use super::body::{Body, Pose, Spatial};
+use super::body::{Body, Pose};
+use super::body_size::BodySize;
 use super::climb::Climb;
-use super::figure::Figure;
-use super::options::{Complaint, DRIVE_MANUAL, DRIVE_PHYSICS, Options, SOURCE_GRID, metre};
+use super::options::{DRIVE_MANUAL, DRIVE_PHYSICS, Options, SOURCE_GRID, metre};
 use super::steering::SteerInput;
-use super::{Team, roster};
-use crate::bake::{Physics, Physics2D, Physics3D};
-use crate::grid::GridQuery;
-use crate::refuse::{MAIN_THREAD, reported, require};
+use crate::grid::{GridQuery, SharedGrid};
+use crate::physics::{Physics, Physics2D, Physics3D};
+use crate::refuse::{Checked, reported, require_that};
+use crate::space::is_in_world;
+use crate::spatial::Spatial;
 
 /// The one state that the core does not know.
 pub const NO_BODY: i64 = State::AtTarget as i64 + 1;
 
-/// A node's way to its follower, which refuses other threads while the follower is in the tree.
-pub struct Handle(Rc<Follower>);
+/// The followers that wait to be placed and refreshed before the next tick.
+#[derive(Clone, Default)]
+pub struct ChangedFollowers(Rc<RefCell<Vec<Rc<Follower>>>>);
+
+impl ChangedFollowers {
+    pub fn take(&self) -> Vec<Rc<Follower>> {
+        let followers = self.0.take();
+        followers
+            .iter()
+            .for_each(|follower| follower.is_changed.set(false));
+        followers
+    }
+
+    pub fn any(&self, test: impl Fn(&Rc<Follower>) -> bool) -> bool {
+        self.0.borrow().iter().any(test)
+    }
+}
 
 /// No borrow of any field is held while a script can run.
 pub struct Follower {
     node: InstanceId,
-    pub(super) flat: bool,
-    pub(super) options: RefCell<Options>,
-    pub(super) steering: RefCell<SteerInput>,
-    pub(super) seat: RefCell<Seat>,
+    pub is_2d: bool,
+    pub options: RefCell<Options>,
+    pub steering: RefCell<SteerInput>,
+    home: RefCell<AgentHome>,
     /// Set while it is in the tree of a running game.
     pub(super) body: RefCell<Option<Body>>,
-    pub(super) figure: Cell<Figure>,
+    pub(super) size: Cell<BodySize>,
     /// As read at the start of this tick.
     pub(super) pose: Cell<Option<Pose>>,
     pub(super) climb: Cell<Option<Climb>>,
@@ -51,9 +66,11 @@ pub struct Follower {
     pub(super) target: RefCell<Option<(Spatial, Vec3)>>,
     pub(super) animator: Cell<Option<Box<Animator>>>,
     pub(super) map_empty_since: Cell<Option<Instant>>,
-    pub(super) is_processing: Cell<bool>,
-    /// The roster will call [`Follower::refresh`] before the next tick.
-    pub(super) is_dirty: Cell<bool>,
+    is_processing: Cell<bool>,
+    is_steered: Cell<bool>,
+    /// Those of its scene, and whether it is among them.
+    changed: RefCell<Option<ChangedFollowers>>,
+    is_changed: Cell<bool>,
     pub(super) is_cancelling: Cell<bool>,
     /// One of its signals is being emitted.
     pub(super) is_in_handler: Cell<bool>,
@@ -61,55 +78,22 @@ pub struct Follower {
 }
 
 /// Where the follower's agent is kept.
-pub enum Seat {
+enum AgentHome {
     Alone(Box<Agent>),
-    With(Rc<Team>, AgentId),
-}
-
-impl Handle {
-    pub fn new(node: InstanceId, flat: bool) -> Self {
-        Self(Rc::new(Follower::new(node, flat)))
-    }
-
-    pub fn get(&self) -> Option<&Rc<Follower>> {
-        let allowed = !self.0.is_in_game.load(Ordering::Relaxed) || godot::init::is_main_thread();
-        require(self.0.class(), allowed, "the calling thread", MAIN_THREAD).then_some(&self.0)
-    }
-
-    pub fn read<R: Default>(&self, act: impl FnOnce(&Rc<Follower>) -> R) -> R {
-        self.get().map(act).unwrap_or_default()
-    }
-
-    pub fn agent<R: Default>(&self, act: impl FnOnce(&mut Agent) -> R) -> R {
-        self.read(|follower| follower.agent(act))
-    }
-
-    /// The follower, if [`Follower::notified`] has anything to do about `what`.
-    pub fn listener_for(&self, what: NodeNotification) -> Option<Rc<Follower>> {
-        use NodeNotification as N;
-        let heeded = [
-            N::ENTER_TREE,
-            N::EXIT_TREE,
-            N::PAUSED,
-            N::UNPAUSED,
-            N::DISABLED,
-            N::ENABLED,
-        ];
-        (heeded.contains(&what) && !Engine::singleton().is_editor_hint()).then(|| self.0.clone())
-    }
+    OnGrid(SharedGrid, AgentId),
 }
 
 impl Follower {
-    pub fn new(node: InstanceId, flat: bool) -> Self {
-        let agent = Agent::new(Settings::at_scale(metre(flat)), Vec3::ZERO);
+    pub fn new(node: InstanceId, is_2d: bool) -> Self {
+        let agent = Agent::new(Settings::at_scale(metre(is_2d)), Vec3::ZERO);
         Self {
             node,
-            flat,
-            options: RefCell::new(Options::new(flat)),
-            steering: RefCell::new(SteerInput::new(metre(flat))),
-            seat: RefCell::new(Seat::Alone(Box::new(agent))),
+            is_2d,
+            options: RefCell::new(Options::new(is_2d)),
+            steering: RefCell::new(SteerInput::new(metre(is_2d))),
+            home: RefCell::new(AgentHome::Alone(Box::new(agent))),
             body: RefCell::default(),
-            figure: Cell::default(),
+            size: Cell::default(),
             pose: Cell::default(),
             climb: Cell::default(),
             awaits_physics: Cell::default(),
@@ -119,7 +103,9 @@ impl Follower {
             animator: Cell::default(),
             map_empty_since: Cell::default(),
             is_processing: Cell::default(),
-            is_dirty: Cell::default(),
+            is_steered: Cell::default(),
+            changed: RefCell::default(),
+            is_changed: Cell::default(),
             is_cancelling: Cell::default(),
             is_in_handler: Cell::default(),
             is_in_game: AtomicBool::default(),
@@ -127,7 +113,7 @@ impl Follower {
     }
 
     pub fn class(&self) -> &'static str {
-        if self.flat {
+        if self.is_2d {
             "PathFollower2D"
         } else {
             "PathFollower"
@@ -143,17 +129,110 @@ impl Follower {
         self.body.borrow().clone()
     }
 
-    pub fn team(&self) -> Option<Rc<Team>> {
-        match &*self.seat.borrow() {
-            Seat::With(team, _) => Some(team.clone()),
-            Seat::Alone(_) => None,
-        }
+    pub fn id(&self) -> InstanceId {
+        self.node
+    }
+
+    pub fn body_id(&self) -> Option<InstanceId> {
+        self.body.borrow().as_ref().map(Body::id)
+    }
+
+    pub fn spatial_body(&self) -> Option<Spatial> {
+        self.body.borrow().as_ref().map(Body::spatial)
+    }
+
+    /// Where the body stands now. One that `is_new` has not been measured yet.
+    pub fn find_feet(&self, is_new: bool) -> Option<Vec3> {
+        let origin = self.body.borrow().as_ref()?.pose().origin();
+        let size = if is_new {
+            self.measure()
+        } else {
+            self.size.get()
+        };
+        Some(
+            if is_in_world(origin) {
+                origin
+            } else {
+                Vec3::ZERO
+            } + size.to_feet,
+        )
+    }
+
+    /// The `grid` property.
+    pub fn chosen_grid(&self) -> Option<InstanceId> {
+        self.options
+            .borrow()
+            .grid
+            .0
+            .filter(|id| id.lookup_validity())
+    }
+
+    pub fn is_in_game(&self) -> bool {
+        self.is_in_game.load(Ordering::Relaxed)
+    }
+
+    /// As of the last refresh.
+    pub fn is_processing(&self) -> bool {
+        self.is_processing.get()
+    }
+
+    /// As of the last refresh.
+    pub fn is_steered(&self) -> bool {
+        self.is_steered.get()
     }
 
     pub fn agent<R>(&self, act: impl FnOnce(&mut Agent) -> R) -> R {
-        match &mut *self.seat.borrow_mut() {
-            Seat::Alone(agent) => act(agent),
-            Seat::With(team, id) => team.agent(*id, act),
+        match &mut *self.home.borrow_mut() {
+            AgentHome::Alone(agent) => act(agent),
+            AgentHome::OnGrid(grid, id) => grid.with(|grid| {
+                act(grid
+                    .world
+                    .crowd
+                    .get_mut(*id)
+                    .expect("only `leave` removes an agent"))
+            }),
+        }
+    }
+
+    /// Puts the agent into the crowd of `grid`, unless it is in one.
+    pub fn join(&self, grid: &SharedGrid) -> Option<AgentId> {
+        let mut id = None;
+        let home = match self
+            .home
+            .replace(AgentHome::OnGrid(grid.clone(), AgentId::default()))
+        {
+            AgentHome::Alone(agent) => AgentHome::OnGrid(
+                grid.clone(),
+                *id.insert(grid.with(|grid| grid.world.crowd.add(*agent))),
+            ),
+            home => home,
+        };
+        self.home.replace(home);
+        id
+    }
+
+    /// Takes the agent out of its crowd, and returns the id that it had there.
+    pub fn leave(&self) -> Option<AgentId> {
+        let mut home = self.home.borrow_mut();
+        let AgentHome::OnGrid(ref grid, id) = *home else {
+            return None;
+        };
+        *home = AgentHome::Alone(Box::new(grid.with(|grid| grid.world.remove_agent(id))?));
+        Some(id)
+    }
+
+    pub fn report_changes_to(self: &Rc<Self>, changed: Option<ChangedFollowers>) {
+        self.changed.replace(changed);
+        self.is_changed.set(false);
+        self.mark_changed();
+    }
+
+    /// Has it refreshed, and placed on the right grid, before the next tick.
+    pub fn mark_changed(self: &Rc<Self>) {
+        if let Some(changed) = &*self.changed.borrow()
+            && !self.is_changed.replace(true)
+        {
+            changed.0.borrow_mut().push(self.clone());
         }
     }
 
@@ -164,27 +243,22 @@ impl Follower {
         }
     }
 
-    /// Stores the property `name`, unless there is a `complaint` about its value.
+    /// Stores the property `name`, if its value has passed its `check`.
     pub fn set<T>(
         self: &Rc<Self>,
         name: &'static str,
-        complaint: Complaint,
+        check: Checked,
         store: &RefCell<T>,
         write: impl FnOnce(&mut T),
     ) {
-        if !require(
-            self.class(),
-            complaint.is_none(),
-            name,
-            complaint.unwrap_or_default(),
-        ) {
+        if !require_that(self.class(), name, check) {
             return;
         }
         write(&mut store.borrow_mut());
         if name.starts_with("animation_") {
             self.animator.take();
         }
-        roster::mark_dirty(self);
+        self.mark_changed();
         if Engine::singleton().is_editor_hint()
             && let Some(mut node) = self.node()
         {
@@ -193,100 +267,109 @@ impl Follower {
         }
     }
 
-    pub fn notified(self: &Rc<Self>, what: NodeNotification) {
-        let Some(node) = self.node() else {
-            return;
-        };
-        match what {
-            NodeNotification::ENTER_TREE => {
-                self.is_in_game.store(true, Ordering::Relaxed);
-                self.body.replace(Body::parent_of(&node, self.flat));
-                self.awaits_physics.set(match self.flat {
-                    true => Physics2D::has_own_thread(),
-                    false => Physics3D::has_own_thread(),
-                });
-                roster::enrol(self, &node);
-            }
-            NodeNotification::EXIT_TREE => {
-                roster::discharge(self);
-                self.is_in_game.store(false, Ordering::Relaxed);
-                // A body that is only being moved in the tree keeps its order.
-                let mut lineage = std::iter::successors(Some(node), |node| node.get_parent());
-                if lineage.any(|node| node.is_queued_for_deletion()) {
-                    self.agent(Agent::stop);
-                    self.emit_events();
-                }
-            }
-            _ => roster::mark_dirty(self),
+    pub fn enter_game(&self, node: &Gd<Node>) {
+        self.is_in_game.store(true, Ordering::Relaxed);
+        self.body.replace(Body::parent_of(node, self.is_2d));
+        self.awaits_physics.set(match self.is_2d {
+            true => Physics2D::has_own_thread(),
+            false => Physics3D::has_own_thread(),
+        });
+    }
+
+    pub fn leave_game(&self) {
+        self.pose.take();
+        self.body.take();
+        self.is_in_game.store(false, Ordering::Relaxed);
+        // A body that is only being moved in the tree keeps its order.
+        let mut lineage = std::iter::successors(self.node(), |node| node.get_parent());
+        if lineage.any(|node| node.is_queued_for_deletion()) {
+            self.agent(Agent::stop);
+            self.emit_events();
         }
     }
 
-    /// The body's figure, with the `radius` and `height` properties in place of the measured ones.
-    pub fn measure(&self) -> Figure {
+    /// The body's size, with the `radius` and `height` properties in place of the measured ones.
+    pub fn measure(&self) -> BodySize {
         let options = self.options.borrow();
         let body = self
             .node()
-            .and_then(|node| Body::parent_of(&node, self.flat));
+            .and_then(|node| Body::parent_of(&node, self.is_2d));
         let turns = options.turn_speed > 0.0 && options.drive_mode != DRIVE_MANUAL;
-        let usual = Settings::at_scale(metre(self.flat));
-        let mut figure =
-            (body.and_then(|body| Figure::measure(&body.spatial(), turns))).unwrap_or(Figure {
+        let usual = Settings::at_scale(metre(self.is_2d));
+        let mut size =
+            (body.and_then(|body| BodySize::measure(&body.spatial(), turns))).unwrap_or(BodySize {
                 to_feet: Vec3::ZERO,
                 radius: usual.radius,
                 height: usual.height,
                 half_box: None,
             });
         if options.radius > 0.0 {
-            figure = figure.with_radius(options.radius.max(usual.radius * 1e-3));
+            size = size.with_radius(options.radius.max(usual.radius * 1e-3));
         }
         if options.height > 0.0 {
-            figure.height = options.height;
+            size.height = options.height;
         }
         // In `DRIVE_MANUAL` the game may turn the body, unless `turn_speed` says otherwise.
-        figure.half_box.take_if(|_| options.turn_speed > 0.0);
-        figure
+        size.half_box.take_if(|_| options.turn_speed > 0.0);
+        size
     }
 
     /// Brings the agent's settings up to date with the properties, the collider and the query.
-    pub(super) fn refresh(&self) {
-        let (Some(node), Some(team), Some(mut body)) = (self.node(), self.team(), self.body())
-        else {
+    pub fn refresh(&self) {
+        let (Some(node), Some(mut body)) = (self.node(), self.body()) else {
             return;
         };
         self.is_processing.set(node.can_process());
-        let (mut figure, before) = (self.measure(), self.figure.get());
+        let (mut size, before) = (self.measure(), self.size.get());
         // Measuring a turned body rounds differently, which must not count as a new radius.
-        if (figure.radius - before.radius).abs() < figure.radius * 1e-4 {
-            figure.radius = before.radius;
+        if (size.radius - before.radius).abs() < size.radius * 1e-4 {
+            size.radius = before.radius;
         }
-        if (figure.height - before.height).abs() < figure.height * 1e-4 {
-            figure.height = before.height;
+        if (size.height - before.height).abs() < size.height * 1e-4 {
+            size.height = before.height;
         }
-        self.figure.set(figure);
+        self.size.set(size);
 
-        let options = self.options.borrow();
-        let resource = options.query.0.clone().map(Gd::cast::<GridQuery>);
-        let query =
-            match team.with_grid(|grid| GridQuery::read(resource.as_ref(), grid.terrain_names)) {
-                Some(query) => reported(self.class(), query),
-                // With no grid, terrain names mean nothing yet.
-                None => GridQuery::read(resource.as_ref(), &Default::default()).ok(),
-            };
-        let is_player = self.steering.borrow().has_input();
+        let (options, steering) = (self.options.borrow(), self.steering.borrow());
+        let query = self.read_query(&options, size.radius);
+        self.is_steered.set(steering.has_input());
         self.agent(|agent| {
             let query = query.unwrap_or_else(|| agent.settings().query.clone());
-            agent.set_settings(options.settings(figure, query, is_player));
+            let settings = options.settings(size, query, steering.has_input());
+            agent.set_settings(Settings {
+                assist: steering.assist(),
+                ..settings
+            });
+            if !steering.has_input() {
+                agent.set_stick(None);
+            }
         });
-        if options.path_source == SOURCE_GRID {
-            let wide = Query {
-                agent_radius: figure.radius,
-                ..Query::default()
-            };
-            team.with_grid(|grid| reported(self.class(), grid.grid.check(&wide)));
-        }
         if options.drive_mode == DRIVE_PHYSICS {
             body.prepare_to_slide();
         }
+    }
+
+    /// The `query` property. Says what the follower's grid has against it, or against `radius`.
+    fn read_query(&self, options: &Options, radius: f32) -> Option<Query> {
+        let resource = options.query.0.clone().map(Gd::cast::<GridQuery>);
+        let AgentHome::OnGrid(grid, _) = &*self.home.borrow() else {
+            return None;
+        };
+        grid.synced(|grid| {
+            let query = GridQuery::read(resource.as_ref(), &grid.names.known);
+            // With no grid, terrain names mean nothing yet.
+            if grid.node().is_none() {
+                return query.ok();
+            }
+            if options.path_source == SOURCE_GRID {
+                let wide = Query {
+                    agent_radius: radius,
+                    ..Query::default()
+                };
+                reported(self.class(), grid.world.grid.check(&wide));
+            }
+            reported(self.class(), query)
+        })
     }
 
     pub fn blend_vector(&self) -> Vector2 {

@@ -1,29 +1,20 @@
-//! The follower nodes.
-//!
-//! A node is a shell round a [`Follower`]. The [`roster`] seats each follower in the [`Team`] of
-//! its grid, and the team's tick reads the bodies, steps the crowd, moves the bodies and emits.
+//! What a follower node holds and does, in either dimension: it shows its body to its agent in the
+//! core, and moves the body as the agent says.
 
 mod animation;
 mod body;
-mod class;
+mod body_size;
 mod climb;
 mod drive;
-mod figure;
 mod follower;
-mod nodes;
-mod options;
+pub mod options;
 mod orders;
-mod passers_by;
 mod preview;
-mod properties;
-pub mod roster;
 mod signals;
 mod sources;
 mod steering;
-mod team;
 mod warnings;
 
-pub use body::Spatial;
-use follower::Follower;
-pub use preview::search_query_on;
-pub use team::{GridParts, Host, Team};
+pub use body_size::BodySize;
+pub use drive::Move;
+pub use follower::{ChangedFollowers, Follower, NO_BODY};

@@ -5,8 +5,9 @@ use godot::prelude::*;
 use gridwalk::follow::{Avoidance, Drive, PathSource, Settings};
 use gridwalk::search::Query;
 
-use super::body::WORLD_LIMIT;
-use super::figure::Figure;
+use super::body_size::BodySize;
+use crate::refuse::{Checked, must};
+use crate::space::WORLD_LIMIT;
 
 pub const SOURCE_GRID: i64 = 0;
 pub const SOURCE_NAVIGATION_MAP: i64 = 1;
@@ -27,7 +28,7 @@ impl Held {
 
 /// A resource, which the follower keeps alive.
 #[derive(Clone, Default)]
-pub struct Kept(pub Option<Gd<RefCounted>>);
+pub struct KeptResource(pub Option<Gd<RefCounted>>);
 
 /// How the value of a property of type `T` is stored.
 pub trait Stored<T> {
@@ -55,7 +56,7 @@ impl<T: GodotClass + Bounds<Memory = bounds::MemManual>> Stored<Option<Gd<T>>> f
     }
 }
 
-impl<T: Inherits<RefCounted>> Stored<Option<Gd<T>>> for Kept {
+impl<T: Inherits<RefCounted>> Stored<Option<Gd<T>>> for KeptResource {
     fn load(&self) -> Option<Gd<T>> {
         self.0.clone()?.try_cast().ok()
     }
@@ -67,7 +68,7 @@ impl<T: Inherits<RefCounted>> Stored<Option<Gd<T>>> for Kept {
 
 pub struct Options {
     pub grid: Held,
-    pub query: Kept,
+    pub query: KeptResource,
     pub drive_mode: i64,
     pub speed: f32,
     pub acceleration: f32,
@@ -80,7 +81,7 @@ pub struct Options {
     pub path_source: i64,
     pub navigation_map: Rid,
     pub navigation_layers: u32,
-    pub waypoint_graph: Kept,
+    pub waypoint_graph: KeptResource,
     pub request_priority: i32,
     pub replan_interval: f32,
     pub off_path_distance: f32,
@@ -104,21 +105,21 @@ pub struct Options {
 }
 
 /// The world length that defaults take for a metre.
-pub fn metre(flat: bool) -> f32 {
-    if flat { 32.0 } else { 1.0 }
+pub fn metre(is_2d: bool) -> f32 {
+    if is_2d { 32.0 } else { 1.0 }
 }
 
 impl Options {
-    pub fn new(flat: bool) -> Self {
-        let core = Settings::at_scale(metre(flat));
+    pub fn new(is_2d: bool) -> Self {
+        let core = Settings::at_scale(metre(is_2d));
         Self {
             grid: Held::default(),
-            query: Kept::default(),
+            query: KeptResource::default(),
             drive_mode: DRIVE_PHYSICS,
             speed: core.speed,
             acceleration: core.acceleration,
             // Most top-down sprites stay upright.
-            turn_speed: if flat {
+            turn_speed: if is_2d {
                 0.0
             } else {
                 4.0 * std::f32::consts::PI
@@ -131,7 +132,7 @@ impl Options {
             path_source: SOURCE_GRID,
             navigation_map: Rid::Invalid,
             navigation_layers: 1,
-            waypoint_graph: Kept::default(),
+            waypoint_graph: KeptResource::default(),
             request_priority: core.request_priority,
             replan_interval: core.replan_interval,
             off_path_distance: core.off_path_distance,
@@ -156,14 +157,14 @@ impl Options {
     }
 
     /// Nobody shoves a player, hence `is_player`.
-    pub fn settings(&self, figure: Figure, query: Query, is_player: bool) -> Settings {
+    pub fn settings(&self, size: BodySize, query: Query, is_player: bool) -> Settings {
         Settings {
             speed: self.speed,
             acceleration: self.acceleration,
             stopping_distance: self.stopping_distance,
-            radius: figure.radius,
-            height: figure.height,
-            half_box: figure.half_box,
+            radius: size.radius,
+            height: size.height,
+            half_box: size.half_box,
             drive: match self.drive_mode {
                 DRIVE_GRID => Drive::Grid,
                 DRIVE_MANUAL => Drive::Manual,
@@ -191,6 +192,7 @@ impl Options {
                 hold_ground: self.hold_ground || is_player,
             },
             stays_buried: self.hold_ground,
+            ..Settings::at_scale(1.0)
         }
     }
 }
@@ -200,43 +202,36 @@ pub fn body_layers(collision_layers: u32) -> u64 {
     u64::from(collision_layers) << 32
 }
 
-/// What a value must be, if it is not.
-pub type Complaint = Option<&'static str>;
-
-pub fn anything<T>(_: &T) -> Complaint {
-    None
+pub fn anything<T>(_: &T) -> Checked {
+    Ok(())
 }
 
-pub fn amount(value: &f32) -> Complaint {
-    (!(0.0..=WORLD_LIMIT).contains(value)).then_some("from 0 to 1e9")
+pub fn amount(value: &f32) -> Checked {
+    must((0.0..=WORLD_LIMIT).contains(value), "from 0 to 1e9")
 }
 
-pub fn share(value: &f32) -> Complaint {
-    (!(0.0..=1.0).contains(value)).then_some("from 0 to 1")
+pub fn share(value: &f32) -> Checked {
+    must((0.0..=1.0).contains(value), "from 0 to 1")
 }
 
-pub fn ratio(value: &f32) -> Complaint {
-    (!(1.0..=WORLD_LIMIT).contains(value)).then_some("from 1 to 1e9")
+pub fn ratio(value: &f32) -> Checked {
+    must((1.0..=WORLD_LIMIT).contains(value), "from 1 to 1e9")
 }
 
-pub fn half_turn(value: &f32) -> Complaint {
-    (!(0.0..=std::f32::consts::PI).contains(value)).then_some("from 0 to PI")
+pub fn half_turn(value: &f32) -> Checked {
+    must((0.0..=std::f32::consts::PI).contains(value), "from 0 to PI")
 }
 
-pub fn one_of_three(value: &i64) -> Complaint {
-    (!(0..3).contains(value)).then_some("0, 1 or 2")
+pub fn one_of_three(value: &i64) -> Checked {
+    must((0..3).contains(value), "0, 1 or 2")
 }
 
-pub fn bits(value: &i64) -> Complaint {
-    u32::try_from(*value)
-        .is_err()
-        .then_some("a mask of 32 bits")
+pub fn bits(value: &i64) -> Checked {
+    must(u32::try_from(*value).is_ok(), "a mask of 32 bits")
 }
 
-pub fn small_integer(value: &i64) -> Complaint {
-    i32::try_from(*value)
-        .is_err()
-        .then_some("an integer of 32 bits")
+pub fn small_integer(value: &i64) -> Checked {
+    must(i32::try_from(*value).is_ok(), "an integer of 32 bits")
 }
 
 // A narrow parameter would fail in the binding, with no word of which property it was.

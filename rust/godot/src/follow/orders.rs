@@ -6,10 +6,11 @@ use glam::Vec3;
 use godot::prelude::*;
 use gridwalk::follow::Agent;
 
-use super::body::{Spatial, is_in_world};
-use super::figure::Figure;
-use super::{Follower, roster};
+use super::body_size::BodySize;
+use super::follower::Follower;
 use crate::refuse::require;
+use crate::space::is_in_world;
+use crate::spatial::Spatial;
 
 const IN_WORLD: &str = "finite, and within 1e9 of the origin";
 
@@ -33,9 +34,9 @@ impl Follower {
             "a node in the tree, other than the follower's own body",
         );
         if let Some((target, origin)) = target.zip(origin) {
-            let Figure {
+            let BodySize {
                 to_feet, radius, ..
-            } = Figure::measure(&target, false).unwrap_or_default();
+            } = BodySize::measure(&target, false).unwrap_or_default();
             self.order(Some((target, to_feet)), |agent| {
                 agent.chase(origin + to_feet, radius)
             });
@@ -55,6 +56,7 @@ impl Follower {
 
     pub fn stop(self: &Rc<Self>) {
         self.steering.borrow_mut().let_go();
+        self.agent(Agent::drop_stick_segment);
         self.order(None, Agent::stop);
     }
 
@@ -63,7 +65,7 @@ impl Follower {
             let was_player = self.steering.borrow().has_input();
             self.steering.borrow_mut().steer(stick);
             if !was_player {
-                roster::mark_dirty(self);
+                self.mark_changed();
             }
         }
     }
@@ -84,7 +86,7 @@ impl Follower {
 
     pub fn replan(self: &Rc<Self>) {
         self.agent(Agent::replan);
-        roster::mark_dirty(self);
+        self.mark_changed();
     }
 
     fn order(self: &Rc<Self>, target: Option<(Spatial, Vec3)>, give: impl FnOnce(&mut Agent)) {
@@ -94,7 +96,7 @@ impl Follower {
             give(agent);
             count
         });
-        roster::mark_dirty(self);
+        self.mark_changed();
         // A handler that answers each failure with an order that fails at once would never return.
         match self.is_in_handler.get() {
             true => self.emit_first_events(of_earlier_orders),

@@ -4,11 +4,11 @@ use glam::Vec3;
 use godot::prelude::*;
 use gridwalk::follow::{Event, Outcome};
 
-use super::Follower;
-use super::body::{to_2d, to_3d};
+use super::follower::Follower;
+use crate::space::{to_2d, to_3d};
 
 impl Follower {
-    pub(super) fn emit_events(&self) {
+    pub fn emit_events(&self) {
         self.emit_first_events(self.agent(|agent| agent.event_count()));
     }
 
@@ -36,7 +36,7 @@ impl Follower {
     }
 
     pub(super) fn vector(&self, point: Vec3) -> Variant {
-        match self.flat {
+        match self.is_2d {
             true => to_2d(point).to_variant(),
             false => to_3d(point).to_variant(),
         }

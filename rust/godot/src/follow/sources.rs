@@ -5,18 +5,19 @@ use std::time::{Duration, Instant};
 use glam::Vec3;
 use godot::classes::{AStar2D, AStar3D, Engine};
 use godot::prelude::*;
-use gridwalk::follow::{Answer, join_graph};
+use gridwalk::follow::{AgentPath, join_graph};
 
-use super::Follower;
-use super::body::{Body, from_2d, from_3d, is_in_world, to_2d, to_3d};
+use super::body::Body;
+use super::follower::Follower;
 use super::options::SOURCE_NAVIGATION_MAP;
+use crate::space::{from_2d, from_3d, is_in_world, to_2d, to_3d};
 
 /// A map builds its regions in the background, and until then has no paths.
 const MAP_PATIENCE: Duration = Duration::from_secs(1);
 
 impl Follower {
     /// Answers the agent's wish for a path, unless its source is not ready yet.
-    pub(super) fn search_elsewhere(&self) {
+    pub fn search_elsewhere(&self) {
         let Some((from, to)) = self.agent(|agent| agent.wanted_path()) else {
             return;
         };
@@ -31,7 +32,7 @@ impl Follower {
                 if !points.iter().all(|&point| is_in_world(point)) {
                     points.clear();
                 }
-                agent.take_path(Answer::towards(to, points, agent.settings()));
+                agent.take_path(AgentPath::towards(to, points, agent.settings()));
             }
             None => agent.ask_again(),
         });
@@ -39,7 +40,7 @@ impl Follower {
 
     fn search_map(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
         // By name, because a game may be built without the navigation modules.
-        let name = if self.flat {
+        let name = if self.is_2d {
             "NavigationServer2D"
         } else {
             "NavigationServer3D"
@@ -58,8 +59,8 @@ impl Follower {
         };
         let map = match self.body()? {
             _ if map.is_valid() => map.to_variant(),
-            Body::Flat(body) => body.get_world_2d()?.get_navigation_map().to_variant(),
-            Body::Solid(body) => body.get_world_3d()?.get_navigation_map().to_variant(),
+            Body::D2(body) => body.get_world_2d()?.get_navigation_map().to_variant(),
+            Body::D3(body) => body.get_world_3d()?.get_navigation_map().to_variant(),
         };
         let maps = server
             .call("get_maps", &[])
@@ -83,7 +84,7 @@ impl Follower {
             match path
                 .try_to::<PackedVector2Array>()
                 .ok()
-                .filter(|_| self.flat)
+                .filter(|_| self.is_2d)
             {
                 Some(path) => points.extend(path.as_slice().iter().copied().map(from_2d)),
                 None => {

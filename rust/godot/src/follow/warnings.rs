@@ -3,8 +3,8 @@
 use godot::classes::{Engine, InputMap, ProjectSettings};
 use godot::prelude::*;
 
-use super::Follower;
 use super::body::Body;
+use super::follower::Follower;
 use super::options::SOURCE_GRID;
 
 impl Follower {
@@ -12,13 +12,13 @@ impl Follower {
         let Some(node) = self.node() else {
             return PackedStringArray::new();
         };
-        let body_class = if self.flat {
+        let body_class = if self.is_2d {
             "CharacterBody2D"
         } else {
             "CharacterBody3D"
         };
         let mut warnings = Vec::new();
-        if Body::parent_of(&node, self.flat).is_none() {
+        if Body::parent_of(&node, self.is_2d).is_none() {
             warnings.push(format!(
                 "There is no body to move. Make this node a direct child of a {body_class}."
             ));
@@ -47,7 +47,7 @@ impl Follower {
     }
 
     fn grid_warning(&self, node: &Gd<Node>) -> Option<String> {
-        let class = if self.flat {
+        let class = if self.is_2d {
             "AStarGridNode2D"
         } else {
             "AStarGrid"
@@ -73,7 +73,7 @@ impl Follower {
             });
         };
         // Cells in 2D are often whole tiles, which fit their walls exactly.
-        let coarsest = self.measure().radius * if self.flat { 8.0 } else { 4.0 };
+        let coarsest = self.measure().radius * if self.is_2d { 8.0 } else { 4.0 };
         let cell_size = grid.get("cell_size").try_to::<f32>().ok()?;
         (cell_size > coarsest * 1.001 && !grid.get("exact_walls").booleanize()).then(|| {
             format!(

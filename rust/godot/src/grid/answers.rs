@@ -4,29 +4,26 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use godot::obj::Bounds;
-use godot::obj::bounds::DeclUser;
 use godot::prelude::*;
 use gridwalk::requests::{Answer, Requests, Ticket};
 use gridwalk::search::{Path, Status};
 
+use crate::shared::Shared;
 use crate::space::{Dim2, Dim3, Space, cell_to_godot};
 
 type Cancellations = Sender<Ticket>;
 
-pub trait RequestHandle: GodotClass + Bounds<Declarer = DeclUser> {
-    fn new(pending: Option<(Ticket, Cancellations)>) -> Gd<Self>;
-    /// Emits `completed`, unless the request has been cancelled.
-    fn complete(handle: Gd<Self>, path: Path);
+pub trait RequestHandle: Inherits<RefCounted> {
+    fn new(ticket: Ticket, cancellations: Cancellations) -> Gd<Self>;
 }
 
 /// The handles that scripts are waiting on. Keeping them here lets a script drop its own.
-pub struct Handles<H: RequestHandle> {
-    waiting: BTreeMap<Ticket, Gd<H>>,
+pub struct Handles {
+    waiting: BTreeMap<Ticket, Gd<RefCounted>>,
     cancellations: (Cancellations, Receiver<Ticket>),
 }
 
-impl<H: RequestHandle> Default for Handles<H> {
+impl Default for Handles {
     fn default() -> Self {
         Self {
             waiting: BTreeMap::new(),
@@ -35,12 +32,11 @@ impl<H: RequestHandle> Default for Handles<H> {
     }
 }
 
-impl<H: RequestHandle> Handles<H> {
-    pub fn add(&mut self, ticket: Ticket) -> Gd<H> {
-        self.waiting
-            .entry(ticket)
-            .or_insert(H::new(Some((ticket, self.cancellations.0.clone()))))
-            .clone()
+impl Handles {
+    pub fn add<H: RequestHandle>(&mut self, ticket: Ticket) -> Gd<H> {
+        let handle = H::new(ticket, self.cancellations.0.clone());
+        self.waiting.insert(ticket, handle.clone().upcast());
+        handle
     }
 
     pub fn pass_on_cancellations(&mut self, requests: &mut Requests) {
@@ -50,18 +46,85 @@ impl<H: RequestHandle> Handles<H> {
         }
     }
 
-    /// Takes the answers that belong to handles.
-    pub fn claim(&mut self, answers: &mut Vec<Answer>) -> Vec<(Gd<H>, Path)> {
-        let own: Vec<_> = answers
-            .extract_if(.., |answer| self.waiting.contains_key(&answer.ticket))
-            .collect();
-        own.into_iter()
-            .filter_map(|answer| Some((self.waiting.remove(&answer.ticket)?, answer.path)))
-            .collect()
+    /// Pairs each answer with its handle.
+    pub fn claim(&mut self, answers: Vec<Answer>) -> Vec<(Gd<RefCounted>, Path)> {
+        let claim = |answer: Answer| Some((self.waiting.remove(&answer.ticket)?, answer.path));
+        answers.into_iter().filter_map(claim).collect()
     }
 
-    pub fn take_all(&mut self) -> Vec<Gd<H>> {
-        std::mem::take(&mut self.waiting).into_values().collect()
+    /// Answers the requests of a grid that is being freed, so that nothing awaits them for ever.
+    pub fn abandon(&mut self) {
+        if self.waiting.is_empty() {
+            return;
+        }
+        // One call for all, as the engine's queue is small. Its argument keeps the handles alive, so
+        // that no closure is tied to this thread.
+        let handles = VarArray::from_iter(
+            std::mem::take(&mut self.waiting)
+                .values()
+                .map(Gd::to_variant),
+        );
+        let complete = |arguments: &[&Variant]| {
+            let handles = arguments
+                .first()
+                .and_then(|all| all.try_to::<VarArray>().ok());
+            for handle in handles
+                .unwrap_or_default()
+                .iter_shared()
+                .flat_map(|handle| handle.try_to())
+            {
+                complete_request(handle, Path::none(Status::NotBaked));
+            }
+        };
+        Callable::from_sync_fn("abandon", complete).call_deferred(&[handles.to_variant()]);
+    }
+}
+
+/// Emits `completed`, unless the request has been cancelled.
+pub fn complete_request(mut handle: Gd<RefCounted>, path: Path) {
+    let path = match_class! { handle.clone(),
+        request @ GridRequest => request.bind().answer(path),
+        request @ GridRequest2D => request.bind().answer(path),
+        _ => None,
+    };
+    if let Some(path) = path {
+        handle.emit_signal("completed", &[path]);
+    }
+}
+
+/// How far a request has come. `P` is its class of path.
+#[derive(Default)]
+enum RequestState<P> {
+    #[default]
+    Cancelled,
+    Pending(Ticket, Cancellations),
+    Answered(P),
+}
+
+impl<P: Clone> RequestState<P> {
+    fn cancel(&mut self) {
+        if let Self::Pending(ticket, cancellations) = self {
+            // The grid may have gone, and the request with it.
+            _ = cancellations.send(*ticket);
+            *self = Self::Cancelled;
+        }
+    }
+
+    fn is_pending(&mut self) -> bool {
+        matches!(self, Self::Pending(..))
+    }
+
+    fn path(&mut self) -> Option<P> {
+        match self {
+            Self::Answered(path) => Some(path.clone()),
+            _ => None,
+        }
+    }
+
+    /// `None` unless it was pending.
+    fn answer(&mut self, path: P) -> Option<P> {
+        self.is_pending().then(|| *self = Self::Answered(path))?;
+        self.path()
     }
 }
 
@@ -183,8 +246,7 @@ macro_rules! answer_classes {
         #[class(init, tool)]
         pub struct $Request {
             base: Base<RefCounted>,
-            pending: Option<(Ticket, Cancellations)>,
-            path: Option<Gd<$Path>>,
+            state: Shared<RequestState<Gd<$Path>>>,
         }
 
         #[godot_api]
@@ -195,37 +257,33 @@ macro_rules! answer_classes {
 
             /// Drops the request, so that `completed` is never emitted. Does nothing once it has been.
             #[func]
-            fn cancel(&mut self) {
-                if let Some((ticket, cancelled)) = self.pending.take() {
-                    // The grid may have gone, and the request with it.
-                    _ = cancelled.send(ticket);
-                }
+            fn cancel(&self) {
+                self.state.with(RequestState::cancel);
             }
 
             /// Whether `completed` is still to come.
             #[func]
             fn is_pending(&self) -> bool {
-                self.pending.is_some()
+                self.state.with(RequestState::is_pending)
             }
 
             /// The answer, or `null` until `completed` is emitted.
             #[func]
             fn get_path(&self) -> Option<Gd<$Path>> {
-                self.path.clone()
+                self.state.with(RequestState::path)
+            }
+        }
+
+        impl $Request {
+            fn answer(&self, path: Path) -> Option<Variant> {
+                self.state.with(|state| state.answer($Path::new(path))).map(|path| path.to_variant())
             }
         }
 
         impl RequestHandle for $Request {
-            fn new(pending: Option<(Ticket, Cancellations)>) -> Gd<Self> {
-                Gd::from_init_fn(|base| Self { base, pending, path: None })
-            }
-
-            fn complete(mut handle: Gd<Self>, path: Path) {
-                if handle.bind_mut().pending.take().is_some() {
-                    let path = $Path::new(path);
-                    handle.bind_mut().path = Some(path.clone());
-                    handle.emit_signal("completed", &[path.to_variant()]);
-                }
+            fn new(ticket: Ticket, cancellations: Cancellations) -> Gd<Self> {
+                let state = Shared::new(RequestState::Pending(ticket, cancellations));
+                Gd::from_init_fn(|base| Self { base, state })
             }
         }
     };

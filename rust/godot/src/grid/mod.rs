@@ -1,20 +1,16 @@
-//! `AStarGrid` and `AStarGridNode2D`, and what their queries take and give.
+//! What a grid node holds and does, in either dimension, and what its queries take and give.
 
 mod answers;
-pub mod baking;
+mod baking;
 mod cells;
-pub mod drawing;
-pub mod followers;
-mod node;
-mod optional;
-mod places;
-mod queries;
-mod query;
+mod drawing;
+mod grid_query;
+mod properties;
+mod saving;
+mod searches;
 mod state;
-mod tick;
 mod warnings;
 
-pub use answers::{GridPath, GridPath2D, GridRequest, GridRequest2D};
-pub use node::{AStarGrid, AStarGridNode2D};
-pub use query::GridQuery;
-pub use state::{GridNode, GridState};
+pub use answers::{GridPath, GridPath2D, GridRequest, GridRequest2D, complete_request};
+pub use grid_query::GridQuery;
+pub use state::{GridNews, GridState, SharedGrid, WorldLink};

@@ -1,107 +1,222 @@
-use std::collections::HashMap;
+//! A grid node's state, and its part in a tick.
+
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use glam::{Affine3A, Vec3};
-use godot::obj::bounds::{DeclUser, MemManual};
-use godot::obj::{Bounds, WithBaseField};
+use glam::{Affine3A, IVec2, Vec2, Vec3};
+use godot::classes::Engine;
 use godot::prelude::*;
-use gridwalk::grid::{Frame, Grid, Rect};
-use gridwalk::requests::Requests;
+use gridwalk::bake::{Recipe, Task, Walker, box_corners};
+use gridwalk::follow::{Agent, AgentId};
+use gridwalk::grid::{Frame, Rect};
+use gridwalk::search::Path;
+use gridwalk::{TickReport, World};
 
-use super::answers::{Handles, RequestHandle};
-use super::baking::{Baking, Fit};
-use super::drawing::{Drawing, Drawn};
-use super::query::LastQuery;
-use crate::follow::Team;
-use crate::space::Space;
+use super::answers::Handles;
+use super::grid_query::{GridQuery, LastQuery};
+use crate::bake::{Baker, GridData, frame_number};
+use crate::debug::Drawing;
+use crate::marks::{MarkLayer, Marks};
+use crate::shared::Shared;
+use crate::space::{Dim2, Dim3, Space};
+use crate::spatial::Spatial;
+use crate::terrains::TerrainNames;
+use crate::workers;
 
-/// Either grid class, so that all but their declarations are written once.
-pub trait GridNode:
-    WithBaseField
-    + Bounds<Declarer = DeclUser, Memory = MemManual>
-    + Inherits<Node>
-    + Inherits<Object>
-    + Drawn
-{
-    type Space: Space;
-    type Request: RequestHandle;
+pub type SharedGrid = Shared<GridState>;
 
-    fn state(&self) -> &GridState<Self>;
-
-    /// The state, with its grid moved to where the node is now.
-    fn placed(&mut self) -> &mut GridState<Self>;
-
-    /// Sets the properties for the bake that is waiting, without asking for another.
-    fn adopt(&mut self, fit: Fit);
-
-    /// Whether `region` is as a new node has it.
-    fn has_default_region(&self) -> bool;
-
-    /// The lowest and highest place that is baked, along the grid's own up axis.
-    fn height_span(&self) -> [f32; 2];
+/// A grid's ties to the Godot world that it is in. Only the main thread uses them.
+pub struct WorldLink {
+    pub space: Rid,
+    pub marks: Rc<RefCell<Marks>>,
 }
 
-pub struct GridState<G: GridNode> {
-    pub grid: Grid,
-    pub requests: Requests,
-    pub baking: Baking,
-    /// The followers, while the grid is in the tree of a running game.
-    pub team: Option<Rc<Team>>,
+/// The properties that no other part keeps.
+#[derive(Default)]
+pub struct StoredProperties {
+    pub data: Option<Gd<GridData>>,
+    pub bake_on_ready: bool,
+    pub terrain_names: PackedStringArray,
+    pub terrain_costs: VarDictionary,
+    /// The terrains whose costs `terrain_costs` set.
+    pub priced_terrains: Vec<u8>,
+    pub table_memory_mb: f32,
+    pub debug_query: Option<Gd<GridQuery>>,
+}
+
+pub struct GridState {
+    pub world: World,
+    pub baker: Baker,
+    pub names: TerrainNames,
+    pub stored: StoredProperties,
     pub drawing: Drawing,
-    /// The terrains that have names, which queries and areas may use in place of numbers.
-    pub terrain_names: HashMap<String, u8>,
-    /// Searches since the grid was made.
+    /// Since the grid was made.
     pub searches: u64,
-    /// How long the last tick took.
-    pub tick_seconds: f64,
-    pub(super) handles: Handles<G::Request>,
-    pub(super) placement: Option<Affine3A>,
+    pub is_2d: bool,
+    /// `None` once it is freed, and for the followers that have no grid.
+    pub(super) node: Option<Spatial>,
+    pub(super) link: Option<WorldLink>,
+    pub(super) marks: MarkLayer,
+    pub(super) handles: Handles,
     pub(super) last_query: LastQuery,
+    placement: Option<Affine3A>,
 }
 
-impl<G: GridNode> Default for GridState<G> {
-    fn default() -> Self {
-        Self {
-            grid: Grid::default(),
-            requests: Requests::default(),
-            baking: Baking::default(),
-            team: None,
-            drawing: Drawing::default(),
-            terrain_names: HashMap::new(),
-            searches: 0,
-            tick_seconds: 0.0,
-            handles: Handles::default(),
-            placement: None,
-            last_query: LastQuery::default(),
-        }
+/// What a tick leaves to draw and to emit.
+pub struct GridNews {
+    pub report: TickReport,
+    pub completed: Vec<(Gd<RefCounted>, Path)>,
+}
+
+impl SharedGrid {
+    /// As [`Self::with`], with the grid where its node is now, and the latest marks on it.
+    pub fn synced<R>(&self, act: impl FnOnce(&mut GridState) -> R) -> R {
+        self.with(|grid| {
+            grid.sync();
+            act(grid)
+        })
     }
 }
 
-impl<G: GridNode> GridState<G> {
-    /// Moves the grid. It stays where it was while the node's transform is flattened or not finite.
-    pub(super) fn place(&mut self, cells_to_world: Affine3A) {
+impl GridState {
+    pub fn new(node: Option<Spatial>) -> Self {
+        let is_2d = matches!(node, Some(Spatial::D2(_)));
+        let recipe = Recipe {
+            region: Self::default_region(is_2d),
+            cell_size: if is_2d { 16.0 } else { 0.5 },
+            mask: 1,
+            walker: (!is_2d).then(Walker::default),
+            exact_walls: true,
+            fits_on_bake: false,
+        };
+        Self {
+            world: World::default(),
+            baker: Baker::new(recipe),
+            names: TerrainNames::default(),
+            stored: StoredProperties {
+                bake_on_ready: true,
+                ..StoredProperties::default()
+            },
+            drawing: Drawing::default(),
+            searches: 0,
+            is_2d,
+            node,
+            link: None,
+            marks: MarkLayer::default(),
+            handles: Handles::default(),
+            last_query: LastQuery::default(),
+            placement: None,
+        }
+    }
+
+    pub(super) fn default_region(is_2d: bool) -> Rect {
+        Rect::new(IVec2::splat(if is_2d { 0 } else { -64 }), IVec2::splat(128))
+    }
+
+    pub fn class(&self) -> &'static str {
+        if self.is_2d {
+            "AStarGridNode2D"
+        } else {
+            "AStarGrid"
+        }
+    }
+
+    pub fn recipe(&self) -> Recipe {
+        self.baker.upkeep.recipe
+    }
+
+    pub fn node(&self) -> Option<&Spatial> {
+        self.node.as_ref()
+    }
+
+    /// With `None`, the grid has left the tree.
+    pub fn set_world_link(&mut self, link: Option<WorldLink>) {
+        let is_editor = Engine::singleton().is_editor_hint();
+        let node = self.node.as_ref().filter(|_| link.is_some());
+        let is_debugged =
+            node.is_some_and(|node| node.node().get_tree().is_debugging_navigation_hint());
+        self.drawing.reset(is_editor || is_debugged);
+        self.baker.upkeep.restart(frame_number());
+        self.world.skips_tables = is_editor;
+        self.link = link;
+    }
+
+    pub fn forget_node(&mut self) {
+        self.node = None;
+        self.handles.abandon();
+    }
+
+    /// Moves the grid to where its node is, and lays the marks that have changed.
+    pub(super) fn sync(&mut self) {
+        let Some(node) = &self.node else {
+            return;
+        };
+        // Another thread may not read the tree, and gets the grid as the main one last left it.
+        let is_main = godot::init::is_main_thread();
+        if !is_main && node.node().is_inside_tree() {
+            return;
+        }
+        let (recipe, grid) = (self.baker.upkeep.recipe, &mut self.world.grid);
+        let own_cells = || {
+            node.transform()
+                * Affine3A::from_scale(Vec3::new(recipe.cell_size, 1.0, recipe.cell_size))
+        };
+        let tiles = self.baker.tiles.tiles.as_ref();
+        let cells_to_world = tiles
+            .and_then(|tiles| tiles.cells_to_world())
+            .unwrap_or_else(own_cells);
+        // It stays where it was while the node's transform is flattened or not finite.
         if self.placement.replace(cells_to_world) != Some(cells_to_world)
             && let Some(frame) = Frame::new(cells_to_world)
         {
-            self.grid.set_frame(frame);
+            grid.set_frame(frame);
+        }
+        if let Some(walker) = recipe.walker {
+            grid.set_stature(walker.stature(grid.frame()));
+        }
+        if let Some(link) = self.link.as_ref().filter(|_| is_main) {
+            let (settings, marks) = (recipe.settings(*grid.frame()), &mut link.marks.borrow_mut());
+            for cells in self.marks.update(grid, &settings, marks, &mut self.names) {
+                if self.baker.upkeep.follows_colliders() {
+                    self.baker.upkeep.ask(Task::Refresh(cells), frame_number());
+                }
+            }
         }
     }
 
-    /// A box round `cells` in the world, between two heights of the grid's own.
-    pub fn bounds_of(&self, cells: Rect, [low, high]: [f32; 2]) -> <G::Space as Space>::Bounds {
+    /// See [`World::tick_with_exemptions`].
+    pub fn tick(
+        &mut self,
+        delta: f32,
+        is_exempt: impl FnMut(AgentId, &Agent, Vec2) -> bool,
+    ) -> GridNews {
+        self.baker.tiles.look();
+        self.sync();
+        self.handles.pass_on_cancellations(&mut self.world.requests);
+        let mut report = self
+            .world
+            .tick_with_exemptions(&workers::pool(), delta, is_exempt);
+        self.searches += report.searches as u64;
+        let completed = self.handles.claim(std::mem::take(&mut report.answers));
+        GridNews { report, completed }
+    }
+
+    /// What `changed` gives: a box around `cells` in the world, as high and low as is baked.
+    pub fn bounds_of(&self, cells: Rect) -> Variant {
+        let frame = self.world.grid.frame();
+        let [low, high] = self
+            .recipe()
+            .walker
+            .map_or([0.0; 2], |walker| walker.span(frame));
         let (min, max) = (cells.min.as_vec2(), cells.max.as_vec2());
-        let corner = |index: usize| {
-            Vec3::new(
-                [min.x, max.x][index & 1],
-                [low, high][index >> 1 & 1],
-                [min.y, max.y][index >> 2],
-            )
-        };
-        let corners = (0..8).map(|index| self.grid.frame().to_world(corner(index)));
-        G::Space::bounds_to_godot(
-            corners.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[low, high], at| {
-                [low.min(at), high.max(at)]
-            }),
-        )
+        let corners = box_corners([Vec3::new(min.x, low, min.y), Vec3::new(max.x, high, max.y)]);
+        let grow = |[low, high]: [Vec3; 2], at: Vec3| [low.min(at), high.max(at)];
+        let bounds = corners
+            .map(|corner| frame.to_world(corner))
+            .fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow);
+        match self.is_2d {
+            true => Dim2::bounds_to_godot(bounds).to_variant(),
+            false => Dim3::bounds_to_godot(bounds).to_variant(),
+        }
     }
 }

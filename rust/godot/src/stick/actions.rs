@@ -12,11 +12,11 @@ const DEVICES: i32 = 0x1_0000;
 /// The left, right, up and down actions that one stick holds down.
 #[derive(Default)]
 pub struct HeldActions {
-    held: [Option<Held>; 4],
+    held: [Option<PressedAction>; 4],
 }
 
 #[derive(PartialEq)]
-struct Held {
+struct PressedAction {
     action: StringName,
     device: i32,
     strength: f32,
@@ -35,7 +35,7 @@ impl HeldActions {
         for ((held, action), strength) in self.held.iter_mut().zip(actions).zip(strengths) {
             let wanted = finger
                 .filter(|_| strength > 0.0 && InputMap::singleton().has_action(action))
-                .map(|finger| Held {
+                .map(|finger| PressedAction {
                     action: action.clone(),
                     device: FIRST_DEVICE + finger.rem_euclid(DEVICES),
                     strength,
@@ -43,7 +43,7 @@ impl HeldActions {
             if *held == wanted {
                 continue;
             }
-            let stays_down = |old: &Held| {
+            let stays_down = |old: &PressedAction| {
                 let new = wanted.as_ref();
                 new.is_some_and(|new| new.action == old.action && new.device == old.device)
             };
@@ -57,7 +57,7 @@ impl HeldActions {
     }
 }
 
-impl Held {
+impl PressedAction {
     fn event(&self, strength: f32) -> Gd<InputEventAction> {
         let mut event = InputEventAction::new_gd();
         event.set_device(self.device);

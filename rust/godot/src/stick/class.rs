@@ -30,7 +30,7 @@ macro_rules! joystick_class {
         #[class(init, tool, base = Control)]
         pub struct $Class {
             base: Base<Control>,
-            state: State,
+            state: StickState,
 
             /// Whether the base stays put, jumps to the touch, or also follows the finger.
             #[export(enum = (Fixed, Dynamic, Following))]
@@ -243,7 +243,7 @@ macro_rules! joystick_class {
         }
 
         impl Joystick for $Class {
-            fn state(&mut self) -> &mut State {
+            fn state(&mut self) -> &mut StickState {
                 &mut self.state
             }
 

@@ -10,20 +10,20 @@ const BASE_STYLES: [&str; 2] = ["normal_joystick", "pressed_joystick"];
 const TIP_STYLES: [&str; 2] = ["normal_tip", "pressed_tip"];
 const INK: Color = Color::from_rgb(0.05, 0.07, 0.11);
 
-pub struct Disc {
+pub struct DrawnDisc {
     pub centre: Vector2,
     pub radius: f32,
     pub texture: Option<Gd<Texture2D>>,
 }
 
-pub struct Picture {
-    pub base: Disc,
-    pub tip: Disc,
+pub struct StickPicture {
+    pub base: DrawnDisc,
+    pub tip: DrawnDisc,
     pub pressed: bool,
     pub output: Vector2,
 }
 
-impl Picture {
+impl StickPicture {
     pub fn draw(&self, canvas: &mut Gd<Control>) {
         let state = usize::from(self.pressed);
         if !self.base.draw_skin(canvas, BASE_STYLES[state]) {
@@ -36,7 +36,7 @@ impl Picture {
 
     /// Dark inside a light rim, so that it shows on any background.
     fn draw_plain_base(&self, canvas: &mut Gd<Control>) {
-        let Disc { centre, radius, .. } = self.base;
+        let DrawnDisc { centre, radius, .. } = self.base;
         let line = (radius * 0.035).max(1.0);
         let light = Color::WHITE.with_alpha(if self.pressed { 0.7 } else { 0.5 });
         fill(canvas, centre, radius, INK.with_alpha(0.35));
@@ -58,7 +58,7 @@ impl Picture {
     }
 
     fn draw_plain_tip(&self, canvas: &mut Gd<Control>) {
-        let Disc { centre, radius, .. } = self.tip;
+        let DrawnDisc { centre, radius, .. } = self.tip;
         let shadow = centre + Vector2::DOWN * radius * 0.06;
         let face = Color::from_rgba(0.96, 0.97, 1.0, if self.pressed { 1.0 } else { 0.8 });
         fill(canvas, shadow, radius * 1.07, INK.with_alpha(0.25));
@@ -68,7 +68,7 @@ impl Picture {
     }
 }
 
-impl Disc {
+impl DrawnDisc {
     /// False when there is neither a texture nor a style to draw.
     fn draw_skin(&self, canvas: &mut Gd<Control>, style: &str) -> bool {
         let half = Vector2::splat(self.radius);

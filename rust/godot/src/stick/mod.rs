@@ -16,7 +16,7 @@ use godot::register::info::PropertyInfo;
 
 use crate::refuse::may_touch;
 pub use registration::on_stage_init;
-use shared::{Joystick, Properties, State};
+use shared::{Joystick, Properties, StickState};
 
 type Texture = Option<Gd<Texture2D>>;
 

@@ -5,6 +5,8 @@ use std::fmt::Display;
 use godot::prelude::*;
 use gridwalk::stick::{Mode, Snap};
 
+use crate::refuse;
+
 pub const MODES: [Mode; 3] = [Mode::Fixed, Mode::Dynamic, Mode::Following];
 pub const SNAPS: [Snap; 5] = [
     Snap::None,
@@ -66,10 +68,12 @@ impl Enum {
 }
 
 fn require(fits: bool, property: &str, wanted: &str, value: impl Display) -> bool {
-    if !fits {
-        godot_error!("Gridwalk: joystick: {property} must be {wanted}, but got {value}.");
-    }
-    fits
+    fits || refuse::require(
+        "joystick",
+        false,
+        property,
+        &format!("{wanted}, but got {value}"),
+    )
 }
 
 pub fn is_joystick_mode(property: &str, value: &i64) -> bool {

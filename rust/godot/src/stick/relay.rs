@@ -29,11 +29,11 @@ pub struct GridwalkTouchRelay {
     mouse_is_spare: bool,
     borrower: Option<i32>,
     sending: bool,
-    watches: Vec<Watch>,
+    watches: Vec<RelayWatch>,
     shielded: Vec<Gd<Control>>,
 }
 
-struct Watch {
+struct RelayWatch {
     finger: i32,
     on_end: Box<dyn Fn(Phase)>,
 }
@@ -107,7 +107,7 @@ impl GridwalkTouchRelay {
     pub fn watch(&mut self, finger: i32, on_end: impl Fn(Phase) + 'static) {
         self.watches.retain(|watch| watch.finger != finger);
         let on_end = Box::new(on_end);
-        self.watches.push(Watch { finger, on_end });
+        self.watches.push(RelayWatch { finger, on_end });
     }
 
     /// Whether to hide an event of the engine's mouse, which would drag the lent one off its button.

@@ -5,16 +5,16 @@ use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, Curve, DisplayServer, Engine, Input, InputMap, Os, Texture2D};
 use godot::obj::{Bounds, WithBaseField, bounds};
 use godot::prelude::*;
-use gridwalk::stick::{Event, Mode, Settings, Snap, Stick, action_strengths, keep_inside};
+use gridwalk::stick::{Mode, Settings, Snap, Stick, StickEvent, action_strengths, keep_inside};
 
 use super::actions::HeldActions;
-use super::draw::{Disc, Picture};
+use super::draw::{DrawnDisc, StickPicture};
 use super::pointer::{Phase, Pointer};
 use super::relay::GridwalkTouchRelay;
 use crate::refuse::may_touch;
 
 #[derive(Default)]
-pub struct State {
+pub struct StickState {
     pub stick: Stick,
     actions: HeldActions,
     listening: bool,
@@ -46,7 +46,7 @@ pub struct Properties {
 pub trait Joystick:
     WithBaseField + Inherits<Control> + Bounds<Declarer = bounds::DeclUser>
 {
-    fn state(&mut self) -> &mut State;
+    fn state(&mut self) -> &mut StickState;
     fn properties(&self) -> Properties;
 }
 
@@ -220,7 +220,7 @@ fn end<T: Joystick>(node: Gd<T>, finger: i32, phase: Phase) {
     });
 }
 
-fn warn_of_unknown_actions(state: &mut State, properties: &Properties) {
+fn warn_of_unknown_actions(state: &mut StickState, properties: &Properties) {
     let unknown = (properties.actions.iter())
         .find(|action| !action.is_empty() && !InputMap::singleton().has_action(*action));
     if let Some(action) = unknown.filter(|_| !state.warned_of_actions) {
@@ -232,7 +232,10 @@ fn warn_of_unknown_actions(state: &mut State, properties: &Properties) {
 }
 
 /// Applies `step` to the stick, then tells the actions, the screen and the listeners.
-fn change<T: Joystick>(mut node: Gd<T>, step: impl FnOnce(&mut Stick, &Settings) -> Vec<Event>) {
+fn change<T: Joystick>(
+    mut node: Gd<T>,
+    step: impl FnOnce(&mut Stick, &Settings) -> Vec<StickEvent>,
+) {
     let mut control = node.clone().upcast::<Control>();
     let properties = node.bind().properties();
     let curve = properties.response_curve.as_ref();
@@ -251,7 +254,7 @@ fn change<T: Joystick>(mut node: Gd<T>, step: impl FnOnce(&mut Stick, &Settings)
     };
 
     let mut bound = node.bind_mut();
-    let State { stick, actions, .. } = bound.state();
+    let StickState { stick, actions, .. } = bound.state();
     let before = (stick.base_and_tip(), stick.output());
     let events = step(stick, &settings);
     let looks_different = before != (stick.base_and_tip(), stick.output());
@@ -278,14 +281,14 @@ fn change<T: Joystick>(mut node: Gd<T>, step: impl FnOnce(&mut Stick, &Settings)
     }
 }
 
-fn announce(control: &mut Gd<Control>, event: Event, haptic_pulse: Option<i32>) {
+fn announce(control: &mut Gd<Control>, event: StickEvent, haptic_pulse: Option<i32>) {
     let (signal, vector) = match event {
-        Event::Pressed => ("pressed", None),
-        Event::Released(vector) => ("released", Some(vector)),
-        Event::Tapped => ("tapped", None),
-        Event::Flicked(vector) => ("flicked", Some(vector)),
-        Event::FlickCanceled => ("flick_canceled", None),
-        Event::Detent => {
+        StickEvent::Pressed => ("pressed", None),
+        StickEvent::Released(vector) => ("released", Some(vector)),
+        StickEvent::Tapped => ("tapped", None),
+        StickEvent::Flicked(vector) => ("flicked", Some(vector)),
+        StickEvent::FlickCanceled => ("flick_canceled", None),
+        StickEvent::Detent => {
             let Some(milliseconds) = haptic_pulse else {
                 return;
             };
@@ -319,13 +322,13 @@ fn draw<T: Joystick>(mut node: Gd<T>) {
         return;
     }
     let [base, tip] = base_and_tip(&stick, &properties, &control);
-    let picture = Picture {
-        base: Disc {
+    let picture = StickPicture {
+        base: DrawnDisc {
             centre: base,
             radius: properties.base_radius,
             texture: properties.base_texture,
         },
-        tip: Disc {
+        tip: DrawnDisc {
             centre: tip,
             radius: properties.tip_radius,
             texture: properties.tip_texture,

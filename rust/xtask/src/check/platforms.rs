@@ -13,10 +13,11 @@ use crate::{build, files, process, test};
 
 const EMULATION_SLOWDOWN: u32 = 20;
 /// The first two start the engine again, which qemu alone cannot do. The others take it minutes each.
-const NOT_EMULATED: [&str; 4] = [
+const NOT_EMULATED: [&str; 5] = [
     "test_bad_calls.gd",
     "test_extremes.gd",
     "test_soak.gd",
+    "test_threads.gd",
     "a_hundred_thousand",
 ];
 const EMULATED_TESTS_LIMIT: Duration = Duration::from_secs(2 * 60 * 60);

@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use crate::bake::column::{Faces, Piece};
 use crate::bake::cover;
-use crate::bake::tile::Tile;
-use crate::bake::walker::Gait;
+use crate::bake::tile::TileBaker;
+use crate::bake::walker::CellWalker;
 use crate::grid::{Boundary, Segment};
 
 /// Under a sloping ceiling, head room is known to within this factor.
@@ -15,7 +15,7 @@ const HEAD_ROOM_STEPS: i32 = 15;
 
 /// Two faces of one kind that share an edge make one surface, which does not end there.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+enum FaceKind {
     Walkable,
     Steep,
     Overhead,
@@ -24,15 +24,15 @@ enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Edge {
+struct FaceEdge {
     /// As a boundary's, the lesser first.
     ends: [[i32; 2]; 2],
     heights: [i32; 2],
-    kind: Kind,
+    kind: FaceKind,
     is_reversed: bool,
 }
 
-impl Edge {
+impl FaceEdge {
     /// Its ends as one number, which sorts faster than four.
     fn place(&self) -> u128 {
         let parts = self.ends.as_flattened().iter();
@@ -43,23 +43,23 @@ impl Edge {
 /// Scratch memory for [`Candidates::find`].
 #[derive(Default)]
 pub(super) struct Candidates {
-    edges: Vec<Edge>,
+    edges: Vec<FaceEdge>,
     /// A face, a floor, and the number of a height above that floor which the face may pass.
     crossings: Vec<(u32, u32, usize)>,
     pieces: Vec<Piece>,
 }
 
 impl Candidates {
-    pub fn find(&mut self, tile: &Tile, gait: &Gait, lines: &mut Vec<Segment>) {
+    pub fn find(&mut self, tile: &TileBaker, gait: &CellWalker, lines: &mut Vec<Segment>) {
         self.edges.clear();
         self.add_edges(tile);
         self.add_contours(tile, gait);
-        self.edges.sort_unstable_by_key(Edge::place);
+        self.edges.sort_unstable_by_key(FaceEdge::place);
         lines.clear();
         for stacked in self.edges.chunk_by_mut(|a, b| a.ends == b.ends) {
             stacked.sort_unstable();
-            let is_shared = |same: &[Edge]| {
-                same[0].kind != Kind::Alone
+            let is_shared = |same: &[FaceEdge]| {
+                same[0].kind != FaceKind::Alone
                     && same[0].is_reversed != same[same.len() - 1].is_reversed
             };
             let mut same = stacked.chunk_by(|a, b| (a.heights, a.kind) == (b.heights, b.kind));
@@ -74,7 +74,7 @@ impl Candidates {
         }
     }
 
-    fn add(&mut self, a: DVec3, b: DVec3, kind: Kind, tile: &Tile) {
+    fn add(&mut self, a: DVec3, b: DVec3, kind: FaceKind, tile: &TileBaker) {
         let mut segment = Segment::new(a.xz(), b.xz());
         // A boundary's ends cannot be as far out as a huge face's corners.
         let [min, max] = [tile.window.min - 1024, tile.window.max + 1024].map(|at| at.as_dvec2());
@@ -89,7 +89,7 @@ impl Candidates {
         let Some(Boundary { ends, .. }) = Boundary::new(segment, 0.0, 0.0) else {
             return;
         };
-        let mut edge = Edge {
+        let mut edge = FaceEdge {
             ends: ends.map(|end| end.to_array()),
             heights: [a.y, b.y].map(|height| (height * 1024.0 + 0.37) as i32),
             kind,
@@ -103,17 +103,17 @@ impl Candidates {
         self.edges.push(edge);
     }
 
-    fn add_edges(&mut self, tile: &Tile) {
+    fn add_edges(&mut self, tile: &TileBaker) {
         for (number, face) in (0..).zip(&tile.faces.all) {
             let corners = tile.faces.corners(number);
             if face.is_upright() {
                 let [a, b] = foot_of(corners, face.normal);
-                self.add(a, b, Kind::Alone, tile);
+                self.add(a, b, FaceKind::Alone, tile);
             } else {
                 let kind = match (face.is_walkable, face.looks_up) {
-                    (true, _) => Kind::Walkable,
-                    (_, true) => Kind::Steep,
-                    _ => Kind::Overhead,
+                    (true, _) => FaceKind::Walkable,
+                    (_, true) => FaceKind::Steep,
+                    _ => FaceKind::Overhead,
                 };
                 cover::edges(corners).for_each(|(a, b)| self.add(a, b, kind, tile));
             }
@@ -121,7 +121,7 @@ impl Candidates {
     }
 
     /// Where a slope becomes too high to step on, or a ceiling too low to pass under.
-    fn add_contours(&mut self, tile: &Tile, gait: &Gait) {
+    fn add_contours(&mut self, tile: &TileBaker, gait: &CellWalker) {
         let faces = &tile.faces;
         if !faces.all.iter().any(|face| face.is_slanted()) {
             return;
@@ -156,7 +156,7 @@ impl Candidates {
             let (face, floor, level) = self.crossings[index];
             if let Some(Segment { from, to }) = contour(faces, face, floor, levels[level]) {
                 let [a, b] = [from, to].map(|end| DVec3::new(end.x, 0.0, end.y));
-                self.add(a, b, Kind::Alone, tile);
+                self.add(a, b, FaceKind::Alone, tile);
             }
         }
     }

@@ -8,14 +8,14 @@ use glam::{DVec2, IVec2};
 
 use super::{SHORTEST, joined_within};
 use crate::bake::column::Stand;
-use crate::bake::tile::{Tile, patch_of};
-use crate::bake::walker::Gait;
+use crate::bake::tile::{TileBaker, patch_of};
+use crate::bake::walker::CellWalker;
 use crate::grid::{Boundary, ExactPatch, Floor, MAX_FLOORS, NO_FLOOR, Rect, SOLID, Segment};
 use crate::surface::Facing;
 
 /// A boundary in a cell.
 #[derive(Clone, Copy, Default)]
-struct Mark {
+struct CellBoundary {
     cell: u32,
     height: f32,
     /// In `walls`.
@@ -24,7 +24,7 @@ struct Mark {
 
 /// Why two floors should be joined, the best reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Claim {
+enum JoinReason {
     AtMiddle,
     CentreToCentre,
     Near,
@@ -33,27 +33,27 @@ enum Claim {
 }
 
 /// With the rise between the two floors, and their numbers.
-type Pair = (Claim, f32, [usize; 2]);
+type Pair = (JoinReason, f32, [usize; 2]);
 
 /// Scratch memory for [`ExactFloors::bake`].
 #[derive(Default)]
 pub(in crate::bake) struct ExactFloors {
     walls: Vec<Boundary>,
     /// By cell, then by height.
-    marks: Vec<Mark>,
-    unsorted_marks: Vec<Mark>,
+    marks: Vec<CellBoundary>,
+    unsorted_marks: Vec<CellBoundary>,
     /// For each cell of the window and one more, where its floors start.
     starts: Vec<u32>,
     floors: Vec<Floor>,
     /// The cells that are not as the whole cells are, in order.
-    changed: Vec<Change>,
+    changed: Vec<CellChange>,
     /// For each cell, one more than its place in `changed`, or zero.
     places: Vec<u32>,
     column: Vec<(Floor, Option<u8>)>,
     pairs: Vec<Pair>,
 }
 
-struct Change {
+struct CellChange {
     cell: usize,
     marks: Range<usize>,
     /// For each floor, the floor of the whole cell that it is, if its centre is clear.
@@ -86,10 +86,10 @@ fn tapers_in(
 impl ExactFloors {
     pub fn bake(
         &mut self,
-        tile: &mut Tile,
+        tile: &mut TileBaker,
         boundaries: &[Boundary],
         rect: Rect,
-        gait: &Gait,
+        gait: &CellWalker,
     ) -> ExactPatch {
         self.mark(
             boundaries,
@@ -135,7 +135,8 @@ impl ExactFloors {
             {
                 let (cell, height) = (window.index_of(cell) as u32, boundary.height);
                 self.places[cell as usize] += 1;
-                self.unsorted_marks.push(Mark { cell, height, wall });
+                self.unsorted_marks
+                    .push(CellBoundary { cell, height, wall });
             }
         }
         // A counting sort, which keeps the order of the heights.
@@ -143,7 +144,7 @@ impl ExactFloors {
         for place in &mut self.places {
             total += std::mem::replace(place, total);
         }
-        self.marks.resize(total as usize, Mark::default());
+        self.marks.resize(total as usize, CellBoundary::default());
         for &mark in &self.unsorted_marks {
             let place = &mut self.places[mark.cell as usize];
             self.marks[*place as usize] = mark;
@@ -151,11 +152,11 @@ impl ExactFloors {
         }
     }
 
-    fn segment_of(&self, mark: &Mark) -> Segment {
+    fn segment_of(&self, mark: &CellBoundary) -> Segment {
         self.walls[mark.wall as usize].segment()
     }
 
-    fn find_floors(&mut self, tile: &Tile, gait: &Gait) {
+    fn find_floors(&mut self, tile: &TileBaker, gait: &CellWalker) {
         self.starts.clear();
         self.floors.clear();
         self.changed.clear();
@@ -182,7 +183,7 @@ impl ExactFloors {
         self.starts.push(self.floors.len() as u32);
     }
 
-    fn copy(&mut self, cells: Range<usize>, tile: &Tile) {
+    fn copy(&mut self, cells: Range<usize>, tile: &TileBaker) {
         let (from, to) = (tile.starts[cells.start], self.floors.len() as u32);
         self.floors
             .extend_from_slice(&tile.floors[from as usize..tile.starts[cells.end] as usize]);
@@ -190,7 +191,13 @@ impl ExactFloors {
             .extend(tile.starts[cells].iter().map(|start| start - from + to));
     }
 
-    fn add_column(&mut self, cell: usize, marks: Range<usize>, tile: &Tile, gait: &Gait) {
+    fn add_column(
+        &mut self,
+        cell: usize,
+        marks: Range<usize>,
+        tile: &TileBaker,
+        gait: &CellWalker,
+    ) {
         let floor = |height: f32, is_open: bool| Floor {
             height,
             terrain: if is_open { 1 } else { SOLID },
@@ -214,9 +221,9 @@ impl ExactFloors {
                     .all(|mark| (mark.height - floor.height).abs() > step + rise)
         });
         let walls = &self.walls;
-        let is_one_surface = |below: &Mark, above: &Mark| {
+        let is_one_surface = |below: &CellBoundary, above: &CellBoundary| {
             let gap = above.height - below.height;
-            let wall_of = |mark: &Mark| walls[mark.wall as usize];
+            let wall_of = |mark: &CellBoundary| walls[mark.wall as usize];
             gap <= step
                 || gap <= step + rise
                     && tapers_in(
@@ -237,7 +244,7 @@ impl ExactFloors {
             };
             let is_same = |(floor, centred): &(Floor, Option<u8>)| {
                 let gap = (low - floor.height).max(floor.height - high);
-                let is_own = |mark: &Mark| (mark.height - floor.height).abs() <= step;
+                let is_own = |mark: &CellBoundary| (mark.height - floor.height).abs() <= step;
                 gap <= step
                     || centred.is_some()
                         && gap <= step + rise
@@ -253,7 +260,7 @@ impl ExactFloors {
         self.starts.push(self.floors.len() as u32);
         self.floors
             .extend(self.column.iter().map(|&(floor, _)| floor));
-        self.changed.push(Change {
+        self.changed.push(CellChange {
             cell,
             marks,
             centred: std::array::from_fn(|floor| self.column.get(floor)?.1),
@@ -261,13 +268,13 @@ impl ExactFloors {
         self.places[cell] = self.changed.len() as u32;
     }
 
-    fn change(&self, cell: usize) -> Option<&Change> {
+    fn change(&self, cell: usize) -> Option<&CellChange> {
         self.changed
             .get((self.places[cell] as usize).wrapping_sub(1))
     }
 
     /// The whole cell's floor that this one is, if a walker can stand at its centre.
-    fn centred(&self, cell: usize, floor: usize, tile: &Tile) -> Option<Stand> {
+    fn centred(&self, cell: usize, floor: usize, tile: &TileBaker) -> Option<Stand> {
         let number = self
             .change(cell)
             .map_or(Some(floor as u8), |change| change.centred[floor]);
@@ -275,7 +282,7 @@ impl ExactFloors {
     }
 
     /// Whether `point`, in or on the edge of `cell`, is on that floor.
-    fn holds(&self, cell: usize, floor: usize, point: DVec2, tile: &Tile) -> bool {
+    fn holds(&self, cell: usize, floor: usize, point: DVec2, tile: &TileBaker) -> bool {
         let floors = &self.floors[self.starts[cell] as usize..self.starts[cell + 1] as usize];
         let mut facing = Facing::new(tile.cell(cell), point);
         for mark in self
@@ -292,7 +299,12 @@ impl ExactFloors {
 
     /// Most columns beside a wall have floors that are far apart, each level with its neighbour or
     /// with none. False for any others, whose joins it leaves undefined.
-    fn join_if_level(&mut self, axis: usize, columns: [Range<usize>; 2], gait: &Gait) -> bool {
+    fn join_if_level(
+        &mut self,
+        axis: usize,
+        columns: [Range<usize>; 2],
+        gait: &CellWalker,
+    ) -> bool {
         let Ok([here, there]) = self.floors.get_disjoint_mut(columns) else {
             return false;
         };
@@ -318,7 +330,7 @@ impl ExactFloors {
     /// Boundaries keep floors apart, so nearly any two may be joined. But each has one neighbour on
     /// a side. The two that meet at its middle have the first claim, as a body can only cross there,
     /// and then a walk from centre to centre.
-    fn connect(&mut self, axis: usize, cells: [usize; 2], tile: &mut Tile, gait: &Gait) {
+    fn connect(&mut self, axis: usize, cells: [usize; 2], tile: &mut TileBaker, gait: &CellWalker) {
         let [here, there] =
             cells.map(|cell| self.starts[cell] as usize..self.starts[cell + 1] as usize);
         let is_cut = cells.iter().any(|&cell| {
@@ -347,15 +359,15 @@ impl ExactFloors {
                         .zip(self.centred(cells[1], theirs, tile))
                 };
                 let claim = match (a.terrain == SOLID || b.terrain == SOLID, centred()) {
-                    (true, _) => is_step.then_some(Claim::ToSolid),
-                    (_, None) => Some(Claim::Near),
+                    (true, _) => is_step.then_some(JoinReason::ToSolid),
+                    (_, None) => Some(JoinReason::Near),
                     (_, Some((a, b)))
                         if is_step && is_cut || tile.walk(axis, cells, [a, b], gait) =>
                     {
-                        Some(Claim::CentreToCentre)
+                        Some(JoinReason::CentreToCentre)
                     }
                     // The way between them need not pass from centre to centre.
-                    _ => is_cut.then_some(Claim::Near),
+                    _ => is_cut.then_some(JoinReason::Near),
                 };
                 pairs.extend(claim.map(|claim| (claim, rise, [ours, theirs])));
             }
@@ -369,20 +381,20 @@ impl ExactFloors {
                 let (claim, _, floors) = pairs[index];
                 let is_rival = |&(other, (theirs, _, ends)): &(usize, &Pair)| {
                     other != index
-                        && *theirs < Claim::ToSolid
+                        && *theirs < JoinReason::ToSolid
                         && (ends[0] == floors[0] || ends[1] == floors[1])
                 };
                 let is_met = || (0..2).all(|end| self.holds(cells[end], floors[end], middle, tile));
                 if pairs.iter().enumerate().any(|pair| is_rival(&pair)) {
                     // A floor that goes on into an open one must not end at a solid one instead.
                     pairs[index].0 = match claim {
-                        Claim::ToSolid => Claim::None,
-                        _ if is_met() => Claim::AtMiddle,
+                        JoinReason::ToSolid => JoinReason::None,
+                        _ if is_met() => JoinReason::AtMiddle,
                         _ => claim,
                     };
                 }
             }
-            pairs.retain(|pair| pair.0 != Claim::None);
+            pairs.retain(|pair| pair.0 != JoinReason::None);
         }
         pairs.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         for &(_, _, [ours, theirs]) in &pairs {

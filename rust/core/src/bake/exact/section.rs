@@ -7,8 +7,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::{ASIDE, SHORTEST};
 use crate::bake::column::{Faces, Solids};
 use crate::bake::cover;
-use crate::bake::crossing::Line;
-use crate::bake::walker::Gait;
+use crate::bake::cross_section::Line;
+use crate::bake::walker::CellWalker;
 use crate::grid::Segment;
 
 /// The front of the line, then its back.
@@ -49,7 +49,7 @@ pub(super) struct Section {
 }
 
 impl Section {
-    pub fn cut(&mut self, line: Segment, near: &[u32], faces: &Faces, gait: &Gait) {
+    pub fn cut(&mut self, line: Segment, near: &[u32], faces: &Faces, gait: &CellWalker) {
         let (way, length) = line.line().normalize_and_length();
         self.near.clear();
         self.corners.clear();
@@ -110,7 +110,7 @@ impl Section {
     }
 
     /// Where one face gets a step, or a walker's height, above or below a floor.
-    fn add_stops_at_limits(&mut self, gait: &Gait) {
+    fn add_stops_at_limits(&mut self, gait: &CellWalker) {
         let lines = || self.cuts.iter().flatten().map(|(line, _)| line);
         if lines().all(|line| line.from.y == line.to.y) {
             return;
@@ -133,7 +133,7 @@ impl Section {
     }
 
     /// Finds the footholds on both sides of the place `along` the line, and what is between them.
-    pub fn look_at(&mut self, along: f64, faces: &Faces, gait: &Gait) {
+    pub fn look_at(&mut self, along: f64, faces: &Faces, gait: &CellWalker) {
         for side in 0..2 {
             let (cuts, stack) = (&self.cuts[side], &mut self.stacks[side]);
             stack.clear();
@@ -207,7 +207,7 @@ impl Section {
         side: usize,
         height: f64,
         faces: &Faces,
-        gait: &Gait,
+        gait: &CellWalker,
     ) -> bool {
         let across = |near| self.cut_across(near, along, SIDES[side], faces);
         let floors = self

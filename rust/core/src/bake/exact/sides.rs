@@ -92,7 +92,7 @@ pub(in crate::bake) fn outline_of(
     })
 }
 
-/// The sides of the smallest convex polygon round `points`, facing out.
+/// The sides of the smallest convex polygon around `points`, facing out.
 fn hull_sides(mut points: Vec<DVec2>) -> Vec<Segment> {
     points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     points.dedup_by(|a, b| a.abs_diff_eq(*b, 1e-6));

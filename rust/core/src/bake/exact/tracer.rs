@@ -4,8 +4,8 @@ use super::ASIDE;
 use super::candidates::{Candidates, HEAD_ROOM_STEP};
 use super::section::{Foothold, SIDES, Section};
 use crate::bake::column::snapped;
-use crate::bake::tile::Tile;
-use crate::bake::walker::Gait;
+use crate::bake::tile::TileBaker;
+use crate::bake::walker::CellWalker;
 use crate::grid::{Boundary, Rect, Segment};
 
 /// A line is looked at in stretches of at most this many cells, so that few faces are near each.
@@ -14,7 +14,7 @@ const LONGEST_STRETCH: f64 = 8.0;
 const MOST_HEAD_ROOM: f64 = 16.0;
 
 /// A boundary along the present line that may go on.
-struct Run {
+struct OpenBoundary {
     side: usize,
     along: [f64; 2],
     height: f32,
@@ -31,13 +31,13 @@ pub(in crate::bake) struct Tracer {
     /// For each face, the number of the last stretch that it was near.
     last_near: Vec<u32>,
     stretches: u32,
-    runs: Vec<Run>,
+    runs: Vec<OpenBoundary>,
     found: Vec<Boundary>,
 }
 
 impl Tracer {
     /// They are right within `rect`, which is at least a cell inside the tile's window.
-    pub fn trace(&mut self, tile: &Tile, rect: Rect, gait: &Gait) -> &[Boundary] {
+    pub fn trace(&mut self, tile: &TileBaker, rect: Rect, gait: &CellWalker) -> &[Boundary] {
         self.candidates.find(tile, gait, &mut self.lines);
         self.found.clear();
         self.last_near.clear();
@@ -49,7 +49,7 @@ impl Tracer {
         &self.found
     }
 
-    fn trace_line(&mut self, line: Segment, tile: &Tile, rect: Rect, gait: &Gait) {
+    fn trace_line(&mut self, line: Segment, tile: &TileBaker, rect: Rect, gait: &CellWalker) {
         let (min, max) = (rect.min.as_dvec2() - 0.01, rect.max.as_dvec2() + 0.01);
         let Some([first, last]) = line.shares_within(min, max) else {
             return;
@@ -74,7 +74,7 @@ impl Tracer {
         }));
     }
 
-    fn find_near(&mut self, stretch: Segment, tile: &Tile, gait: &Gait) {
+    fn find_near(&mut self, stretch: Segment, tile: &TileBaker, gait: &CellWalker) {
         self.stretches += 1;
         self.near.clear();
         let mut add = |face: u32| {
@@ -99,7 +99,7 @@ impl Tracer {
     }
 
     /// `along` counts from `start`, the place on the line where the section begins.
-    fn trace_between(&mut self, along: [f64; 2], start: f64, tile: &Tile, gait: &Gait) {
+    fn trace_between(&mut self, along: [f64; 2], start: f64, tile: &TileBaker, gait: &CellWalker) {
         let middle = along[0].midpoint(along[1]);
         self.section.look_at(middle, &tile.faces, gait);
         for side in 0..SIDES.len() {
@@ -118,7 +118,7 @@ impl Tracer {
                         .map(|end| along[0] + length * f64::from(end) / f64::from(count));
                     let height =
                         foothold.height + foothold.slope * (ends[0].midpoint(ends[1]) - middle);
-                    self.add(Run {
+                    self.add(OpenBoundary {
                         side,
                         along: ends.map(|end| start + end),
                         height: snapped(height) as f32,
@@ -135,8 +135,8 @@ impl Tracer {
         from: Foothold,
         along: f64,
         side: usize,
-        tile: &Tile,
-        gait: &Gait,
+        tile: &TileBaker,
+        gait: &CellWalker,
     ) -> Option<f64> {
         let section = &self.section;
         let is_level = |to: &&Foothold| (to.height - from.height).abs() <= gait.step;
@@ -167,8 +167,8 @@ impl Tracer {
             .then_some(least.max(gait.height) + gait.slack)
     }
 
-    fn add(&mut self, new: Run) {
-        let goes_on = |run: &&mut Run| {
+    fn add(&mut self, new: OpenBoundary) {
+        let goes_on = |run: &&mut OpenBoundary| {
             (run.side, run.height, run.head_room) == (new.side, new.height, new.head_room)
                 && (run.along[1] - new.along[0]).abs() < 1e-6
         };

@@ -2,7 +2,7 @@ use glam::IVec2;
 
 use super::SIDE;
 use crate::cells::{Dir, Node, Rect};
-use crate::search::queue::Queue;
+use crate::search::queue::OpenList;
 use crate::search::{NOT_ROUNDING, Snapshot};
 use crate::view::onward_moves;
 
@@ -191,7 +191,7 @@ fn entrances(snapshot: &Snapshot, cells: Rect) -> Vec<Node> {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct ClusterCell {
     moves: u8,
     /// Whether its neighbours cost the same, so that equal orders of steps can be skipped.
     plain: bool,
@@ -202,10 +202,10 @@ struct Place {
 struct Inside<'a> {
     snapshot: &'a Snapshot,
     cells: Rect,
-    places: Vec<Place>,
+    places: Vec<ClusterCell>,
     /// For each place, the least cost to it and the last move there.
     best: Vec<(f64, Option<Dir>)>,
-    queue: Queue,
+    queue: OpenList,
 }
 
 impl<'a> Inside<'a> {
@@ -213,7 +213,7 @@ impl<'a> Inside<'a> {
         let nodes = || cells.cells().flat_map(|at| snapshot.ground().nodes_at(at));
         let floors = nodes().map(|node| node.floor() + 1).max().unwrap_or(0);
         let places = vec![
-            Place {
+            ClusterCell {
                 moves: 0,
                 plain: false,
                 unit: 0.0
@@ -225,16 +225,16 @@ impl<'a> Inside<'a> {
             cells,
             best: Vec::new(),
             places,
-            queue: Queue::default(),
+            queue: OpenList::default(),
         };
         for node in nodes() {
             let (tile, index) = (snapshot.tile(node), inside.index(node));
-            inside.places[index] = Place {
+            inside.places[index] = ClusterCell {
                 moves: tile.moves[node.slot()]
                     & snapshot.allowed_moves
                     & moves_within(cells, node.at()),
                 plain: snapshot.allows_jumps() && !tile.is_special(node),
-                unit: snapshot.from.costs.of(tile.class[node.slot()]),
+                unit: snapshot.sources.costs.of(tile.class[node.slot()]),
             };
         }
         inside

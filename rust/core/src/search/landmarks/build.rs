@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use super::flood::{Flood, Way};
+use super::flood::{Flood, FloodDirection};
 use super::{BACK_BITS, LANES, Landmarks};
 use crate::cells::{Node, TILE_AREA};
 use crate::search::Snapshot;
@@ -21,7 +21,7 @@ struct Island {
 impl Landmarks {
     /// As many landmarks as fit in `bytes`. `None` when too few do, or `stop` says so.
     pub fn build(snapshot: &Snapshot, bytes: usize, stop: &dyn Fn() -> bool) -> Option<Self> {
-        let (ground, view) = (snapshot.ground(), &snapshot.from.view);
+        let (ground, view) = (snapshot.ground(), &snapshot.sources.view);
         let in_use = |&tile: &usize| {
             let classes = || view.tile_at(ground, tile).class.iter();
             !stop() && ground.has_tile(tile) && classes().any(|&class| class != 0)
@@ -73,7 +73,8 @@ impl Landmarks {
                     continue;
                 }
                 let mut members = Vec::new();
-                let outermost = flood.run(self, seed, Way::Back, |node| members.push(node))?;
+                let outermost =
+                    flood.run(self, seed, FloodDirection::Back, |node| members.push(node))?;
                 if members.len() >= SMALLEST_ISLAND {
                     members.sort_unstable_by_key(|&node| self.number_of(node));
                     members.dedup();
@@ -95,9 +96,9 @@ impl Landmarks {
         let members = &island.members;
         let (mut landmark, mut nearest) = (island.outermost, vec![u16::MAX; members.len()]);
         for lane in 0..self.lanes {
-            let mut stored = self.distances_of(members, landmark, Way::To, flood)?;
+            let mut stored = self.distances_of(members, landmark, FloodDirection::To, flood)?;
             let back = match self.back_units {
-                Some(_) => self.distances_of(members, landmark, Way::Back, flood)?,
+                Some(_) => self.distances_of(members, landmark, FloodDirection::Back, flood)?,
                 None => Vec::new(),
             };
             let mut farthest = 0;
@@ -123,7 +124,7 @@ impl Landmarks {
         &self,
         members: &[Node],
         landmark: Node,
-        way: Way,
+        way: FloodDirection,
         flood: &mut Flood,
     ) -> Option<Vec<u16>> {
         let numbers = || members.iter().map(|&node| self.number_of(node));
@@ -152,7 +153,7 @@ fn pack(to: &mut [u16], back: &[u16], unit: &mut u16) {
         [least.min(one), most.max(one)]
     });
     if *unit == 0 {
-        // A few very dear cells must not make it coarse for all.
+        // A few very costly cells must not make it coarse for all.
         let range = (most - least).min(4 * (median - least));
         *unit = (range / i32::from(BACK_BITS) + 1).min((u16::MAX / BACK_BITS).into()) as u16;
     }

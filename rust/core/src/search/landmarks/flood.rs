@@ -1,12 +1,12 @@
 use super::Landmarks;
 use crate::cells::Node;
-use crate::search::queue::Queue;
+use crate::search::queue::OpenList;
 use crate::search::{NOT_ROUNDING, Snapshot};
-use crate::view::Crossing;
+use crate::view::LinkEdge;
 
 /// Whether distances are of the way to a flood's source or from it.
 #[derive(Clone, Copy)]
-pub(super) enum Way {
+pub(super) enum FloodDirection {
     To,
     Back,
 }
@@ -19,13 +19,13 @@ pub(super) struct Flood<'a> {
     links: Vec<(Node, Node, f64)>,
     /// By cell number. Those of an island must be infinite before it is flooded.
     pub distances: Vec<f64>,
-    queue: Queue,
+    queue: OpenList,
 }
 
 impl<'a> Flood<'a> {
     pub fn new(snapshot: &'a Snapshot, cells: usize, stop: &'a dyn Fn() -> bool) -> Self {
-        let both_ways = |crossing: &Crossing| {
-            let cost = crossing.cost(&snapshot.from.costs);
+        let both_ways = |crossing: &LinkEdge| {
+            let cost = crossing.cost(&snapshot.sources.costs);
             [
                 (crossing.from, crossing.to, cost),
                 (crossing.to, crossing.from, cost),
@@ -38,7 +38,7 @@ impl<'a> Flood<'a> {
             stop,
             links,
             distances: vec![f64::INFINITY; cells],
-            queue: Queue::default(),
+            queue: OpenList::default(),
         }
     }
 
@@ -47,7 +47,7 @@ impl<'a> Flood<'a> {
         &mut self,
         table: &Landmarks,
         source: Node,
-        way: Way,
+        way: FloodDirection,
         mut reached: impl FnMut(Node),
     ) -> Option<Node> {
         let Self {
@@ -81,12 +81,12 @@ impl<'a> Flood<'a> {
                 }
             };
             let tile = snapshot.tile(node);
-            let own = snapshot.from.costs.of(tile.class[node.slot()]);
+            let own = snapshot.sources.costs.of(tile.class[node.slot()]);
             let moves = tile.moves[node.slot()] & snapshot.allowed_moves;
             snapshot.each_move(tile, node, moves, |dir, next, unit| {
                 let entered = match way {
-                    Way::To => own,
-                    Way::Back => unit,
+                    FloodDirection::To => own,
+                    FloodDirection::Back => unit,
                 };
                 offer(next, entered * dir.length());
             });
@@ -96,8 +96,8 @@ impl<'a> Flood<'a> {
                     .take_while(|link| link.0 == node)
                     .for_each(|&(_, next, cost)| offer(next, cost));
                 match way {
-                    Way::To => snapshot.each_byway_back(tile, node, offer),
-                    Way::Back => snapshot.each_byway(tile, node, offer),
+                    FloodDirection::To => snapshot.each_byway_back(tile, node, offer),
+                    FloodDirection::Back => snapshot.each_byway(tile, node, offer),
                 }
             }
         }

@@ -36,7 +36,7 @@ pub(super) struct SparePart {
     pub part: Part,
     /// From the cell's centre.
     pub stand: Vec2,
-    /// False when moves lead round it close by, so that it matters only as the end of a path.
+    /// False when moves lead around it close by, so that it matters only as the end of a path.
     pub is_needed: bool,
 }
 
@@ -107,7 +107,7 @@ impl Byways {
     }
 }
 
-/// The cheapest ways from one part to the main parts round it.
+/// The cheapest ways from one part to the main parts around it.
 pub(crate) struct Ways {
     /// For each part reached, its cost and the part before.
     reached: BTreeMap<Part, (f64, Part)>,

@@ -6,7 +6,7 @@ use crate::surface::{Barrier, centre_of};
 use crate::view::window::Window;
 
 #[derive(Clone, Copy, Default)]
-struct Row {
+struct MarginRow {
     cells: u64,
     first: u32,
 }
@@ -23,7 +23,7 @@ struct Margin {
 /// The cells of one tile in which a body can touch a wall.
 #[derive(Clone)]
 pub(crate) struct Margins {
-    rows: [Row; TILE],
+    rows: [MarginRow; TILE],
     cells: Vec<Margin>,
     lists: Vec<u32>,
     barriers: Vec<Barrier>,
@@ -38,7 +38,7 @@ impl Margins {
         floor: usize,
     ) -> Option<Box<Self>> {
         let mut new = Box::new(Self {
-            rows: [Row::default(); TILE],
+            rows: [MarginRow::default(); TILE],
             cells: Vec::new(),
             lists: Vec::new(),
             barriers: Vec::new(),

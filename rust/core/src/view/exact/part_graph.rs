@@ -13,7 +13,7 @@ pub(in crate::view) struct PartGraph<'a> {
 }
 
 impl PartGraph<'_> {
-    /// Those of `cells`. The raster must list two more cells all round.
+    /// Those of `cells`. The raster must list two more cells all around.
     pub fn byways(&self, cells: Rect) -> Byways {
         let mut byways = Byways::default();
         for (node, index) in self.window.open_floors(cells.grown(1)) {
@@ -151,7 +151,7 @@ impl PartGraph<'_> {
         matches!(self.neighbours(part)[..], [a, b] if beyond(a).is_some() && beyond(a) == beyond(b))
     }
 
-    /// False when moves within the eight cells round a spare part join all that it joins. Any way
+    /// False when moves within the eight cells around a spare part join all that it joins. Any way
     /// through it can then take those instead, whichever other spare parts are left out too.
     fn is_needed(&self, part: Part) -> bool {
         let mut ends = self.neighbours(part);

@@ -1,7 +1,7 @@
 //! What walls leave of one cell for a body's centre.
 //!
 //! The cell's rim is cut into open arcs and blocked stretches. Two arcs are joined through the
-//! cell unless one chain of touching barriers lies between them both ways round.
+//! cell unless one chain of touching barriers lies between them both ways around.
 
 use glam::{DVec2, Vec2};
 
@@ -74,7 +74,7 @@ impl Surveyor {
             let holds =
                 |corner: f64| arcs_of(part).any(|arc| (arc.span[0]..arc.span[1]).contains(&corner));
             let corners = (0..8).filter(|&corner| holds(corner.into())).count();
-            // A part round one corner can be passed in the next cells. Of two parts along a thin
+            // A part around one corner can be passed in the next cells. Of two parts along a thin
             // wall, every cell keeps the one on the same side, so no corridor loses both its halves.
             let keeps_side = holds(3.0) || holds(7.0);
             let (count, total) =

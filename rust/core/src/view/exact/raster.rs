@@ -14,7 +14,7 @@ const OPEN_CELL: Passage = Passage {
 };
 
 #[derive(Clone, Copy)]
-struct Listing {
+struct CellEntries {
     /// In `entries`.
     first: u32,
     /// The last barrier that was spread this far.
@@ -27,7 +27,7 @@ struct Listing {
 pub(in crate::view) struct Raster {
     pub barriers: Vec<Barrier>,
     /// For each place of the window.
-    listings: Vec<Listing>,
+    listings: Vec<CellEntries>,
     /// A barrier, and the next entry of its list.
     entries: Vec<(u32, u32)>,
     passages: Vec<Passage>,
@@ -47,7 +47,7 @@ impl Raster {
         listed: Rect,
         joins_parts: bool,
     ) -> Self {
-        let empty = Listing {
+        let empty = CellEntries {
             first: END,
             last_met: END,
             parts: [0; 2],
@@ -194,7 +194,7 @@ impl Raster {
     }
 
     pub(super) fn parts(&self, index: usize) -> &[Passage] {
-        let Listing {
+        let CellEntries {
             first,
             parts: [start, end],
             ..

@@ -1,4 +1,4 @@
-use super::{Area, Jump, JumpTable, Junction, Row};
+use super::{Area, Jump, JumpTable, Junction, JunctionRow};
 use crate::cells::{Dir, Node, Rect, TILE};
 use crate::view::{Corners, Viewed, onward_moves};
 
@@ -28,7 +28,7 @@ impl JumpTable {
             table: Self {
                 layout,
                 shift: (u32::BITS - last.leading_zeros()).saturating_sub(Area::LAST.count_ones()),
-                rows: vec![Row::default(); TILE],
+                rows: vec![JunctionRow::default(); TILE],
                 ..Self::default()
             },
             nodes: Vec::new(),
@@ -72,7 +72,7 @@ impl Builder<'_> {
         let (extent, floor) = ground.layout().tile_extent(index);
         for (y, cells) in (0..).zip(corners) {
             let first = self.nodes.len() as u32;
-            self.table.rows.push(Row { cells, first });
+            self.table.rows.push(JunctionRow { cells, first });
             for x in (0..TILE as i32).filter(|x| cells >> x & 1 != 0) {
                 self.add_junction(Node::new(extent.min + glam::ivec2(x, y), floor));
             }
@@ -85,7 +85,7 @@ impl Builder<'_> {
 
     fn add_junction(&mut self, node: Node) {
         let (moves, first) = (self.moves(node), self.table.jumps.len());
-        // A jump arrives straight, so only the diagonals that turn round a corner are wanted.
+        // A jump arrives straight, so only the diagonals that turn around a corner are wanted.
         let arrivals = Dir::each(Dir::STRAIGHT_BITS & moves).map(Dir::reversed);
         let wanted = arrivals.fold(Dir::STRAIGHT_BITS & moves, |wanted, arrival| {
             wanted | onward_moves(arrival, moves)

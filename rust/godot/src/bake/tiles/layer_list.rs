@@ -8,7 +8,7 @@ use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::register::property::SimpleVar;
 
-type Layers = Array<Gd<TileMapLayer>>;
+type TypedLayers = Array<Gd<TileMapLayer>>;
 
 /// Scripts see `Array[TileMapLayer]`. Unlike that type, it also takes the untyped array of
 /// `$Grid.wall_tile_maps = [$Walls]`, as the engine's own properties do.
@@ -16,12 +16,12 @@ type Layers = Array<Gd<TileMapLayer>>;
 pub struct LayerList(AnyArray);
 
 impl LayerList {
-    pub fn of(layers: &Layers) -> Self {
+    pub fn of(layers: &TypedLayers) -> Self {
         Self(layers.clone().upcast_any_array())
     }
 
     /// `None` if it holds something else. A typed array is shared, and any other is copied.
-    pub fn typed(self) -> Option<Layers> {
+    pub fn typed(self) -> Option<TypedLayers> {
         let untyped = match self.0.try_cast_array() {
             Ok(layers) => return Some(layers),
             Err(untyped) => untyped,
@@ -38,7 +38,7 @@ impl GodotConvert for LayerList {
     type Via = AnyArray;
 
     fn godot_shape() -> GodotShape {
-        Layers::godot_shape()
+        TypedLayers::godot_shape()
     }
 }
 
@@ -60,6 +60,6 @@ impl SimpleVar for LayerList {}
 
 impl Export for LayerList {
     fn as_node_class() -> Option<ClassId> {
-        Layers::as_node_class()
+        TypedLayers::as_node_class()
     }
 }

@@ -23,7 +23,6 @@ pub const DEFAULT_DATA_LAYER: &str = "terrain";
 pub const UNSUPPORTED_TILES: &str = "The tile_map needs a TileSet with square or isometric tiles. The grid uses its own cell_size instead, and reads no terrain from the tiles.";
 
 /// A 2D grid's tile settings.
-#[derive(Default)]
 pub struct TileSource {
     pub layer: Option<InstanceId>,
     pub data_layer: GString,
@@ -33,6 +32,18 @@ pub struct TileSource {
     pub tiles: Option<Tiles>,
 }
 
+impl Default for TileSource {
+    fn default() -> Self {
+        Self {
+            layer: None,
+            data_layer: DEFAULT_DATA_LAYER.into(),
+            is_empty_solid: false,
+            wall_layers: Array::new(),
+            tiles: None,
+        }
+    }
+}
+
 impl TileSource {
     pub fn layer(&self) -> Option<Gd<TileMapLayer>> {
         Gd::try_from_instance_id(self.layer?).ok()
@@ -40,6 +51,11 @@ impl TileSource {
 
     pub fn look(&mut self) {
         self.tiles = self.layer().and_then(Tiles::of);
+    }
+
+    /// If so, `cell_size` is not used.
+    pub fn are_cells(&self) -> bool {
+        self.layer().and_then(Tiles::of).is_some()
     }
 
     pub fn is_unsupported(&self) -> bool {

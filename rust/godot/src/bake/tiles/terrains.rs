@@ -9,7 +9,7 @@ use gridwalk::bake::{Band, NotATerrain, folded, terrain_of_number, terrain_of_te
 use gridwalk::grid::SOLID;
 
 use super::{BATCH, Tiles};
-use crate::bake::TerrainNames;
+use crate::terrains::TerrainNames;
 
 /// Fills in the terrains of bands, a few tiles at a time.
 pub struct TileReader {
@@ -59,7 +59,7 @@ fn stack(main: &Gd<TileMapLayer>) -> Vec<Gd<TileMapLayer>> {
     found
 }
 
-/// The layers round `main` that have the custom data `wanted`, each with its own spelling of that.
+/// The layers around `main` that have the custom data `wanted`, each with its own spelling of that.
 pub fn layers_with_data(
     main: &Gd<TileMapLayer>,
     wanted: &GString,
@@ -151,7 +151,7 @@ fn terrain_of(data: &TileData, data_name: &GString, names: &mut TerrainNames) ->
     let text = value.to_string();
     let terrain = match value.try_to::<i64>() {
         Ok(number) => terrain_of_number(number as f64),
-        Err(_) => terrain_of_text(names.known, &text),
+        Err(_) => terrain_of_text(&names.known, &text),
     };
     let is_text = [VariantType::STRING, VariantType::STRING_NAME].contains(&value.get_type());
     let cause = match terrain {

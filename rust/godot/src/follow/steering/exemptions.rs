@@ -8,7 +8,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::follow::body::{Body, to_2d, to_3d};
+use crate::follow::body::Body;
+use crate::space::{to_2d, to_3d};
 
 /// How many slopes the probe follows.
 const MAX_SLOPES: usize = 3;
@@ -20,7 +21,7 @@ pub struct Exemptions<'a> {
 }
 
 /// A collider and its physics layers.
-type Hit = (Option<Gd<Object>>, u32);
+type ColliderHit = (Option<Gd<Object>>, u32);
 
 impl Exemptions<'_> {
     /// Whether the first thing on the way is exempt. The body is swept, and a ray from `knee` finds
@@ -30,25 +31,25 @@ impl Exemptions<'_> {
             return false;
         }
         let motion = Vec3::new(motion.x, 0.0, motion.y);
-        let is_exempt = |hit: Option<Hit>| hit.is_some_and(|hit| self.cover(hit));
+        let is_exempt = |hit: Option<ColliderHit>| hit.is_some_and(|hit| self.cover(hit));
         match body {
-            Body::Flat(body) => {
+            Body::D2(body) => {
                 is_exempt(ray_2d(body, knee, motion)) || is_exempt(sweep_2d(body.clone(), motion))
             }
-            Body::Solid(body) => {
+            Body::D3(body) => {
                 is_exempt(ray_3d(body, knee, motion)) || is_exempt(sweep_3d(body.clone(), motion))
             }
         }
     }
 
-    fn cover(&self, (collider, layers): Hit) -> bool {
+    fn cover(&self, (collider, layers): ColliderHit) -> bool {
         let node = collider.and_then(|collider| collider.try_cast::<Node>().ok());
         let mut lineage = std::iter::successors(node, |node| node.get_parent());
         layers & self.layers != 0 || lineage.any(|node| self.nodes.contains(&node.instance_id()))
     }
 }
 
-fn read_ray(found: VarDictionary, layers_of: impl Fn(Rid) -> u32) -> Option<Hit> {
+fn read_ray(found: VarDictionary, layers_of: impl Fn(Rid) -> u32) -> Option<ColliderHit> {
     let layers = layers_of(found.get("rid")?.try_to().ok()?);
     Some((found.get("collider")?.try_to().ok(), layers))
 }
@@ -61,21 +62,21 @@ fn layers_3d(body: Rid) -> u32 {
     PhysicsServer3D::singleton().body_get_collision_layer(body)
 }
 
-fn ray_2d(body: &Gd<CharacterBody2D>, from: Vec3, motion: Vec3) -> Option<Hit> {
+fn ray_2d(body: &Gd<CharacterBody2D>, from: Vec3, motion: Vec3) -> Option<ColliderHit> {
     let mut ray = PhysicsRayQueryParameters2D::create(to_2d(from), to_2d(from + motion))?;
     ray.set_exclude(&array![body.get_rid()]);
     let mut space = body.get_world_2d()?.get_direct_space_state()?;
     read_ray(space.intersect_ray(&ray), layers_2d)
 }
 
-fn ray_3d(body: &Gd<CharacterBody3D>, from: Vec3, motion: Vec3) -> Option<Hit> {
+fn ray_3d(body: &Gd<CharacterBody3D>, from: Vec3, motion: Vec3) -> Option<ColliderHit> {
     let mut ray = PhysicsRayQueryParameters3D::create(to_3d(from), to_3d(from + motion))?;
     ray.set_exclude(&array![body.get_rid()]);
     let mut space = body.get_world_3d()?.get_direct_space_state()?;
     read_ray(space.intersect_ray(&ray), layers_3d)
 }
 
-fn sweep_2d(mut body: Gd<CharacterBody2D>, motion: Vec3) -> Option<Hit> {
+fn sweep_2d(mut body: Gd<CharacterBody2D>, motion: Vec3) -> Option<ColliderHit> {
     let (from, hit) = (body.get_global_transform(), KinematicCollision2D::new_gd());
     let collides = body
         .test_move_ex(from, to_2d(motion))
@@ -84,7 +85,7 @@ fn sweep_2d(mut body: Gd<CharacterBody2D>, motion: Vec3) -> Option<Hit> {
     collides.then(|| (hit.get_collider(), layers_2d(hit.get_collider_rid())))
 }
 
-fn sweep_3d(mut body: Gd<CharacterBody3D>, motion: Vec3) -> Option<Hit> {
+fn sweep_3d(mut body: Gd<CharacterBody3D>, motion: Vec3) -> Option<ColliderHit> {
     let (mut from, mut motion) = (body.get_global_transform(), to_3d(motion));
     let hit = KinematicCollision3D::new_gd();
     for _ in 0..=MAX_SLOPES {

@@ -1,0 +1,117 @@
+//! Hands each band of a bake to the workers as soon as its colliders are known.
+
+use super::job::{Abandoned, BakeResult, Band, Job};
+use super::queue::Task;
+use super::settings::Settings;
+use super::shape::Collider;
+use super::sweep::Sweep;
+use crate::grid::{Ground, Rect};
+use crate::pool::Pool;
+
+/// One run of a bake, for a caller that reads its level a little at a time.
+pub struct Feed {
+    settings: Settings,
+    rects: Vec<Rect>,
+    /// What the bands are written to. An inspection has none.
+    ground: Option<Ground>,
+    /// By their last row.
+    bands: Vec<Band>,
+    job: Job,
+    colliders_fed: usize,
+    bands_fed: usize,
+}
+
+impl Feed {
+    /// For `tasks` that share a run. A refresh starts from the `present` ground.
+    pub fn new(pool: &Pool, settings: Settings, tasks: &[Task], present: &Ground) -> Self {
+        let cells = |task: &Task| match *task {
+            Task::Refresh(rect) => rect,
+            _ => settings.region,
+        };
+        let rects: Vec<Rect> = tasks.iter().map(cells).collect();
+        let ground = match tasks.first() {
+            Some(Task::Whole) => settings.empty_ground().ok(),
+            Some(Task::Refresh(_)) => Some(present.clone()),
+            _ => None,
+        };
+        let bands = rects.iter().flat_map(|&rect| settings.bands(rect));
+        let mut bands = Vec::from_iter(bands.map(|rect| Band {
+            rect,
+            terrains: None,
+        }));
+        bands.sort_by_key(|band| band.rect.max.y);
+        Self {
+            job: job(pool, settings, &bands, ground.clone()),
+            settings,
+            rects,
+            ground,
+            bands,
+            colliders_fed: 0,
+            bands_fed: 0,
+        }
+    }
+
+    /// The cells that are baked. `None` for an inspection, which reads the whole level.
+    pub fn cells(&self) -> Option<Rect> {
+        let all = self
+            .rects
+            .iter()
+            .copied()
+            .fold(Rect::default(), Rect::union);
+        self.ground.is_some().then_some(all)
+    }
+
+    /// The boxes in which to look for colliders.
+    pub fn sweep(&self) -> Sweep {
+        match self.ground {
+            Some(_) => Sweep::new(&self.settings, &self.rects),
+            None => Sweep::everywhere(self.settings.frame),
+        }
+    }
+
+    /// For giving them terrains, before anything is fed.
+    pub fn bands_mut(&mut self) -> &mut [Band] {
+        &mut self.bands
+    }
+
+    /// `colliders` are all that have been read so far, which hold those of every row before
+    /// `frontier`.
+    pub fn feed(&mut self, pool: &Pool, colliders: &[Collider], frontier: i32, is_last: bool) {
+        let is_ready = |band: &&Band| self.settings.window(band.rect).max.y <= frontier;
+        let bands = Vec::from_iter(
+            self.bands[self.bands_fed..]
+                .iter()
+                .take_while(is_ready)
+                .cloned(),
+        );
+        if is_last || !bands.is_empty() {
+            let new = colliders[self.colliders_fed..].to_vec();
+            self.colliders_fed = colliders.len();
+            self.bands_fed += bands.len();
+            self.job.feed(pool, new, bands, is_last);
+        }
+    }
+
+    /// Starts again, because a collider has been found in rows that were fed.
+    pub fn restart(&mut self, pool: &Pool) {
+        self.job = job(pool, self.settings, &self.bands, self.ground.clone());
+        (self.colliders_fed, self.bands_fed) = (0, 0);
+    }
+
+    /// From 0 to just under 1.
+    pub fn progress(&self) -> f32 {
+        self.job.bands_done() as f32 / (self.bands.len() + 1) as f32
+    }
+
+    /// The result, once the workers have finished.
+    pub fn take(&mut self) -> Result<Option<BakeResult>, Abandoned> {
+        self.job.take()
+    }
+}
+
+fn job(pool: &Pool, settings: Settings, bands: &[Band], ground: Option<Ground>) -> Job {
+    let all = bands
+        .iter()
+        .fold(Rect::default(), |all, band| all.union(band.rect));
+    Job::new(pool, settings, all, ground)
+}

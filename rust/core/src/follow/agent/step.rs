@@ -1,0 +1,250 @@
+//! One agent's share of a tick: pursue the order, give way, avoid, move. It writes to no other
+//! agent, so agents may step in any order and on any thread.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Agent, situation};
+use crate::avoid::{Disc, DiscIndex, Neighbours};
+use crate::follow::avoidance::{
+    Foresight, LEAST_TICKS_AHEAD, WALL_HORIZON, avoid_walls, avoid_walls_and_neighbours,
+};
+use crate::follow::groups::GoalGroups;
+use crate::follow::motion::DesiredMove;
+use crate::follow::order::Pursuit;
+use crate::follow::report::Event;
+use crate::follow::right_of_way::{Broadcast, Neighbourhood};
+use crate::follow::settings::Drive;
+use crate::follow::situation::Situation;
+use crate::follow::yielding::Deflection;
+use crate::grid::Grid;
+
+/// Seconds for which an agent that rests looks ahead.
+const RESTING_HORIZON: f32 = 0.3;
+/// A velocity is deflected when it differs from the wanted one by this share, squared.
+const LEAST_DEFLECTION_SQUARED: f32 = 1e-4;
+
+/// What all agents read during one tick.
+pub(in crate::follow) struct CrowdView<'a> {
+    pub tick_number: u64,
+    pub delta: f32,
+    pub discs: &'a [Disc],
+    pub broadcasts: &'a [Broadcast],
+    pub index: &'a DiscIndex,
+    pub groups: &'a GoalGroups,
+}
+
+impl Agent {
+    /// Turns the stick, if the agent has one, into this tick's velocity.
+    pub(in crate::follow) fn read_stick(
+        &mut self,
+        grid: &mut Grid,
+        delta: f32,
+        is_exempt: impl FnOnce(&Self, Vec2) -> bool,
+    ) {
+        let is_driving = self.is_driving();
+        let Some(mut held) = self
+            .stick
+            .take_if(|held| is_driving && held.stick.is_some())
+        else {
+            return;
+        };
+        let (has_order, is_exempt) = (self.goal().is_some(), |motion| is_exempt(self, motion));
+        let velocity = held.velocity(grid, situation!(self), has_order, delta, is_exempt);
+        self.stick = Some(held);
+        self.steer(velocity);
+    }
+
+    /// Reads what a step will need from the heap. Done for a batch at once, the waits for memory
+    /// overlap.
+    pub(in crate::follow) fn preload(&self) {
+        std::hint::black_box((self.distance_left(), self.footing.first_wall()));
+    }
+
+    /// `index` is the agent's own in `crowd`.
+    pub(in crate::follow) fn step(&mut self, index: usize, crowd: &CrowdView) {
+        let delta = crowd.delta;
+        self.yielding.drop_claim();
+        self.order.drop_flow();
+        if self.is_paused {
+            return;
+        }
+        if let Some(gait) = self.motion.animate(&self.settings, delta) {
+            self.order.events.push_back(Event::GaitChanged(gait));
+        }
+        // Physics keeps a steered body off the walls, so nothing needs them listed.
+        if self.steered_velocity.is_none() || self.settings.drive == Drive::Grid {
+            let reach = self.settings.radius + self.settings.speed * WALL_HORIZON.max(delta);
+            self.footing
+                .track(self.motion.feet(), reach, &self.settings);
+        }
+        if self.is_taken_over {
+            return;
+        }
+        let near = self.neighbourhood(index, crowd);
+        let desired = match (self.order.link_exit(), self.steered_velocity) {
+            (None, None) => Pursuit {
+                order: &mut self.order,
+                body: situation!(self),
+                deflection: self.yielding.deflection,
+                near: &near,
+                delta,
+            }
+            .advance(crowd.tick_number),
+            _ => DesiredMove::REST,
+        };
+        self.yielding
+            .redraw(self.order.is_jammed(), index, crowd.tick_number, delta);
+        if let Some(exit) = self.order.link_exit() {
+            if self.motion.cross_link(exit, &self.settings, delta) {
+                self.order.note_jump(false);
+            }
+            return;
+        }
+        match self.steered_velocity {
+            Some(wish) => self.obey_stick(wish, index, delta),
+            None => self.walk(desired, &near, delta),
+        }
+        if self.settings.drive == Drive::Grid {
+            self.glide(delta);
+        }
+    }
+
+    /// The body as others avoid it.
+    pub(in crate::follow) fn disc(&self) -> Disc {
+        let (avoidance, is_resting) = (&self.settings.avoidance, self.order.is_resting());
+        let is_free = self.is_driving()
+            && self.steered_velocity.is_none()
+            && self.order.link_exit().is_none();
+        let swerves = is_free && avoidance.enabled && !(avoidance.hold_ground && is_resting);
+        Disc {
+            feet: self.feet(),
+            velocity: if self.is_paused {
+                Vec2::ZERO
+            } else {
+                self.motion.seen_velocity()
+            },
+            radius: self.settings.radius,
+            height: self.settings.height,
+            layers: if self.is_absent { 0 } else { avoidance.layers },
+            mask: if swerves { avoidance.mask } else { 0 },
+            // Walkers do all the looking ahead; one who rests moves only to make way.
+            priority: if is_resting {
+                f32::INFINITY
+            } else {
+                avoidance.priority
+            },
+        }
+    }
+
+    pub(in crate::follow) fn broadcast(&self) -> Broadcast {
+        Broadcast {
+            claim: self.yielding.claim(),
+            settled: self.order.settled_goal(),
+            flow: self.order.flow(),
+        }
+    }
+
+    fn neighbourhood<'a>(&self, index: usize, crowd: &CrowdView<'a>) -> Neighbourhood<'a> {
+        let settings = &self.settings;
+        let horizon = match self.order.is_resting() {
+            true => RESTING_HORIZON,
+            false => settings.avoidance.horizon,
+        };
+        let range = settings.radius + settings.speed * horizon.max(LEAST_TICKS_AHEAD * crowd.delta);
+        // With no floor underfoot, nothing says which way a swerve is safe.
+        let neighbours = match crowd.discs[index].mask != 0 && !self.footing.is_adrift() {
+            true => crowd.index.neighbours(crowd.discs, index, range),
+            false => Neighbours::default(),
+        };
+        Neighbourhood {
+            index,
+            discs: crowd.discs,
+            broadcasts: crowd.broadcasts,
+            neighbours,
+            groups: crowd.groups,
+        }
+    }
+
+    fn obey_stick(&mut self, wish: Vec2, index: usize, delta: f32) {
+        self.yielding.claim_as_passer_by(wish, index);
+        self.order.leave_group();
+        let momentum = self.motion.steered(wish, &self.settings, delta);
+        let velocity = match self.settings.drive {
+            Drive::Grid => avoid_walls(momentum, situation!(self), delta),
+            _ => momentum,
+        };
+        self.motion.set(wish, momentum, velocity);
+    }
+
+    fn walk(&mut self, desired: DesiredMove, near: &Neighbourhood, delta: f32) {
+        if desired.halts {
+            self.motion.halt();
+        }
+        let body = situation!(self);
+        self.order.review_group(body, near.groups);
+        let journey = self.order.journey(body);
+        let polite = self
+            .yielding
+            .give_or_claim_way(desired, journey, body, near, delta);
+        let momentum = self.motion.accelerated(polite, body.settings, delta);
+        let wanted = momentum.clamp_length_max(polite.max_speed);
+
+        let (velocity, cause) = if journey.is_none() && wanted == Vec2::ZERO {
+            (wanted, Deflection::None)
+        } else if !near.neighbours.is_empty() {
+            let velocity = avoid_walls_and_neighbours(wanted, self.foresight(), body, near, delta);
+            (velocity, Deflection::ByCrowd)
+        } else if self.order.keeps_to_grid(body.settings) {
+            (avoid_walls(wanted, body, delta), Deflection::ByWall)
+        } else {
+            (wanted, Deflection::None)
+        };
+        let is_deflected =
+            velocity.distance_squared(wanted) > LEAST_DEFLECTION_SQUARED * wanted.length_squared();
+        self.yielding.deflection = match (polite.wish != desired.wish, is_deflected) {
+            (true, _) => Deflection::ByCrowd,
+            (_, true) => cause,
+            _ => Deflection::None,
+        };
+        let momentum = if is_deflected || wanted == Vec2::ZERO {
+            velocity
+        } else {
+            momentum
+        };
+        self.motion.set(desired.wish, momentum, velocity);
+    }
+
+    fn foresight(&self) -> Foresight {
+        if self.order.is_resting() {
+            return Foresight::Resting;
+        }
+        if self.yielding.gives_way() {
+            return Foresight::GivingWay;
+        }
+        let target = self.order.chase_target();
+        let touching = target.map_or(0.0, |target| target.radius + self.settings.radius);
+        Foresight::Walking {
+            way_left: self.distance_left() - touching,
+            insists: self.yielding.insists(),
+        }
+    }
+
+    /// Places the body one tick further on over the grid.
+    fn glide(&mut self, delta: f32) {
+        let (feet, velocity) = (self.feet(), self.velocity());
+        let rise = self.path_left().first().map_or(0.0, |&next| {
+            let ahead = next - feet;
+            let share = velocity.length() * delta / ahead.xz().length();
+            ahead.y * if share < 1.0 { share } else { 1.0 }
+        });
+        let step = velocity * delta + Vec3::Y * rise;
+        let stays = self.settings.stays_buried && step == Vec3::ZERO && self.order.is_resting();
+        let way_out = if stays {
+            0.0
+        } else {
+            self.settings.speed * delta
+        };
+        let to = self.footing.glide(feet, step, way_out);
+        self.motion.place(to, Drive::Grid, delta);
+    }
+}

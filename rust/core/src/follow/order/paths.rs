@@ -1,0 +1,144 @@
+//! Decides when an order needs a new path, and takes it in.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::Order;
+use super::plan::{Asked, Coverage};
+use super::route::Route;
+use crate::follow::answer::AgentPath;
+use crate::follow::report::{Outcome, State};
+use crate::follow::settings::Settings;
+use crate::follow::situation::Situation;
+use crate::grid::Rect;
+
+/// The least time between two searches for the sake of changes that block nothing, in seconds.
+const CHANGE_PAUSE: f32 = 0.25;
+/// A chased target must move at least this far to bring a new path, in radii.
+const LEAST_TARGET_MOVE: f32 = 0.25;
+
+impl Order {
+    pub fn replan(&mut self) {
+        let searches = self.searches();
+        self.plan.want_if(|| searches);
+    }
+
+    pub fn wants_path(&self) -> bool {
+        self.plan.is_due() && self.link_exit.is_none()
+    }
+
+    pub fn is_waiting_for_path(&self) -> bool {
+        self.plan.is_waiting()
+    }
+
+    /// Where the path should lead. The order then waits for it.
+    pub fn ask_for_path(&mut self, body: Situation) -> Option<Vec3> {
+        self.aim(body).inspect(|&to| self.plan.note_request(to))
+    }
+
+    pub fn ask_again(&mut self) {
+        self.plan.note_lost_request();
+    }
+
+    pub fn take_path(&mut self, path: AgentPath, body: Situation) {
+        if self.link_exit.is_some() {
+            return self.ask_again();
+        }
+        let coverage = match path.partial || path.points.is_empty() {
+            true => Coverage::Partial,
+            false => Coverage::Complete,
+        };
+        let Some(asked) = self.plan.note_answer(coverage) else {
+            return;
+        };
+        let (feet, settings) = (body.feet(), body.settings);
+        let Some(&start) = path.points.first() else {
+            self.route = Route::default();
+            match asked {
+                Asked::ForEarlierOrder => {}
+                _ if self.chases_for_ever(settings) => self.state = State::WaitingForPath,
+                _ => self.finish(Outcome::Unreachable),
+            }
+            return;
+        };
+
+        let mut route = Route::new(path.points, path.links);
+        let walked = start.xz().distance(feet.xz());
+        while !route.on_last_leg()
+            && route.link_ahead().is_none()
+            && route.has_reached(feet.xz(), 0.0, walked)
+        {
+            route.advance();
+        }
+        route.restart_leg(feet);
+        self.set_route(route, feet);
+        if self.distance_left(feet) > settings.stopping_distance + settings.radius {
+            self.plan.forget_retries();
+        }
+        self.is_disturbed = walked > settings.radius;
+        let is_blocked = !self.is_at_end && touches(&self.route, self.plan.missed(), body);
+        self.plan.want_if(|| is_blocked);
+    }
+
+    pub fn note_changes(&mut self, cells: &[Rect], walls: &[Rect], body: Situation) {
+        if !self.searches_grid(body.settings) {
+            return;
+        }
+        let is_on_way = |changed| !self.is_at_end && touches(&self.route, changed, body);
+        self.plan.is_outdated = true;
+        self.plan.has_moved_walls = self.plan.has_moved_walls || is_on_way(walls);
+        match self.plan.is_waiting() {
+            true => self.plan.note_missed(cells),
+            false => self.plan.want_if(|| is_on_way(cells)),
+        }
+    }
+
+    pub fn note_grid_moved(&mut self, settings: &Settings) {
+        let is_on_way = self.searches_grid(settings) && !self.is_at_end;
+        self.plan.is_outdated = true;
+        self.plan.want_if(|| is_on_way);
+    }
+
+    /// Runs the clock, and replans on the interval or when a chased target has moved on.
+    pub(super) fn review_plan(&mut self, body: Situation, delta: f32) {
+        self.plan.age += delta;
+        let (plan, settings) = (&self.plan, body.settings);
+        if !plan.is_final() {
+            return;
+        }
+        let interval = settings.replan_interval;
+        let is_due = interval > 0.0 && plan.age >= interval && !self.is_at_end;
+        let has_target_moved =
+            self.chase_target()
+                .zip(self.aim(body))
+                .is_some_and(|(target, aim)| {
+                    // The threshold shrinks as the gap closes, or the chaser would stop at an old position.
+                    let gap = body.feet().distance(plan.aimed_at()) - target.reach(settings);
+                    let threshold = settings.chase_threshold.min(gap / 2.0);
+                    aim.distance(plan.aimed_at())
+                        > threshold.max(settings.radius * LEAST_TARGET_MOVE)
+                });
+        let may_be_open =
+            plan.coverage() == Coverage::Partial && plan.is_outdated && self.is_resting();
+        let has_changed = (may_be_open || plan.has_moved_walls) && plan.age > CHANGE_PAUSE;
+        if is_due || has_target_moved || has_changed {
+            self.replan();
+        }
+    }
+
+    /// Where a path should lead. A chase does not lead its target through a wall.
+    fn aim(&self, body: Situation) -> Option<Vec3> {
+        match self.chase_target() {
+            Some(target) if body.settings.chase_lead > 0.0 => {
+                let ahead = target.intercept(body.feet(), body.settings);
+                Some(body.footing.furthest_between(target.feet, ahead))
+            }
+            _ => self.goal(),
+        }
+    }
+}
+
+fn touches(route: &Route, cells: &[Rect], body: Situation) -> bool {
+    let radius = body.settings.radius.max(body.settings.query.agent_radius);
+    let frame = body.footing.frame().filter(|_| !cells.is_empty());
+    frame.is_some_and(|frame| route.touches(body.feet(), radius, frame, cells))
+}

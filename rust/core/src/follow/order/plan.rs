@@ -1,0 +1,129 @@
+//! The state of an order's search: wanted, under way or answered.
+
+use glam::Vec3;
+
+use crate::grid::Rect;
+
+/// Changes kept apart while a search runs; further ones are merged.
+const MAX_MISSED: usize = 16;
+/// Searches from the end of a route, in the hope of getting further.
+const MAX_RETRIES: u8 = 2;
+
+/// How the route in hand serves the order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Coverage {
+    /// It was made for an earlier order, or there is none.
+    #[default]
+    Stale,
+    Complete,
+    Partial,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Asked {
+    ForThisOrder,
+    ForEarlierOrder,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Plan {
+    coverage: Coverage,
+    is_wanted: bool,
+    asked: Option<Asked>,
+    aimed_at: Vec3,
+    /// Seconds since the last request.
+    pub age: f32,
+    /// The grid has changed somewhere since the last request.
+    pub is_outdated: bool,
+    /// A true wall has moved within the cells along the route. That can happen in every tick.
+    pub has_moved_walls: bool,
+    /// Changes that the search under way has not seen.
+    missed: Vec<Rect>,
+    retries: u8,
+}
+
+impl Plan {
+    pub fn coverage(&self) -> Coverage {
+        self.coverage
+    }
+
+    /// Where the last request led.
+    pub fn aimed_at(&self) -> Vec3 {
+        self.aimed_at
+    }
+
+    pub fn missed(&self) -> &[Rect] {
+        &self.missed
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.asked.is_some()
+    }
+
+    /// Whether a request should be made now.
+    pub fn is_due(&self) -> bool {
+        self.is_wanted && !self.is_waiting()
+    }
+
+    /// No other path is on its way.
+    pub fn is_final(&self) -> bool {
+        self.coverage != Coverage::Stale && !self.is_wanted && !self.is_waiting()
+    }
+
+    pub fn want_if(&mut self, is_needed: impl FnOnce() -> bool) {
+        self.is_wanted = self.is_wanted || is_needed();
+    }
+
+    pub fn clear(&mut self) {
+        (self.coverage, self.is_wanted, self.asked) = Default::default();
+    }
+
+    pub fn restart(&mut self, keeps_request: bool) {
+        (self.coverage, self.is_wanted, self.retries) = (Coverage::Stale, true, 0);
+        self.asked = (keeps_request && self.is_waiting()).then_some(Asked::ForEarlierOrder);
+    }
+
+    pub fn adopt_given_route(&mut self) {
+        self.clear();
+        self.coverage = Coverage::Complete;
+    }
+
+    pub fn note_request(&mut self, to: Vec3) {
+        (self.is_wanted, self.is_outdated, self.has_moved_walls) = (false, false, false);
+        (self.asked, self.aimed_at, self.age) = (Some(Asked::ForThisOrder), to, 0.0);
+        self.missed.clear();
+    }
+
+    pub fn note_lost_request(&mut self) {
+        self.is_wanted |= self.asked.take().is_some();
+    }
+
+    /// What the answer was asked for, if anything.
+    pub fn note_answer(&mut self, coverage: Coverage) -> Option<Asked> {
+        if self.asked == Some(Asked::ForThisOrder) {
+            self.coverage = coverage;
+        }
+        self.asked.take()
+    }
+
+    pub fn note_missed(&mut self, cells: &[Rect]) {
+        self.missed.extend(cells);
+        if self.missed.len() > MAX_MISSED {
+            let rest = self
+                .missed
+                .drain(MAX_MISSED - 1..)
+                .fold(Rect::default(), Rect::union);
+            self.missed.push(rest);
+        }
+    }
+
+    /// Counts one more search from the end of the route, unless there have been enough.
+    pub fn may_retry(&mut self) -> bool {
+        self.retries = self.retries.saturating_add(1);
+        self.retries <= MAX_RETRIES
+    }
+
+    pub fn forget_retries(&mut self) {
+        self.retries = 0;
+    }
+}

@@ -1,0 +1,159 @@
+//! One tick of an order: pass waypoints, arrive or walk on, and notice being stuck.
+
+use super::progress::{HELD_UP, Traffic, Verdict};
+use super::{Order, arrival, spread, waypoints};
+use crate::follow::motion::DesiredMove;
+use crate::follow::report::{Outcome, State};
+use crate::follow::right_of_way::Neighbourhood;
+use crate::follow::situation::Situation;
+use crate::follow::yielding::Deflection;
+
+/// The least time between two searches for the sake of being off course, in seconds.
+const REPLAN_PAUSE: f32 = 0.2;
+/// Sight lines are long, so each agent checks its own only this often, in seconds.
+const GLANCE_INTERVAL: f32 = 0.07;
+/// Seconds for which one agent's progress keeps the whole of its queue hopeful.
+const FLOW_MEMORY: f32 = 1.0;
+/// Those within this gap are in one queue with the agent, in radii.
+const QUEUE_GAP: f32 = 3.0;
+
+pub(in crate::follow) struct Pursuit<'a> {
+    pub order: &'a mut Order,
+    pub body: Situation<'a>,
+    /// In the last tick.
+    pub deflection: Deflection,
+    pub near: &'a Neighbourhood<'a>,
+    pub delta: f32,
+}
+
+impl Pursuit<'_> {
+    pub fn advance(mut self, tick_number: u64) -> DesiredMove {
+        let (body, settings, delta) = (self.body, self.body.settings, self.delta);
+        self.order.review_plan(body, delta);
+        if self.order.route.is_empty() {
+            self.wait_for_route();
+            return DesiredMove::REST;
+        }
+        let every = (GLANCE_INTERVAL / delta) as u64 + 1;
+        let glances = (tick_number + self.near.index as u64).is_multiple_of(every)
+            | std::mem::take(&mut self.order.has_jumped);
+        waypoints::pass(self.order, body, self.deflection, glances, delta);
+        if self.order.link_exit.is_some() {
+            return DesiredMove::REST;
+        }
+        self.check_course(glances);
+        if glances && self.deflection == Deflection::ByCrowd {
+            spread::widen_corner(self.order, body, self.near);
+        }
+
+        let order = &mut *self.order;
+        let (short, end_speed) = arrival::stop_ahead(order, body);
+        let left = order.route.length_left(body.position()) - short;
+        order.is_at_end = left <= body.tolerance() && !order.route.has_links_left();
+        if let Some(outcome) =
+            arrival::outcome(order, body, self.deflection, self.near, left, delta)
+        {
+            let halts = order.is_at_end && short == 0.0 && end_speed == 0.0;
+            match order.chases_for_ever(settings) {
+                true => order.state = State::AtTarget,
+                false => order.finish_at(outcome, body.position()),
+            }
+            return DesiredMove {
+                halts,
+                ..DesiredMove::REST
+            };
+        }
+        let desired =
+            order
+                .route
+                .desired_move(body.position(), (short, end_speed), settings, delta);
+        order.state = State::Moving;
+        match order.is_at_end || settings.speed == 0.0 {
+            true => desired,
+            false => self.watch_progress(desired, left),
+        }
+    }
+
+    fn wait_for_route(&mut self) {
+        let (order, body) = (&mut *self.order, self.body);
+        if order.goal.is_some() {
+            order.state = match order.searches_grid(body.settings) && body.footing.frame().is_none()
+            {
+                true => State::WaitingForGrid,
+                false => State::WaitingForPath,
+            };
+        }
+    }
+
+    /// Replans when the body is too far from its path, or cannot walk straight back to it.
+    fn check_course(&mut self, glances: bool) {
+        let (order, body, settings) = (&mut *self.order, self.body, self.body.settings);
+        let off = order.route.distance_off(body.position());
+        order.is_disturbed |= off > settings.radius || body.footing.changed_floor();
+        if !order.is_disturbed || !glances || !order.searches() {
+            return;
+        }
+        if !order.plan.is_final() || order.plan.age < REPLAN_PAUSE {
+            return;
+        }
+        order.is_disturbed = false;
+        let is_lost = order.searches_grid(settings)
+            && body.footing.is_on_floor()
+            && !body.sees(order.route.target());
+        if is_lost || off > settings.off_path_distance.max(settings.radius) {
+            order.replan();
+        }
+    }
+
+    /// Updates the flow. Returns the traffic, and whether anyone at all is near.
+    fn look_at_queue(&mut self) -> (Traffic, bool) {
+        let fruitless = self.order.progress.fruitless;
+        let (mut traffic, mut is_touching) = (Traffic::None, false);
+        let mut flow = FLOW_MEMORY - fruitless;
+        if fruitless > 0.0 {
+            for (other, broadcast) in self.near.within(QUEUE_GAP * self.body.settings.radius) {
+                is_touching = true;
+                flow = flow.max(broadcast.flow - self.delta);
+                if other.mask != 0 {
+                    traffic = if flow > 0.0 {
+                        Traffic::Flowing
+                    } else {
+                        Traffic::Jammed
+                    };
+                }
+            }
+        }
+        self.order.flow = flow;
+        (traffic, is_touching)
+    }
+
+    fn watch_progress(&mut self, desired: DesiredMove, left: f32) -> DesiredMove {
+        let (traffic, is_touching) = self.look_at_queue();
+        let (order, body) = (&mut *self.order, self.body);
+        let progress = &mut order.progress;
+        // Braking out of an earlier order is no lack of progress.
+        if body.motion.momentum().dot(desired.wish) < 0.0
+            && self.deflection == Deflection::None
+            && progress.fruitless < HELD_UP
+        {
+            progress.rebase(None);
+            return desired;
+        }
+        let verdict = progress.update(body.position(), left, traffic, body.settings, self.delta);
+        if progress.stalled > HELD_UP && is_touching {
+            order.state = State::Blocked;
+        } else if progress.is_recovering() {
+            order.state = State::Recovering;
+        }
+        let sidestep = progress.sidestep(desired.wish);
+        match verdict {
+            Verdict::Stuck => {
+                order.finish(Outcome::Stuck);
+                return DesiredMove::REST;
+            }
+            Verdict::Recover => order.replan(),
+            Verdict::CarryOn => {}
+        }
+        sidestep.map_or(desired, |way| DesiredMove::along(way * body.settings.speed))
+    }
+}

@@ -1,0 +1,69 @@
+//! Spreads a crowd across a gap. Every shortest path touches the same corner, and a crowd that
+//! kept to them would jam there while the rest of the gap stood empty.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::Order;
+use crate::follow::right_of_way::{Neighbourhood, draw_lot};
+use crate::follow::situation::Situation;
+
+/// The furthest that a corner is moved, and the furthest from it that this is decided, in radii.
+const WIDEST: f32 = 60.0;
+/// An agent is slowed when it makes less than this share of the speed that it wants.
+const SLOWED: f32 = 0.7;
+/// A crowd is this many others within `CROWD_GAP` radii.
+const CROWD_SIZE: usize = 3;
+const CROWD_GAP: f32 = 2.0;
+/// The width that a crowd needs, for each unit of distance from the corner at which it begins.
+const WIDTH_PER_DISTANCE: f32 = 3.0;
+/// Each direction keeps to this share of the gap, on its right.
+const LANE: f32 = 0.45;
+/// Where the far lane starts.
+const FAR_LANE: f32 = 0.55;
+
+/// Moves the next corner out into the gap beside it, once, if a crowd slows the agent there.
+pub(super) fn widen_corner(order: &mut Order, body: Situation, near: &Neighbourhood) {
+    let Situation {
+        settings,
+        motion,
+        footing,
+    } = body;
+    let (corner, radius) = (order.route.target(), settings.radius);
+    let distance = corner.xz().distance(body.position());
+    let is_slowed =
+        motion.seen_velocity().dot(motion.wish()) < SLOWED * motion.wish().length_squared();
+    let may_move =
+        order.searches_grid(settings) && footing.is_on_floor() && distance < WIDEST * radius;
+    if !is_slowed || !may_move || near.within(CROWD_GAP * radius).count() < CROWD_SIZE {
+        return;
+    }
+    let Some((outward, turns_right)) = order.route.take_outside_of_corner() else {
+        return;
+    };
+    let outward = Vec3::new(outward.x, 0.0, outward.y);
+    let needed = (WIDTH_PER_DISTANCE * distance).min(WIDEST * radius);
+    let width = (footing.room_towards(corner, outward * (needed + radius)) - radius).max(0.0);
+    let lot = draw_lot(near.index, 0) as u16 as f32 / f32::from(u16::MAX);
+    let share = LANE * lot + if turns_right { 0.0 } else { FAR_LANE };
+    let place = footing.furthest_between(corner, corner + outward * width * share);
+
+    // The end of a thick wall has several corners, and one place serves them all.
+    let is_near = |point: &&Vec3| point.xz().distance(corner.xz()) <= width;
+    let replaced = order
+        .route
+        .corners_ahead()
+        .iter()
+        .take_while(is_near)
+        .count()
+        .max(1);
+    let leads_on =
+        |&count: &usize| footing.joins(place, order.route.points_left()[count], settings.height);
+    if let Some(count) = (1..=replaced).rev().find(leads_on)
+        && body.sees(place)
+    {
+        let before = order.distance_left(body.feet());
+        order.route.replace_corners(count, place);
+        order.route.restart_leg(body.feet());
+        order.rebase_progress(Some(before), body.feet());
+    }
+}

@@ -1,0 +1,259 @@
+//! The rules that ORCA lacks: passing on the right, and making way.
+//!
+//! ORCA alone stalls where two cannot pass. So an agent that is held up claims the way ahead, and
+//! those of lower rank clear it. They pass the claim on to whoever stands behind them, which lets
+//! a whole file back out of a doorway.
+
+use glam::{Vec2, Vec3};
+
+use super::groups::GoalGroups;
+use crate::avoid::{Disc, Neighbours, time_to_contact};
+
+/// How many bodies deep a claim reaches.
+const MAX_HOPS: u8 = 24;
+/// Below that of any walker, and above that of those who rest.
+const PASSER_BY_PRIORITY: f32 = -1.0;
+/// Seconds before a walker comes at which one who rests starts to make way.
+const WARNING_TIME: f32 = 0.3;
+/// A claim binds those within this gap, in radii.
+const CLAIM_GAP: f32 = 0.75;
+/// A body this near to the middle of a claimed way counts as in it, as a share of both radii.
+const TIE: f32 = 0.05;
+/// A way leads clear of a claimant when the cosine of its angle to straight away is above this.
+const LEADS_CLEAR: f32 = 0.3;
+/// One who makes way gains at least this share of its speed on the claimant, or backs straight off.
+const LEAST_RETREAT: f32 = 0.1;
+/// A body that goes the same way at this share of the speed is followed, and not passed.
+const FOLLOWING: f32 = 0.2;
+/// A body this far to the right is passed on the left, as a share of both radii.
+const PASS_LEFT: f32 = 0.4;
+/// The tangent of the widest angle at which an agent veers.
+const SHARPEST_VEER: f32 = 0.6;
+/// Bodies this deep in each other stand in a heap, in radii.
+pub(super) const OVERLAP: f32 = 0.1;
+/// The share of its speed at which an agent leaves a heap.
+const UNSTACK_SPEED: f32 = 0.5;
+/// Goals this near to each other are the same, in radii.
+const SAME_GOAL: f32 = 2.0;
+
+/// Who goes first: the higher priority, then whoever is nearer to their goal. That order holds
+/// while one advances and the other retreats, so they never take turns pushing.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) struct Rank {
+    priority: f32,
+    /// Zero, except in a jam that this order has failed to clear.
+    luck: i32,
+    nearness: f32,
+    seniority: i32,
+}
+
+impl Rank {
+    pub const RESTING: Self = Self::new(f32::MIN, f32::MAX, 0);
+
+    pub const fn new(priority: f32, way_left: f32, index: usize) -> Self {
+        Self {
+            priority,
+            luck: 0,
+            nearness: -way_left,
+            seniority: -(index as i32),
+        }
+    }
+
+    pub fn with_luck(self, luck: i32) -> Self {
+        Self { luck, ..self }
+    }
+}
+
+/// A number that differs unpredictably between agents and draws, and is the same on every run.
+pub(super) fn draw_lot(index: usize, draw: u64) -> i32 {
+    let mixed = (index as u64 ^ draw << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((mixed ^ mixed >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as i32
+}
+
+/// A body's wish for the way ahead of it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Claim {
+    pub velocity: Vec2,
+    pub rank: Rank,
+    /// Walkers make way too, and not only those who rest.
+    pub insists: bool,
+    pub hops: u8,
+    /// Those who have settled at this goal may stay.
+    pub goal: Option<Vec3>,
+}
+
+/// What a body showed its neighbours at the end of the last tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Broadcast {
+    pub claim: Option<Claim>,
+    /// The goal that it rests at or around.
+    pub settled: Option<Vec3>,
+    /// Above zero while it, or anyone in a queue with it, has lately got nearer to their goal.
+    pub flow: f32,
+}
+
+impl Claim {
+    /// For a body that makes way for nobody. Only those who rest make way for it.
+    pub fn of_passer_by(velocity: Vec2, index: usize) -> Option<Self> {
+        (velocity != Vec2::ZERO).then_some(Self {
+            velocity,
+            rank: Rank::new(PASSER_BY_PRIORITY, f32::MAX, index),
+            insists: false,
+            hops: 0,
+            goal: None,
+        })
+    }
+}
+
+/// One agent's view of those around it.
+pub(super) struct Neighbourhood<'a> {
+    pub index: usize,
+    pub discs: &'a [Disc],
+    pub broadcasts: &'a [Broadcast],
+    pub neighbours: Neighbours,
+    pub groups: &'a GoalGroups,
+}
+
+impl Neighbourhood<'_> {
+    pub fn me(&self) -> &Disc {
+        &self.discs[self.index]
+    }
+
+    pub fn others(&self) -> impl Iterator<Item = (usize, &Disc)> {
+        self.neighbours
+            .iter()
+            .map(|other| (other, &self.discs[other]))
+    }
+
+    /// Those whose rim is within `gap` of this agent's.
+    pub fn within(&self, gap: f32) -> impl Iterator<Item = (&Disc, &Broadcast)> {
+        let me = self.me();
+        self.others()
+            .filter(move |(_, other)| {
+                let reach = me.radius + other.radius + gap;
+                me.centre().distance_squared(other.centre()) < reach * reach
+            })
+            .map(|(index, other)| (other, &self.broadcasts[index]))
+    }
+
+    /// The way out when this agent and `other` stand on one spot; each gets the other's opposite.
+    pub fn apart_from(&self, other: usize) -> Vec2 {
+        const GOLDEN_ANGLE: f32 = 2.399_963;
+        let direction = Vec2::from_angle((self.index + other) as f32 * GOLDEN_ANGLE);
+        direction * if self.index < other { 1.0 } else { -1.0 }
+    }
+
+    /// The claim that this agent must clear the way for, turned into its own move.
+    pub fn make_way(
+        &self,
+        rank: Rank,
+        wish: Vec2,
+        speed: f32,
+        along_walls: impl Fn(Vec2) -> Vec2,
+    ) -> Option<Claim> {
+        let me = self.me();
+        let settled = self.broadcasts[self.index].settled;
+        let mut strongest: Option<Claim> = None;
+        for (index, other) in self.others() {
+            let Some(claim) = self.broadcasts[index].claim else {
+                continue;
+            };
+            let binds = claim.insists || rank.priority < claim.rank.priority;
+            let outranks = claim.rank > strongest.map_or(rank, |held| held.rank);
+            if !binds || !outranks || claim.rank.seniority == -(self.index as i32) {
+                continue;
+            }
+            if claim.hops >= MAX_HOPS || same_goal(claim.goal, settled, me.radius) {
+                continue;
+            }
+            let (direction, pace) = claim.velocity.normalize_and_length();
+            let offset = me.centre() - other.centre();
+            let (ahead, aside) = (offset.dot(direction), direction.perp_dot(offset));
+            let reach = me.radius + other.radius;
+            let warning = match rank == Rank::RESTING && claim.hops == 0 {
+                true => pace * WARNING_TIME,
+                false => 0.0,
+            };
+            let past_their_goal = claim.hops == 0 && ahead > reach - claim.rank.nearness;
+            if pace == 0.0
+                || ahead <= 0.0
+                || aside.abs() > reach
+                || past_their_goal
+                || offset.length() > reach + me.radius * CLAIM_GAP + warning
+            {
+                continue;
+            }
+            // The claimant keeps right, so a tie goes to its left.
+            let side = if aside > reach * TIE { 1.0 } else { -1.0 };
+            let away = offset.normalize_or_zero();
+            let speed = speed.min(pace);
+            let step = (direction.perp() * side + direction + away).normalize();
+            // One whose own way leads clear takes it, so those going the same way form a file.
+            let leads_clear = wish.dot(away) > LEADS_CLEAR * wish.length();
+            let mut way = along_walls(if leads_clear { wish } else { step * speed });
+            if way.dot(away) < LEAST_RETREAT * speed {
+                way = along_walls(away * speed);
+            }
+            strongest = Some(Claim {
+                velocity: way,
+                hops: claim.hops + 1,
+                ..claim
+            });
+        }
+        strongest
+    }
+
+    /// Whether a walker is backing off for this agent, which should then press on.
+    pub fn is_given_way(&self) -> bool {
+        self.others().any(|(other, disc)| {
+            let is_mine = |claim: Claim| claim.rank.seniority == -(self.index as i32);
+            disc.priority.is_finite() && self.broadcasts[other].claim.is_some_and(is_mine)
+        })
+    }
+
+    /// Turns `wish` off the first body that it would hit within `horizon` and `way_left`.
+    pub fn veer(&self, wish: Vec2, horizon: f32, way_left: f32, insists: bool) -> Vec2 {
+        let me = self.me();
+        let mut soonest = horizon.min(way_left / wish.length());
+        let mut turn = 0.0;
+        for (_, other) in self.others() {
+            let (offset, closing) = (other.centre() - me.centre(), wish - other.velocity);
+            let reach = me.radius + other.radius;
+            let Some(time) = time_to_contact(offset, closing, reach).filter(|&t| t < soonest)
+            else {
+                continue;
+            };
+            let follows = other.velocity.dot(wish) > FOLLOWING * wish.length_squared();
+            if follows || (insists && other.mask != 0) || me.share_with(other) == 0.0 {
+                continue;
+            }
+            soonest = time;
+            let to_the_right = closing.normalize().perp_dot(offset) / reach;
+            let side = if to_the_right > PASS_LEFT { -1.0 } else { 1.0 };
+            turn = side * (1.0 + side * to_the_right).min(SHARPEST_VEER) * (1.0 - time / horizon);
+        }
+        match turn == 0.0 {
+            true => wish,
+            false => wish.rotate(Vec2::new(1.0, turn).normalize()),
+        }
+    }
+
+    /// A gentle move out of any overlap, for an agent that rests.
+    pub fn unstack(&self, speed: f32) -> Vec2 {
+        let me = self.me();
+        let mut push = Vec2::ZERO;
+        for (index, other) in self.others() {
+            let depth = -me.gap_to(other) / me.radius;
+            if depth > OVERLAP {
+                let away = (me.centre() - other.centre()).try_normalize();
+                push += away.unwrap_or_else(|| self.apart_from(index)) * depth;
+            }
+        }
+        push.clamp_length_max(1.0) * speed * UNSTACK_SPEED
+    }
+}
+
+pub(super) fn same_goal(a: Option<Vec3>, b: Option<Vec3>, radius: f32) -> bool {
+    a.zip(b)
+        .is_some_and(|(a, b)| a.distance_squared(b) < (SAME_GOAL * radius).powi(2))
+}

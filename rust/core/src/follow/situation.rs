@@ -1,0 +1,50 @@
+//! What the parts of an agent read of each other.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::footing::Footing;
+use super::motion::Motion;
+use super::settings::{Drive, Settings};
+
+/// How near counts as being on a point, in radii.
+const TOLERANCE: f32 = 0.01;
+/// The same for a body that the game moves, which follows its velocity loosely.
+const MANUAL_TOLERANCE: f32 = 0.1;
+
+/// An agent's size, motion and floor. None of it changes while a decision is made.
+#[derive(Clone, Copy)]
+pub(super) struct Situation<'a> {
+    pub settings: &'a Settings,
+    pub motion: &'a Motion,
+    pub footing: &'a Footing,
+}
+
+impl Situation<'_> {
+    pub fn feet(&self) -> Vec3 {
+        self.motion.feet()
+    }
+
+    /// The feet, seen from above.
+    pub fn position(&self) -> Vec2 {
+        self.feet().xz()
+    }
+
+    /// How near counts as being on a point.
+    pub fn tolerance(&self) -> f32 {
+        let share = match self.settings.drive {
+            Drive::Manual => MANUAL_TOLERANCE,
+            _ => TOLERANCE,
+        };
+        let rounding = self.feet().abs().max_element() * 4.0 * f32::EPSILON;
+        (self.settings.radius * share).max(rounding)
+    }
+
+    pub fn is_level_with(&self, height: f32) -> bool {
+        (self.feet().y - height).abs() <= self.settings.height.max(self.footing.cell_length())
+    }
+
+    /// Whether a straight walk gets to `point`.
+    pub fn sees(&self, point: Vec3) -> bool {
+        self.footing.sees(self.feet(), point, self.settings.height)
+    }
+}

@@ -1,0 +1,101 @@
+use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
+use godot::prelude::*;
+use gridwalk::grid::Link;
+
+use super::mark_class::{self, marking_node, setters};
+use crate::marks::{Look, Touch, key};
+use crate::physics::{Physics2D, Physics3D};
+use crate::space::{Dim2, Dim3, Space};
+
+macro_rules! link_class {
+    (
+        $(#[doc = $doc:tt])*
+        $Class:ident: $Base:ident, $Interface:ident, $Notification:ident,
+        $Space:ident, $Physics:ident, $Vector:ident, $end:tt $unit:tt
+    ) => {
+        $(#[doc = $doc])*
+        #[derive(GodotClass)]
+        #[class(init, tool, base = $Base)]
+        pub struct $Class {
+            base: Base<$Base>,
+            touch: Touch,
+
+            /// While off, no path takes the link.
+            #[export]
+            #[var(set)]
+            #[init(val = true)]
+            enabled: bool,
+            /// Whether it can also be taken from its end to its start.
+            #[export]
+            #[var(set)]
+            #[init(val = true)]
+            bidirectional: bool,
+            /// Where it starts, relative to the node.
+            #[export(range = (-1000.0, 1000.0, 0.001, or_greater, or_less, hide_slider, suffix = $unit))]
+            #[var(set)]
+            start_position: $Vector,
+            /// Where it ends, relative to the node.
+            #[export(range = (-1000.0, 1000.0, 0.001, or_greater, or_less, hide_slider, suffix = $unit))]
+            #[var(set)]
+            #[init(val = $end)]
+            end_position: $Vector,
+
+            /// Multiplies the link's length, as a terrain's cost does. 0 suits a portal.
+            #[export_group(name = "Cost")]
+            #[export(range = (0.0, 10.0, 0.01, or_greater))]
+            #[var(set)]
+            #[init(val = 1.0)]
+            travel_cost: f32,
+            /// Added each time it is taken, as a length of plain ground.
+            #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = $unit))]
+            #[var(set)]
+            enter_cost: f32,
+        }
+
+        setters! {
+            $Class,
+            set_enabled(enabled: bool);
+            set_bidirectional(bidirectional: bool);
+            set_start_position(start_position: $Vector) if start_position.is_finite(), "finite";
+            set_end_position(end_position: $Vector) if end_position.is_finite(), "finite";
+            set_travel_cost(travel_cost: f32) if is_cost(travel_cost), "finite and not negative";
+            set_enter_cost(enter_cost: f32) if is_cost(enter_cost), "finite and not negative";
+        }
+
+        marking_node!($Class, $Interface, $Notification, $Physics);
+
+        impl $Class {
+            fn look(&self) -> Look {
+                let node = $Space::transform(&self.base());
+                Look::Link(Link {
+                    from: node.transform_point3($Space::to_core(self.start_position)),
+                    to: node.transform_point3($Space::to_core(self.end_position)),
+                    two_way: self.bidirectional,
+                    cost: self.travel_cost,
+                    extra_cost: self.enter_cost,
+                    tag: key(self.base().instance_id()),
+                })
+            }
+        }
+    };
+}
+
+fn is_cost(cost: f32) -> bool {
+    (0.0..f32::INFINITY).contains(&cost)
+}
+
+link_class! {
+    /// Joins two points of a 3D grid that no walk does: a jump, a ladder or a portal.
+    ///
+    /// Each end belongs to the floor under it. A path that takes the link lists it in `get_links()`.
+    GridLink3D: Node3D, INode3D, Node3DNotification,
+    Dim3, Physics3D, Vector3, (Vector3::new(2.0, 0.0, 0.0)) "m"
+}
+
+link_class! {
+    /// Joins two points of a 2D grid that no walk does: a jump, a ladder or a portal.
+    ///
+    /// A path that takes the link lists it in `get_links()`.
+    GridLink2D: Node2D, INode2D, CanvasItemNotification,
+    Dim2, Physics2D, Vector2, (Vector2::new(64.0, 0.0)) "px"
+}

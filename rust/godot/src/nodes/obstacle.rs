@@ -1,0 +1,136 @@
+use std::cell::RefCell;
+
+use godot::classes::CsgShape3D;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use gridwalk::bake::Collider;
+use gridwalk::grid::Effect;
+
+use super::mark_class::exit_tree;
+use crate::marks::{Look, Source, Touch, key};
+use crate::physics::{CsgReader, Physics, Physics2D, Physics3D, Placement, carves};
+use crate::scene::Scenes;
+use crate::spatial::Spatial;
+
+/// Keeps its parent's collision shapes blocked on every grid.
+///
+/// Add it as a child of a door, a crate or any other body, area or CSG shape, in 2D or 3D. The
+/// blocked cells follow the parent on each physics tick, and open again when its shapes are
+/// disabled, its `collision_layer` is 0 or it is freed. The parent is left out of bakes.
+/// A CSG parent may be the root of its tree, or any shape that is added to it.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct GridObstacle {
+    base: Base<Node>,
+    parent: Option<Gd<Node>>,
+    touch: Touch,
+
+    /// While off, the parent blocks nothing, and is still left out of bakes.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    enabled: bool,
+}
+
+#[godot_api]
+impl GridObstacle {
+    /// Sets `enabled`.
+    #[func]
+    fn set_enabled(&mut self, enabled: bool) {
+        self.enabled = enabled;
+        self.touch.touch();
+    }
+}
+
+impl GridObstacle {
+    fn enter<P: Physics>(&mut self, parent: &Gd<Node>) {
+        let Some(place) = Spatial::of(parent.clone()).filter(|_| P::is_collider(parent)) else {
+            return;
+        };
+        if parent.is_node_ready() {
+            hand_over::<P>(parent);
+        }
+        self.parent = Some(parent.clone());
+        let (this, parent) = (self.to_gd(), parent.clone());
+        let csg = RefCell::new(CsgReader::default());
+        let placements = move || match parent.clone().try_cast::<CsgShape3D>() {
+            Ok(shape) => Vec::from_iter(csg.borrow_mut().placement(&shape)),
+            Err(parent) => P::placements_of(&parent),
+        };
+        let look = Box::new(move || match this.bind().enabled {
+            false => Look::Nothing,
+            true => Look::Shapes {
+                placements: placements(),
+                effect: Effect::Obstacle,
+                terrain_name: StringName::default(),
+            },
+        });
+        let (touch, read_shape) = (self.touch.clone(), Placement::read::<P>);
+        let source = Source {
+            place,
+            touch,
+            is_obstacle: true,
+            look,
+            read_shape,
+        };
+        Scenes::get(&self.base()).add_mark(key(self.base().instance_id()), source);
+    }
+
+    fn collider(&self) -> Option<Gd<Node>> {
+        let is_collider =
+            |node: &Gd<Node>| Physics3D::is_collider(node) || Physics2D::is_collider(node);
+        self.base().get_parent().filter(is_collider)
+    }
+
+    fn warning(&self) -> Option<&'static str> {
+        match self.collider().map(Gd::try_cast::<CsgShape3D>) {
+            None => Some(NEEDS_COLLIDER),
+            Some(shape) => shape.is_ok_and(|shape| carves(&shape)).then_some(CARVES),
+        }
+    }
+}
+
+/// Has the grids bake the cells under `body` again, as its first obstacle comes or its last goes.
+fn hand_over<P: Physics>(body: &Gd<Node>) -> Option<()> {
+    let place = Spatial::of(body.clone()).filter(|_| P::could_be_baked(body))?;
+    let marks = Scenes::get(body).marks_at(&place)?;
+    (!marks.borrow().obstacles.contains(place.id())).then_some(())?;
+    let collider =
+        |placement: &Placement| Some(Collider::new(placement.read::<P>()?, placement.transform));
+    let colliders = P::placements_of(body).iter().filter_map(collider).collect();
+    marks.borrow_mut().hand_over(colliders);
+    Some(())
+}
+
+#[godot_api]
+impl INode for GridObstacle {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => {
+                if let Some(parent) = self.collider() {
+                    self.enter::<Physics3D>(&parent);
+                    self.enter::<Physics2D>(&parent);
+                }
+                let is_game = !godot::classes::Engine::singleton().is_editor_hint();
+                if let Some(warning) = self.warning().filter(|_| is_game) {
+                    godot_warn!("Gridwalk: {warning}");
+                }
+            }
+            NodeNotification::EXIT_TREE => exit_tree(self.base().instance_id()),
+            NodeNotification::UNPARENTED => {
+                if let Some(parent) = self.parent.take().filter(Gd::is_instance_valid) {
+                    hand_over::<Physics3D>(&parent);
+                    hand_over::<Physics2D>(&parent);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warning().map(GString::from).into_iter().collect()
+    }
+}
+
+const CARVES: &str = "GridObstacle has nothing to block with: its parent cuts into a CSG tree. Put it under a shape whose Operation is Union, or call refresh_region when the cut moves.";
+const NEEDS_COLLIDER: &str = "GridObstacle has nothing to block with. Make it a child of a physics body, an area or a CSG shape.";

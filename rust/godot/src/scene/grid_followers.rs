@@ -1,0 +1,162 @@
+//! The followers of one grid, and the engine's share of their tick.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use glam::{Vec2, Vec3};
+use godot::prelude::*;
+use gridwalk::avoid::Disc;
+use gridwalk::follow::{Agent, AgentId, PathSource};
+use slotmap::SecondaryMap;
+
+use crate::follow::{Follower, Move};
+use crate::grid::{GridNews, SharedGrid};
+
+/// Navigation maps and waypoint graphs are searched on the main thread, this often in one tick.
+const OTHER_SEARCHES_PER_TICK: usize = 32;
+
+pub struct GridFollowers {
+    pub grid: SharedGrid,
+    /// The grid's. `None` for the followers that have no grid.
+    pub node: Option<InstanceId>,
+    /// Among its scene's grids, while it is one of them.
+    pub index: Cell<Option<usize>>,
+    /// A box around all that its agents could meet, as of its last tick beside other grids.
+    pub surroundings: Cell<Option<[Vec2; 2]>>,
+    /// How long the last tick took, signals aside.
+    pub tick_seconds: Cell<f64>,
+    /// The same without drawing. Zero with no followers.
+    pub follower_seconds: Cell<f64>,
+    members: RefCell<SecondaryMap<AgentId, Rc<Follower>>>,
+    /// Kept between ticks for its memory.
+    moves: Cell<Vec<(Rc<Follower>, Move)>>,
+    /// Each tick starts further on among those who wait for another source, so that nobody waits
+    /// for ever.
+    next_other_search: Cell<usize>,
+}
+
+impl GridFollowers {
+    pub fn new(grid: SharedGrid, node: Option<InstanceId>) -> Self {
+        Self {
+            grid,
+            node,
+            index: Cell::default(),
+            surroundings: Cell::default(),
+            tick_seconds: Cell::default(),
+            follower_seconds: Cell::default(),
+            members: RefCell::default(),
+            moves: Cell::default(),
+            next_other_search: Cell::default(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.members.borrow().len()
+    }
+
+    pub fn members(&self) -> Vec<Rc<Follower>> {
+        self.members.borrow().values().cloned().collect()
+    }
+
+    pub fn add(&self, follower: &Rc<Follower>) {
+        if let Some(id) = follower.join(&self.grid) {
+            self.members.borrow_mut().insert(id, follower.clone());
+        }
+    }
+
+    pub fn remove(&self, follower: &Follower) {
+        if let Some(id) = follower.leave() {
+            self.members.borrow_mut().remove(id);
+        }
+    }
+
+    /// See [`Grid::remoteness`](gridwalk::grid::Grid::remoteness).
+    pub fn remoteness(&self, feet: Vec3) -> u64 {
+        self.grid
+            .synced(|grid| grid.world.grid.remoteness(feet, grid.recipe().region))
+    }
+
+    /// Of every `step`th follower from the `first` on, adds those that have no floor here.
+    pub fn list_strays(&self, first: usize, step: usize, strays: &mut VecDeque<Rc<Follower>>) {
+        let members = self.members.borrow();
+        let is_stray = |follower: &&Rc<Follower>| {
+            follower
+                .find_feet(false)
+                .is_some_and(|feet| self.remoteness(feet) > 0)
+        };
+        strays.extend(
+            members
+                .values()
+                .skip(first)
+                .step_by(step)
+                .filter(is_stray)
+                .cloned(),
+        );
+    }
+
+    /// Adds its agents that reach into a box, for another grid's to avoid.
+    pub fn list_discs_near(&self, [min, max]: [Vec2; 2], discs: &mut Vec<Disc>) {
+        let meets = |[low, high]: [Vec2; 2]| (low.cmple(max) & high.cmpge(min)).all();
+        let is_near =
+            |disc: &Disc| meets([-disc.radius, disc.radius].map(|side| disc.centre() + side));
+        if self.surroundings.get().is_some_and(meets) {
+            self.grid
+                .with(|grid| discs.extend(grid.world.crowd.discs().filter(is_near)));
+        }
+    }
+
+    /// Tells the agents of their bodies, their sticks and the paths from other sources.
+    pub fn read_inputs(&self, delta: f32) {
+        let (mut steered, mut asking) = (Vec::new(), Vec::new());
+        self.grid.with(|grid| {
+            let members = self.members.borrow();
+            for (id, agent) in grid.world.crowd.iter_mut() {
+                let follower = &members[id];
+                follower.show_body(agent, delta);
+                steered.extend(follower.is_steered().then(|| follower.clone()));
+                let asks = agent.settings().source == PathSource::Caller && agent.wants_path();
+                asking.extend(asks.then(|| follower.clone()));
+            }
+        });
+        // Both may run scripts, so the grid is not held.
+        steered.iter().for_each(|follower| follower.read_stick());
+        let first = self
+            .next_other_search
+            .get()
+            .checked_rem(asking.len())
+            .unwrap_or(0);
+        self.next_other_search.set(first + OTHER_SEARCHES_PER_TICK);
+        asking.rotate_left(first);
+        for follower in asking.iter().take(OTHER_SEARCHES_PER_TICK) {
+            follower.search_elsewhere();
+        }
+    }
+
+    pub fn tick_world(&self, delta: f32) -> GridNews {
+        let members = self.members.borrow();
+        let is_exempt = |id, agent: &Agent, motion| members[id].is_exempt(agent, motion);
+        self.grid.with(|grid| grid.tick(delta, is_exempt))
+    }
+
+    /// Returns the followers that have signals to emit.
+    pub fn move_bodies(&self, delta: f32) -> Vec<Rc<Follower>> {
+        let (mut moves, mut with_events) = (self.moves.take(), Vec::new());
+        let max_step = self.grid.with(|grid| {
+            let members = self.members.borrow();
+            for (id, agent) in grid.world.crowd.iter() {
+                let follower = &members[id];
+                if follower.is_processing() {
+                    moves.push((follower.clone(), Move::of(agent)));
+                    with_events.extend((agent.event_count() > 0).then(|| follower.clone()));
+                }
+            }
+            grid.world.grid.stature().step
+        });
+        for (follower, step) in moves.drain(..) {
+            follower.drive(&step, max_step, delta);
+        }
+        self.moves.set(moves);
+        with_events
+    }
+}

@@ -1,0 +1,12 @@
+//! Knows the grids, followers and marks of each Godot world, and ticks them. Only the main thread
+//! comes here. Start at `tick.rs`.
+
+mod grid_choice;
+mod grid_followers;
+mod monitors;
+mod passers_by;
+mod scenes;
+mod tick;
+mod world_scene;
+
+pub use scenes::{Scenes, stop};
