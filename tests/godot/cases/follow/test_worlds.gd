@@ -85,3 +85,48 @@ func test_a_grid_follows_its_viewport_into_another_world():
 	await arrives(walker, 8, 5)
 	check(not grid.is_walkable(point(5, 5)), "the wall is baked")
 	check(not grid.is_walkable(point(9, 9)), "the obstacle came along")
+
+
+func test_a_mark_that_has_stood_still_follows_its_parent_and_its_shape():
+	build_open()
+	var carrier: Node = Node2D.new() if is_2d() else Node3D.new()
+	var area: Node = GridArea2D.new() if is_2d() else GridArea3D.new()
+	area.blocks = true
+	carrier.position = point(5, 5)
+	carrier.add_child(area)
+	add_child(carrier)
+	var crate := add_block(Vector3(15, 1, 15), Vector3(2, 2, 2))
+	crate.add_child(GridObstacle.new())
+	var collider := crate.get_child(0)
+	var wide: Resource = collider.shape.duplicate()
+	wide.size *= 3
+	# What is done, a point, and whether that can be walked on afterwards.
+	var changes := [
+		[carrier, "position", point(5, 12), point(5, 12), false],
+		[area, "position", point(0, -7), point(5, 12), true],
+		[collider, "position", point(0, -4), point(15, 11), false],
+		[collider, "shape", wide, point(17.5, 11), false],
+		[collider, "disabled", true, point(15, 11), true],
+		[collider, "disabled", false, point(15, 11), false],
+		[crate, "process_mode", PROCESS_MODE_DISABLED, point(15, 11), true],
+	]
+	for change in changes:
+		await ticks(20)
+		check_eq(grid.is_walkable(change[3]), not change[4], "before " + change[1])
+		change[0].set(change[1], change[2])
+		await ticks()
+		check_eq(grid.is_walkable(change[3]), change[4], "a tick after " + change[1])
+
+
+func test_a_follower_moves_to_a_grid_that_comes_under_it_among_many():
+	for index in 40:
+		build_open(4).position = point(-10 - 5 * index, 0)
+	var walkers := range(40).map(func(index): return add_walker(1 + index % 8, 1 + (index >> 3)))
+	await ticks(2)
+	build_open()
+	for walker in walkers:
+		walker.avoidance_enabled = false
+		walker.drive_mode = PathFollower.DRIVE_GRID
+		walker.move_to(point(15, 15))
+	for walker in walkers:
+		await arrives(walker, 15, 15)
