@@ -12,7 +12,8 @@ func _physics_process(delta: float) -> void:
 func _on_body_entered(body: Node2D) -> void:
 	if body.has_method(&"hit"):
 		body.call(&"hit")
-		var splat: Node2D = SPLAT.instantiate()
+		var splat: CPUParticles2D = SPLAT.instantiate()
 		splat.position = position
+		splat.finished.connect(splat.queue_free)
 		add_sibling(splat)
 	queue_free()

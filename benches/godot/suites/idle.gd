@@ -14,17 +14,26 @@ func run():
 		add_crate(props).position = Vector2(randf(), randf()) * 8000
 	var bare := await tick_microseconds()
 	report("a tick with 1,000 bodies and no marks", bare, "µs")
-	for make in [GridArea2D.new, GridLink2D.new, GridObstacle.new]:
+	for make in [GridArea2D.new, GridLink2D.new, unwatched_obstacle, GridObstacle.new]:
 		var marks := props.get_children().map(func(_crate): return make.call())
 		for index in MARKS:
 			props.get_child(index).add_child(marks[index])
-		var label := "1,000 still %s, over none" % marks[0].get_class()
-		at_most(label, await tick_microseconds(grid) / bare, 5.0, "x")
+		var time := await tick_microseconds(grid)
+		if marks[0].get("watch_shapes"):
+			report("a still GridObstacle that watches its shapes", (time - bare) / MARKS, "µs")
+		else:
+			at_most("1,000 still %s, over none" % marks[0].get_class(), time / bare, 5.0, "x")
 		marks.map(func(mark): mark.free())
 	props.free()
 	grid.free()
 	var one := await time_followers(1)
 	at_most("500 followers on 100 grids, over one grid", await time_followers(100) / one, 4.0, "x")
+
+
+func unwatched_obstacle() -> GridObstacle:
+	var obstacle := GridObstacle.new()
+	obstacle.watch_shapes = false
+	return obstacle
 
 
 func time_followers(grids: int) -> float:

@@ -37,6 +37,7 @@ pub struct Agent {
     is_taken_over: bool,
     is_paused: bool,
     is_absent: bool,
+    is_airborne: bool,
     /// Of the search that its crowd has asked for.
     pub(super) ticket: Option<Ticket>,
 }
@@ -67,6 +68,7 @@ impl Agent {
             is_taken_over: false,
             is_paused: false,
             is_absent: false,
+            is_airborne: false,
             ticket: None,
         }
     }
@@ -187,6 +189,11 @@ impl Agent {
     /// Nobody avoids an absent agent, such as one that waits in a pool.
     pub fn set_absent(&mut self, is_absent: bool) {
         self.is_absent = is_absent;
+    }
+
+    /// The stick of a body in the air is obeyed as it is, so that a jump lands where it was aimed.
+    pub fn set_airborne(&mut self, is_airborne: bool) {
+        self.is_airborne = is_airborne;
     }
 
     /// Whether the body is the agent's to move.

@@ -17,10 +17,11 @@ pub(super) struct StickSteering {
 }
 
 impl StickSteering {
-    /// The velocity to walk at, or `None` to leave the body to its order.
+    /// The velocity to walk at, or `None` to leave the body to its order. With no `grid` the
+    /// stick is obeyed as it is.
     pub fn velocity(
         &mut self,
-        grid: &mut Grid,
+        grid: Option<&mut Grid>,
         body: Situation,
         has_order: bool,
         delta: f32,
@@ -48,8 +49,8 @@ impl StickSteering {
                 .clone_from(&settings.query.terrain_costs);
             self.steering.leave_grid();
         }
-        let is_assisted = settings.assist.strength > 0.0 && grid.is_baked();
-        let snapshot = is_assisted.then(|| grid.snapshot(&self.query));
+        let grid = grid.filter(|_| settings.assist.strength > 0.0);
+        let snapshot = grid.map(|grid| grid.snapshot(&self.query));
         self.steering
             .update(snapshot.as_ref(), &input, &settings.assist, is_exempt)
     }

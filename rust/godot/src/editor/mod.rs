@@ -6,6 +6,7 @@
 mod any_grid;
 mod gizmos;
 mod handles;
+mod help;
 mod history;
 mod legend;
 mod outlines;

@@ -2,7 +2,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use godot::classes::editor_plugin::AfterGuiInput;
-use godot::classes::{Camera3D, Control, EditorPlugin, IEditorPlugin, InputEvent};
+use godot::classes::{Camera3D, Control, DisplayServer, EditorPlugin, IEditorPlugin, InputEvent};
 use godot::prelude::*;
 
 use super::any_grid::AnyGrid;
@@ -38,7 +38,7 @@ impl GridwalkPlugin {
 
 impl GridwalkPlugin {
     /// Leaves the plugin unbound meanwhile: the editor calls back when the scene changes.
-    fn at_workbench<R: Default>(&mut self, act: impl FnOnce(&mut EditorState) -> R) -> R {
+    fn with_state<R: Default>(&mut self, act: impl FnOnce(&mut EditorState) -> R) -> R {
         let state = self.state.clone();
         let _unbound = self.base_mut();
         let state = state.as_ref().and_then(|state| state.try_borrow_mut().ok());
@@ -47,7 +47,7 @@ impl GridwalkPlugin {
 
     fn take_input(&mut self, view: Option<EditorView>, event: Option<Gd<InputEvent>>) -> bool {
         let input = view.zip(event);
-        input.is_some_and(|(view, event)| self.at_workbench(|state| state.input(&view, event)))
+        input.is_some_and(|(view, event)| self.with_state(|state| state.input(&view, event)))
     }
 }
 
@@ -70,6 +70,10 @@ impl IEditorPlugin for GridwalkPlugin {
         self.base_mut().add_undo_redo_inspector_hook_callback(&hook);
         self.inspector_hook = Some(hook);
         self.state = Some(Rc::new(RefCell::new(EditorState::new(plugin, selection))));
+        // A headless editor shows no help, and may quit while that is being made.
+        if DisplayServer::singleton().get_name() != "headless" {
+            super::help::restore_on_first_launch();
+        }
     }
 
     fn exit_tree(&mut self) {
@@ -86,7 +90,7 @@ impl IEditorPlugin for GridwalkPlugin {
     }
 
     fn process(&mut self, _delta: f64) {
-        self.at_workbench(EditorState::advance);
+        self.with_state(EditorState::advance);
     }
 
     fn handles(&self, object: Gd<Object>) -> bool {
@@ -123,14 +127,14 @@ impl IEditorPlugin for GridwalkPlugin {
 
     fn forward_canvas_force_draw_over_viewport(&mut self, overlay: Option<Gd<Control>>) {
         if let Some((view, mut overlay)) = EditorView::of_canvas().zip(overlay) {
-            self.at_workbench(|state| state.draw(&view, &mut overlay));
+            self.with_state(|state| state.draw(&view, &mut overlay));
         }
     }
 
     fn forward_3d_force_draw_over_viewport(&mut self, overlay: Option<Gd<Control>>) {
         if let Some((view, mut overlay)) = overlay.as_ref().and_then(EditorView::under).zip(overlay)
         {
-            self.at_workbench(|state| state.draw(&view, &mut overlay));
+            self.with_state(|state| state.draw(&view, &mut overlay));
         }
     }
 }

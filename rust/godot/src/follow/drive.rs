@@ -9,7 +9,8 @@ use super::animation::Animator;
 use super::body::{Body, Pose};
 use super::climb::{self, Legs};
 use super::follower::Follower;
-use super::steering::SteerInput;
+use super::options::DRIVE_GRID;
+use super::steering::{SteerInput, leads_onto_lift};
 use crate::space::{is_in_world, to_2d, to_3d};
 
 /// A body turns at full speed from a third of its walking speed on.
@@ -72,17 +73,44 @@ impl Follower {
     }
 
     /// Gives the agent its stick for this tick. That may run a script.
-    pub fn read_stick(&self) {
+    pub fn read_stick(&self, delta: f32) {
         let stick = SteerInput::read(&self.steering);
-        self.agent(|agent| agent.set_stick(Some(stick)));
+        let is_airborne = self.is_airborne(delta);
+        self.agent(|agent| {
+            agent.set_stick(Some(stick));
+            agent.set_airborne(is_airborne);
+        });
     }
 
-    /// Whether the first thing that `motion` would bump into is one to walk up to. It runs no script.
-    pub fn is_exempt(&self, agent: &Agent, motion: Vec2) -> bool {
-        let knee = agent.feet() + Vec3::Y * agent.settings().radius;
-        let steering = self.steering.borrow();
-        self.body()
-            .is_some_and(|body| steering.exemptions().lie_first(&body, knee, motion))
+    /// A body that is placed on the grid never is.
+    fn is_airborne(&self, delta: f32) -> bool {
+        let mut off_floor = self.time_off_floor.take();
+        let (body, is_placed) = (
+            self.body.borrow(),
+            self.options.borrow().drive_mode == DRIVE_GRID,
+        );
+        let Some(Body::D3(body)) = body.as_ref().filter(|_| !is_placed) else {
+            return false;
+        };
+        let is_airborne = off_floor.update(body, self.climb.get().is_some(), delta);
+        self.time_off_floor.set(off_floor);
+        is_airborne
+    }
+
+    /// Whether what the grid shows in the way of `motion` is something to walk up to or onto. It
+    /// runs no script.
+    pub fn is_exempt(&self, agent: &Agent, motion: Vec2, max_step: f32) -> bool {
+        let (feet, radius) = (agent.feet(), agent.settings().radius);
+        let (steering, is_placed) = (
+            self.steering.borrow(),
+            agent.settings().drive == Drive::Grid,
+        );
+        self.body().is_some_and(|body| {
+            steering
+                .exemptions()
+                .lie_first(&body, feet + Vec3::Y * radius, motion)
+                || !is_placed && leads_onto_lift(&body, feet, motion, (radius, max_step))
+        })
     }
 
     /// A script that hears of the move may free anything, so the body is looked up afresh.

@@ -11,6 +11,7 @@ use godot::prelude::*;
 use gridwalk::follow::{Agent, AgentId, Settings, State};
 use gridwalk::search::Query;
 
+use super::airborne::TimeOffFloor;
 use super::animation::Animator;
 use super::body::{Body, Pose};
 use super::body_size::BodySize;
@@ -39,8 +40,8 @@ impl ChangedFollowers {
         followers
     }
 
-    pub fn any(&self, test: impl Fn(&Rc<Follower>) -> bool) -> bool {
-        self.0.borrow().iter().any(test)
+    pub fn list(&self) -> Vec<Rc<Follower>> {
+        self.0.borrow().clone()
     }
 }
 
@@ -57,6 +58,7 @@ pub struct Follower {
     /// As read at the start of this tick.
     pub(super) pose: Cell<Option<Pose>>,
     pub(super) climb: Cell<Option<Climb>>,
+    pub(super) time_off_floor: Cell<TimeOffFloor>,
     /// Physics on its own thread learns of a new body only in the next tick.
     pub(super) awaits_physics: Cell<bool>,
     /// What the body's `velocity` was set to, while it is placed and not slid.
@@ -96,6 +98,7 @@ impl Follower {
             size: Cell::default(),
             pose: Cell::default(),
             climb: Cell::default(),
+            time_off_floor: Cell::default(),
             awaits_physics: Cell::default(),
             placed_velocity: Cell::default(),
             driven_body: Cell::default(),

@@ -1,6 +1,7 @@
 //! What a follower node holds and does, in either dimension: it shows its body to its agent in the
 //! core, and moves the body as the agent says.
 
+mod airborne;
 mod animation;
 mod body;
 mod body_size;

@@ -2,15 +2,20 @@
 
 mod exemptions;
 mod inputs;
+mod lifts;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use glam::Vec2;
+use godot::classes::{Control, Engine};
 use godot::prelude::*;
 use gridwalk::steer;
 
 use super::options::Held;
 use exemptions::Exemptions;
+pub(super) use exemptions::leads_onto_lift;
+
+const UNREADABLE_JOYSTICK: &str = "Nothing can be read from the follower's Joystick: it has no Vector2 named output, and names no input action that exists. Assign a TouchJoystick, or give the stick its four actions.";
 
 /// The public fields are the follower's properties of the same names.
 #[derive(Default)]
@@ -31,6 +36,7 @@ pub struct SteerInput {
     exceptions: Vec<InstanceId>,
     /// From the first call of `steer()` on.
     held: Option<Vec2>,
+    has_warned: Cell<bool>,
 }
 
 impl SteerInput {
@@ -78,6 +84,17 @@ impl SteerInput {
         self.exceptions.extend(excepted.then_some(node));
     }
 
+    /// That may run a script, as [`Self::read`] does.
+    pub fn warning(input: &RefCell<Self>) -> Option<&'static str> {
+        let joystick = input.borrow().joystick.get::<Control>()?;
+        // The editor runs no script of the game, and does not have its actions.
+        let names_action =
+            || joystick.get("action_left").booleanize() || joystick.get("action_up").booleanize();
+        let is_unknown = Engine::singleton().is_editor_hint()
+            && (joystick.get_script().is_some() || names_action());
+        (!is_unknown && inputs::read_joystick(&joystick).is_none()).then_some(UNREADABLE_JOYSTICK)
+    }
+
     pub fn assist(&self) -> steer::Settings {
         steer::Settings {
             look_ahead: self.look_ahead,
@@ -99,12 +116,16 @@ impl SteerInput {
     /// The stick along the world's x and z. An on-screen one may run a script, so `input` is not
     /// borrowed while that is read.
     pub fn read(input: &RefCell<Self>) -> Vec2 {
-        let joystick = input.borrow().joystick.get();
-        let joystick = joystick.map_or(Vec2::ZERO, |joystick| inputs::read_joystick(&joystick));
+        let joystick = input.borrow().joystick.get::<Control>();
+        let tilt = joystick.as_ref().map(inputs::read_joystick);
+        let joystick = joystick.filter(Gd::is_instance_valid);
+        if tilt == Some(None) && joystick.is_some() && !input.borrow().has_warned.replace(true) {
+            godot_warn!("Gridwalk: {UNREADABLE_JOYSTICK}");
+        }
         let input = input.borrow();
-        let mut sticks = [input.held.unwrap_or_default(), joystick].into_iter();
+        let mut sticks = [input.held, tilt.flatten()].into_iter().flatten();
         let stick = sticks.find(|&stick| stick != Vec2::ZERO);
-        match stick.unwrap_or_else(|| inputs::read_actions(input.actions())) {
+        match stick.unwrap_or_else(|| inputs::read_actions(input.actions(), joystick.as_deref())) {
             Vec2::ZERO => Vec2::ZERO,
             stick => inputs::screen_right(input.camera).rotate(stick),
         }

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use super::body::Body;
 use super::follower::Follower;
 use super::options::SOURCE_GRID;
+use super::steering::SteerInput;
 
 impl Follower {
     pub fn warnings(&self) -> PackedStringArray {
@@ -26,6 +27,7 @@ impl Follower {
         if self.options.borrow().path_source == SOURCE_GRID {
             warnings.extend(self.grid_warning(&node));
         }
+        warnings.extend(SteerInput::warning(&self.steering).map(String::from));
         // The editor's own input map does not hold the project's actions.
         let is_known = |action: &StringName| {
             action.is_empty()

@@ -33,6 +33,8 @@ pub struct Source {
     pub place: Spatial,
     pub touch: Touch,
     pub is_obstacle: bool,
+    /// Whether its collider is checked in every tick, for changes that nothing reports.
+    pub is_polled: bool,
     pub look: Box<dyn Fn() -> Look>,
     pub read_shape: fn(&Placement) -> Option<Shape>,
 }

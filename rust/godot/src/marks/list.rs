@@ -42,7 +42,7 @@ pub struct Marks {
     pub(super) entries: BTreeMap<u64, MarkEntry>,
     pub(super) revision: u64,
     pub obstacles: Rc<Obstacles>,
-    /// One for each obstacle. Areas and links say when they change.
+    /// Of those that are polled.
     glances: BTreeMap<u64, Glance>,
     touched: Touched,
     /// The old ones go when the next comes.
@@ -74,6 +74,8 @@ impl Marks {
     pub fn add(&mut self, key: u64, source: Source) {
         if source.is_obstacle {
             self.obstacles.add(source.place.id());
+        }
+        if source.is_polled {
             self.glances.insert(key, glance_at(&source.place.to_node()));
         }
         source.touch.set_list(Some((key, self.touched.clone())));
@@ -82,7 +84,8 @@ impl Marks {
 
     pub fn remove(&mut self, key: u64) -> Option<Source> {
         let source = self.entries.remove(&key)?.source;
-        if self.glances.remove(&key).is_some() {
+        self.glances.remove(&key);
+        if source.is_obstacle {
             self.obstacles.remove(source.place.id());
         }
         source.touch.set_list(None);

@@ -31,6 +31,7 @@ pub fn enter_tree<P: Physics>(node: Gd<Node>, touch: Touch, look: impl Fn() -> L
             place,
             touch,
             is_obstacle: false,
+            is_polled: false,
             look,
             read_shape,
         },

@@ -14,6 +14,7 @@ mod grid_handle;
 mod grid_properties;
 mod link;
 mod mark_class;
+mod move_watch;
 mod obstacle;
 mod optional_query;
 mod path_methods;

@@ -1,12 +1,13 @@
 use std::cell::RefCell;
 
-use godot::classes::CsgShape3D;
 use godot::classes::notify::NodeNotification;
+use godot::classes::{CsgShape3D, Engine};
 use godot::prelude::*;
 use gridwalk::bake::Collider;
 use gridwalk::grid::Effect;
 
 use super::mark_class::exit_tree;
+use super::move_watch::MoveWatch;
 use crate::marks::{Look, Source, Touch, key};
 use crate::physics::{CsgReader, Physics, Physics2D, Physics3D, Placement, carves};
 use crate::scene::Scenes;
@@ -24,12 +25,20 @@ pub struct GridObstacle {
     base: Base<Node>,
     parent: Option<Gd<Node>>,
     touch: Touch,
+    move_watch: Option<MoveWatch>,
 
     /// While off, the parent blocks nothing, and is still left out of bakes.
     #[export]
     #[var(set)]
     #[init(val = true)]
     enabled: bool,
+    /// Checks the parent's shapes and layer in every physics tick, as the engine reports no change
+    /// to them. Turn it off for crates and props that come in hundreds: they then cost nothing
+    /// while they stand still, and are read again when they move or `enabled` is set.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    watch_shapes: bool,
 }
 
 #[godot_api]
@@ -39,6 +48,16 @@ impl GridObstacle {
     fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
         self.touch.touch();
+    }
+
+    /// Sets `watch_shapes`.
+    #[func]
+    fn set_watch_shapes(&mut self, watch_shapes: bool) {
+        if std::mem::replace(&mut self.watch_shapes, watch_shapes) != watch_shapes
+            && self.base().is_inside_tree()
+        {
+            self.choose_watch_later();
+        }
     }
 }
 
@@ -70,10 +89,38 @@ impl GridObstacle {
             place,
             touch,
             is_obstacle: true,
+            is_polled: true,
             look,
             read_shape,
         };
         Scenes::get(&self.base()).add_mark(key(self.base().instance_id()), source);
+        if !self.watch_shapes {
+            self.choose_watch_later();
+        }
+    }
+
+    /// A parent takes no child while it enters the tree. Until then the obstacle is polled.
+    fn choose_watch_later(&self) {
+        let id = self.base().instance_id();
+        let choose = move |_: &[&Variant]| {
+            _ = Gd::<Self>::try_from_instance_id(id).map(Self::choose_watch);
+        };
+        Callable::from_sync_fn("choose_watch", choose).call_deferred(&[]);
+    }
+
+    fn choose_watch(mut this: Gd<Self>) -> Option<()> {
+        let (scenes, key) = (Scenes::existing()?, key(this.instance_id()));
+        // The editor must not change the scene that it shows.
+        let is_polled = this.bind().watch_shapes || Engine::singleton().is_editor_hint();
+        let source = Source {
+            is_polled,
+            ..scenes.remove_mark(key)?
+        };
+        let (place, touch) = (source.place.clone(), source.touch.clone());
+        scenes.add_mark(key, source);
+        let watch = (!is_polled).then(|| MoveWatch::new(&place, touch));
+        this.is_instance_valid()
+            .then(|| this.bind_mut().move_watch = watch)
     }
 
     fn collider(&self) -> Option<Gd<Node>> {
@@ -111,13 +158,14 @@ impl INode for GridObstacle {
                     self.enter::<Physics3D>(&parent);
                     self.enter::<Physics2D>(&parent);
                 }
-                let is_game = !godot::classes::Engine::singleton().is_editor_hint();
+                let is_game = !Engine::singleton().is_editor_hint();
                 if let Some(warning) = self.warning().filter(|_| is_game) {
                     godot_warn!("Gridwalk: {warning}");
                 }
             }
             NodeNotification::EXIT_TREE => exit_tree(self.base().instance_id()),
             NodeNotification::UNPARENTED => {
+                self.move_watch = None;
                 if let Some(parent) = self.parent.take().filter(Gd::is_instance_valid) {
                     hand_over::<Physics3D>(&parent);
                     hand_over::<Physics2D>(&parent);

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use gridwalk::avoid::Disc;
-use gridwalk::follow::{Agent, AgentId, PathSource};
+use gridwalk::follow::{AgentId, PathSource};
 use slotmap::SecondaryMap;
 
 use crate::follow::{Follower, Move};
@@ -120,7 +120,9 @@ impl GridFollowers {
             }
         });
         // Both may run scripts, so the grid is not held.
-        steered.iter().for_each(|follower| follower.read_stick());
+        steered
+            .iter()
+            .for_each(|follower| follower.read_stick(delta));
         let first = self
             .next_other_search
             .get()
@@ -135,8 +137,12 @@ impl GridFollowers {
 
     pub fn tick_world(&self, delta: f32) -> GridNews {
         let members = self.members.borrow();
-        let is_exempt = |id, agent: &Agent, motion| members[id].is_exempt(agent, motion);
-        self.grid.with(|grid| grid.tick(delta, is_exempt))
+        self.grid.with(|grid| {
+            let max_step = grid.world.grid.stature().step;
+            grid.tick(delta, |id, agent, motion| {
+                members[id].is_exempt(agent, motion, max_step)
+            })
+        })
     }
 
     /// Returns the followers that have signals to emit.

@@ -242,16 +242,20 @@ impl Scenes {
             let has_follower_left = |follower: &Rc<Follower>| {
                 follower.spatial_body().is_some_and(|body| has_left(&body))
             };
-            if grids.is_empty() && !scene.changed.any(has_follower_left) {
+            let mut changed = scene.changed.list();
+            changed.retain(has_follower_left);
+            if grids.is_empty() && changed.is_empty() {
                 continue;
             }
-            for follower in scene
-                .members()
+            let followers = [scene.members(), changed].concat();
+            for follower in followers
                 .iter()
                 .filter(|follower| has_follower_left(follower))
             {
-                self.remove_follower(follower);
-                self.add_follower(follower);
+                if scene.grid_of(follower).is_some() {
+                    self.remove_follower(follower);
+                    self.add_follower(follower);
+                }
             }
             let marks = scene.marks.borrow().keys_where(has_left);
             for key in marks {

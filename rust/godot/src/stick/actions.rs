@@ -1,7 +1,7 @@
 //! Presses input actions as a device would. `Input.action_press` never reaches `_input`, and
 //! `Input.action_release` would also let go of a key that is held down.
 
-use godot::classes::{InputEvent, InputEventAction, InputMap};
+use godot::classes::{Input, InputEvent, InputEventAction, InputMap};
 use godot::prelude::*;
 
 /// The engine keeps an action's state for each device, so each finger poses as its own, far above
@@ -68,9 +68,24 @@ impl PressedAction {
     }
 }
 
+/// `event`, if a stick sent it.
+pub fn action_from_stick(event: &Gd<InputEvent>) -> Option<Gd<InputEventAction>> {
+    let is_own = (FIRST_DEVICE..FIRST_DEVICE + DEVICES).contains(&event.get_device());
+    is_own.then(|| event.clone().try_cast().ok())?
+}
+
 /// Whether a stick sent `event` for one of the actions that also work menus.
 pub fn is_menu_action_from_stick(event: &Gd<InputEvent>) -> bool {
-    (FIRST_DEVICE..FIRST_DEVICE + DEVICES).contains(&event.get_device())
-        && (event.clone().try_cast::<InputEventAction>())
-            .is_ok_and(|event| event.get_action().begins_with("ui_"))
+    action_from_stick(event).is_some_and(|event| event.get_action().begins_with("ui_"))
+}
+
+/// Lets go of the actions that `click` has pressed, and returns the first.
+pub fn release_clicked_actions(click: &Gd<InputEvent>) -> Option<StringName> {
+    let (map, mut input) = (InputMap::singleton(), Input::singleton());
+    let is_clicked = |action: &StringName| map.event_is_action(click, action);
+    let clicked = Vec::from_iter(map.clone().get_actions().iter_shared().filter(is_clicked));
+    clicked
+        .iter()
+        .for_each(|action| input.action_release(action));
+    clicked.into_iter().next()
 }

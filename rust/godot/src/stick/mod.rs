@@ -7,6 +7,7 @@ mod options;
 mod pointer;
 mod registration;
 mod relay;
+mod screen_buttons;
 mod shared;
 
 use godot::classes::notify::ControlNotification;
@@ -16,6 +17,7 @@ use godot::register::info::PropertyInfo;
 
 use crate::refuse::may_touch;
 pub use registration::on_stage_init;
+pub use relay::GridwalkTouchRelay;
 use shared::{Joystick, Properties, StickState};
 
 type Texture = Option<Gd<Texture2D>>;

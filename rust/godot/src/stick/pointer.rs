@@ -7,6 +7,8 @@ use godot::prelude::*;
 
 /// Stands for the mouse where a finger's index is expected.
 pub const MOUSE: i32 = -2;
+/// iOS reports a canceled touch as a plain lift at this place of the window.
+const IOS_CANCEL: Vector2 = Vector2::new(-1.0, -1.0);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
@@ -52,6 +54,20 @@ impl Pointer {
             phase,
             position,
             emulated: event.get_device() == InputEvent::DEVICE_ID_EMULATION,
+        })
+    }
+
+    /// As [`Self::read`], for an event that is still in window pixels.
+    pub fn read_from_window(event: &Gd<InputEvent>) -> Option<Self> {
+        let pointer = Self::read(event)?;
+        let is_canceled = pointer.phase == Phase::Up && pointer.position == IOS_CANCEL;
+        Some(Self {
+            phase: if is_canceled {
+                Phase::Canceled
+            } else {
+                pointer.phase
+            },
+            ..pointer
         })
     }
 

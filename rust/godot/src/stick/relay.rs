@@ -1,5 +1,7 @@
 //! The part of the sticks' input handling that has to see the whole window.
 
+use std::collections::HashMap;
+
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{
@@ -9,8 +11,8 @@ use godot::classes::{
 use godot::global::{MouseButton, MouseButtonMask};
 use godot::prelude::*;
 
-use super::actions::is_menu_action_from_stick;
-use super::pointer::{Phase, Pointer};
+use super::actions::{action_from_stick, is_menu_action_from_stick};
+use super::pointer::{MOUSE, Phase, Pointer};
 
 const NAME: &str = "GridwalkTouchRelay";
 /// A place where letting go of a button does not click it.
@@ -31,6 +33,10 @@ pub struct GridwalkTouchRelay {
     sending: bool,
     watches: Vec<RelayWatch>,
     shielded: Vec<Gd<Control>>,
+    /// The fingers that are down, as far as it has heard.
+    fingers: Vec<i32>,
+    /// The actions that sticks hold, by name and device, with their strengths.
+    actions: HashMap<(StringName, i32), f32>,
 }
 
 struct RelayWatch {
@@ -53,12 +59,7 @@ impl INode for GridwalkTouchRelay {
                 }
             }
             Some(pointer) if !pointer.emulated && pointer.phase != Phase::Moved => {
-                let ended: Vec<_> = (this.bind_mut().watches)
-                    .extract_if(.., |watch| watch.finger == pointer.finger)
-                    .collect();
-                for watch in ended {
-                    (watch.on_end)(pointer.phase);
-                }
+                Self::end_watches(&mut this, Some(pointer.finger), pointer.phase);
             }
             None if is_menu_action_from_stick(&event) => this.bind_mut().shield_focus(&viewport),
             _ => {}
@@ -69,6 +70,7 @@ impl INode for GridwalkTouchRelay {
         use NodeNotification as N;
         if matches!(what, N::WM_WINDOW_FOCUS_OUT | N::APPLICATION_PAUSED) {
             self.mouse_is_spare = false;
+            self.fingers.clear();
             if self.borrower.take().is_some() {
                 self.run_deferred_gd(|mut this| Self::send(&mut this, Phase::Canceled, NOWHERE));
             }
@@ -92,10 +94,22 @@ impl GridwalkTouchRelay {
         let this = relay.clone();
         window.signals().window_input().connect(move |event| {
             if this.is_instance_valid() {
-                Self::lend_mouse(this.clone(), &event);
+                Self::hear_window(this.clone(), &event);
             }
         });
         Some(relay)
+    }
+
+    /// The greatest strength with which a stick in the window of `node` holds `action`.
+    pub fn strength_from_sticks(node: &Node, action: &StringName) -> f32 {
+        let relay = node
+            .get_window()
+            .and_then(|window| window.try_get_node_as::<Self>(NAME));
+        relay.map_or(0.0, |relay| {
+            let relay = relay.bind();
+            let held = relay.actions.iter().filter(|((name, _), _)| name == action);
+            held.fold(0.0, |most, (_, &strength)| strength.max(most))
+        })
     }
 
     /// Says that the engine's mouse went down on a stick.
@@ -106,6 +120,7 @@ impl GridwalkTouchRelay {
     /// Calls `on_end` when `finger` lifts, is canceled, or lands again with no lift reported.
     pub fn watch(&mut self, finger: i32, on_end: impl Fn(Phase) + 'static) {
         self.watches.retain(|watch| watch.finger != finger);
+        self.note_finger(finger, true);
         let on_end = Box::new(on_end);
         self.watches.push(RelayWatch { finger, on_end });
     }
@@ -141,9 +156,54 @@ impl GridwalkTouchRelay {
         self.shielded.push(control);
     }
 
-    fn lend_mouse(mut this: Gd<Self>, event: &Gd<InputEvent>) {
-        let touch = Pointer::read(event).filter(|touch| !touch.emulated && touch.finger >= 0);
-        let (Some(touch), Some(window)) = (touch, this.get_window()) else {
+    fn note_finger(&mut self, finger: i32, is_down: bool) {
+        self.fingers.retain(|&other| other != finger);
+        self.fingers.extend(is_down.then_some(finger));
+    }
+
+    /// Those of `finger`, or all.
+    fn end_watches(this: &mut Gd<Self>, finger: Option<i32>, phase: Phase) {
+        let is_meant = |watch: &mut RelayWatch| finger.is_none_or(|finger| watch.finger == finger);
+        let ended: Vec<_> = this.bind_mut().watches.extract_if(.., is_meant).collect();
+        for watch in ended {
+            (watch.on_end)(phase);
+        }
+    }
+
+    /// `event` is as the system sent it, in window pixels.
+    fn hear_window(mut this: Gd<Self>, event: &Gd<InputEvent>) {
+        if let Some(action) = action_from_stick(event) {
+            let (key, actions) = (
+                (action.get_action(), action.get_device()),
+                &mut this.bind_mut().actions,
+            );
+            match action.is_pressed() {
+                true => actions.insert(key, action.get_strength()),
+                false => actions.remove(&key),
+            };
+        }
+        let Some(mut touch) = Pointer::read_from_window(event)
+            .filter(|touch| !touch.emulated && touch.finger != MOUSE)
+        else {
+            return;
+        };
+        if touch.phase == Phase::Canceled {
+            // iOS renumbers the fingers at a cancel, so one that names none may mean any.
+            let named = Some(touch.finger).filter(|finger| this.bind().fingers.contains(finger));
+            touch.finger = named.or(this.bind().borrower).unwrap_or(touch.finger);
+            Self::end_watches(&mut this, named, Phase::Canceled);
+        }
+        if this.is_instance_valid() {
+            this.bind_mut().note_finger(
+                touch.finger,
+                matches!(touch.phase, Phase::Down | Phase::Moved),
+            );
+            Self::lend_mouse(this, touch);
+        }
+    }
+
+    fn lend_mouse(mut this: Gd<Self>, touch: Pointer) {
+        let Some(window) = this.get_window() else {
             return;
         };
         let (spare, borrower) = (this.bind().mouse_is_spare, this.bind().borrower);

@@ -2,16 +2,22 @@
 
 use glam::{Vec2, vec2};
 use godot::classes::notify::ControlNotification;
-use godot::classes::{Control, Curve, DisplayServer, Engine, Input, InputMap, Os, Texture2D};
+use godot::classes::{
+    Control, Curve, DisplayServer, Engine, Input, InputEvent, InputMap, Os, Texture2D,
+};
 use godot::obj::{Bounds, WithBaseField, bounds};
 use godot::prelude::*;
 use gridwalk::stick::{Mode, Settings, Snap, Stick, StickEvent, action_strengths, keep_inside};
 
-use super::actions::HeldActions;
+use super::actions::{HeldActions, release_clicked_actions};
 use super::draw::{DrawnDisc, StickPicture};
-use super::pointer::{Phase, Pointer};
+use super::pointer::{MOUSE, Phase, Pointer};
 use super::relay::GridwalkTouchRelay;
+use super::screen_buttons::is_on_pressed_button;
 use crate::refuse::may_touch;
+
+/// Seconds between two looks at the safe area. Turning a phone over moves it, and sends no resize.
+const SAFE_AREA_INTERVAL: f32 = 0.25;
 
 #[derive(Default)]
 pub struct StickState {
@@ -19,6 +25,11 @@ pub struct StickState {
     actions: HeldActions,
     listening: bool,
     warned_of_actions: bool,
+    warned_of_clicks: bool,
+    /// Where the base rested when it was last drawn.
+    drawn_rest: Vector2,
+    /// Seconds since that was checked.
+    since_rest_check: f32,
 }
 
 /// A copy of the node's properties.
@@ -58,6 +69,10 @@ fn to_core(vector: Vector2) -> Vec2 {
     vec2(vector.x, vector.y)
 }
 
+fn is_mobile() -> bool {
+    Os::singleton().has_feature("mobile")
+}
+
 impl Properties {
     /// The centre of the base while nobody holds it.
     pub fn rest(&self, control: &Control) -> Vector2 {
@@ -75,7 +90,7 @@ impl Properties {
         }
         let area = if self.safe_area_override.has_area() {
             self.safe_area_override
-        } else if Os::singleton().has_feature("mobile") {
+        } else if is_mobile() {
             let display = DisplayServer::singleton();
             let mut area = display.get_display_safe_area();
             area.position -= display.window_get_position();
@@ -144,6 +159,7 @@ pub fn notified<T: Joystick>(node: Gd<T>, what: ControlNotification) {
         N::INTERNAL_PROCESS => {
             // A thumb does not slow down with the game.
             let delta = control.get_process_delta_time() / Engine::singleton().get_time_scale();
+            follow_safe_area(node.clone(), delta as f32);
             change(node, |stick, settings| {
                 stick.advance(delta as f32, settings.smooth_time);
                 Vec::new()
@@ -151,12 +167,29 @@ pub fn notified<T: Joystick>(node: Gd<T>, what: ControlNotification) {
         }
         N::TRANSFORM_CHANGED | N::WM_SIZE_CHANGED => control.queue_redraw(),
         N::VISIBILITY_CHANGED if control.is_visible_in_tree() => {}
+        N::EXIT_TREE if node.clone().bind_mut().state().stick.finger().is_some() => {
+            cancel(node);
+            // Or its releases would wait a frame, and undo what the next scene's stick has pressed.
+            Input::singleton().call_deferred("flush_buffered_events", &[]);
+        }
         _ => cancel(node),
     }
 }
 
 pub fn cancel<T: Joystick>(node: Gd<T>) {
     change(node, |stick, _| stick.cancel());
+}
+
+fn follow_safe_area<T: Joystick>(mut node: Gd<T>, delta: f32) {
+    let mut control = node.clone().upcast::<Control>();
+    let mut bound = node.bind_mut();
+    bound.state().since_rest_check += delta;
+    if bound.state().since_rest_check >= SAFE_AREA_INTERVAL {
+        bound.state().since_rest_check = 0.0;
+        if bound.properties().rest(&control) != bound.state().drawn_rest {
+            control.queue_redraw();
+        }
+    }
 }
 
 fn listen<T: Joystick>(mut node: Gd<T>) {
@@ -166,11 +199,27 @@ fn listen<T: Joystick>(mut node: Gd<T>) {
     }
     let mut control = node.clone().upcast::<Control>();
     control.set_notify_transform(true);
+    control.set_process_internal(is_mobile());
     control.signals().gui_input().connect(move |event| {
         if let Some(pointer) = Pointer::read(&event) {
+            if (pointer.finger, pointer.phase) == (MOUSE, Phase::Down) {
+                take_click(node.clone(), &event, pointer.emulated);
+            }
             point(node.clone(), pointer);
         }
     });
+}
+
+/// The engine has pressed the click's actions before any node hears of it. They can be let go of,
+/// but that they were just pressed cannot be undone.
+fn take_click<T: Joystick>(mut node: Gd<T>, click: &Gd<InputEvent>, is_from_finger: bool) {
+    if let Some(action) = release_clicked_actions(click).filter(|_| is_from_finger)
+        && !std::mem::replace(&mut node.bind_mut().state().warned_of_clicks, true)
+    {
+        godot_warn!(
+            "Gridwalk: joystick: a finger that lands on the stick also clicks, which presses \"{action}\" for one frame. Bind its mouse button to Device 0 in place of All Devices, or turn off the project setting input_devices/pointing/emulate_mouse_from_touch."
+        );
+    }
 }
 
 fn point<T: Joystick>(node: Gd<T>, pointer: Pointer) {
@@ -194,7 +243,10 @@ fn press<T: Joystick>(mut node: Gd<T>, pointer: Pointer) {
     let properties = node.bind().properties();
     let held = node.bind_mut().state().stick.finger().is_some();
     // A child that passes its input on can bring a touch from outside.
-    if held || !properties.catches(&control, pointer.position) {
+    if held
+        || !properties.catches(&control, pointer.position)
+        || is_on_pressed_button(&control, pointer.position)
+    {
         return;
     }
     warn_of_unknown_actions(node.bind_mut().state(), &properties);
@@ -264,7 +316,7 @@ fn change<T: Joystick>(
     drop(bound);
 
     if looks_different {
-        control.set_process_internal(finger.is_some());
+        control.set_process_internal(finger.is_some() || is_mobile());
         control.queue_redraw();
     }
     for event in action_events {
@@ -316,6 +368,7 @@ fn draw<T: Joystick>(mut node: Gd<T>) {
     let mut control = node.clone().upcast::<Control>();
     let properties = node.bind().properties();
     let stick = node.bind_mut().state().stick.clone();
+    node.bind_mut().state().drawn_rest = properties.rest(&control);
     let pressed = stick.finger().is_some();
     let waiting = properties.only_when_touched && !pressed && !Engine::singleton().is_editor_hint();
     if waiting || properties.is_switched_off() {

@@ -75,6 +75,7 @@ func test_a_grid_follows_its_viewport_into_another_world():
 	grid.region = Rect2i(0, 0, 16, 16)
 	viewport.add_child(grid)
 	var walker := add_walker(2, 5, 0.3, viewport)
+	await frames(1)
 	add_child(viewport)
 	if is_2d():
 		viewport.world_2d = World2D.new()
@@ -130,3 +131,23 @@ func test_a_follower_moves_to_a_grid_that_comes_under_it_among_many():
 		walker.move_to(point(15, 15))
 	for walker in walkers:
 		await arrives(walker, 15, 15)
+
+
+func test_an_obstacle_that_does_not_watch_its_shapes_still_follows_every_move():
+	build_open()
+	var crate := add_block(Vector3(5, 1, 5), Vector3(2, 2, 2))
+	var obstacle := GridObstacle.new()
+	obstacle.watch_shapes = false
+	crate.add_child(obstacle)
+	for x in [9, 13, 5]:
+		await ticks(5)
+		crate.position = point(x, 5)
+		await ticks()
+		check(not grid.is_walkable(point(x, 5)) and grid.is_walkable(point(x - 4, 5)), str(x))
+	crate.get_child(0).disabled = true
+	await ticks(5)
+	check(not grid.is_walkable(point(5, 5)), "it is not read while it stands still")
+	obstacle.watch_shapes = true
+	await ticks(3)
+	check(grid.is_walkable(point(5, 5)))
+	check_eq(crate.get_child_count(true), 2, "nothing is left under the body")

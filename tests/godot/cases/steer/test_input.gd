@@ -140,3 +140,44 @@ func test_it_steers_with_no_grid_and_after_the_stick_is_freed():
 	let_go()
 	stick.free()
 	check_near(await run(20), Vector2.ZERO)
+
+
+func test_a_stick_that_only_presses_actions_steers_at_a_light_tilt():
+	await start()
+	follower.joystick = ActionsOnly.new()
+	add_child(follower.joystick)
+	Input.action_press("ui_right", 0.15)
+	check_near(await run(15), Vector2(0.15, 0) * SPEED, 0.01)
+	Input.action_release("ui_right")
+	Hand.pad(JOY_AXIS_LEFT_X, 0.15)
+	check_near(await run(15), Vector2.ZERO, 0.01, "a gamepad that drifts keeps its dead zone")
+	Hand.pad(JOY_AXIS_LEFT_X, 0.0)
+
+
+func test_a_joystick_that_gives_nothing_is_warned_of_once():
+	await start()
+	check_eq(follower.get_setup_warnings().size(), 0)
+	expect_warning("Nothing can be read")
+	follower.joystick = Control.new()
+	add_child(follower.joystick)
+	await run(5)
+	check("Nothing can be read" in follower.get_setup_warnings()[0])
+
+
+func test_an_aiming_stick_does_not_walk_the_player_but_keys_still_do():
+	await start()
+	_use_actions()
+	follower.joystick = stick
+	var aim := TouchJoystick.new()
+	aim.position = Vector2(THUMB.x * 2, 0)
+	aim.size = THUMB * 2
+	stick.add_sibling(aim)
+	Hand.down(1, aim.position + THUMB)
+	Hand.drag(1, aim.position + THUMB + Vector2(30, -30))
+	check_near(await run(15), Vector2.ZERO)
+	Hand.key(KEY_RIGHT, true)
+	check_near(await run(15), Vector2(SPEED, 0), 0.01, "with a key")
+	Hand.key(KEY_RIGHT, false)
+	follower.joystick = null
+	check((await run(15)).length() > 1, "a follower with no stick of its own takes any")
+	Hand.up(1)

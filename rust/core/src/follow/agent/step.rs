@@ -49,6 +49,7 @@ impl Agent {
             return;
         };
         let (has_order, is_exempt) = (self.goal().is_some(), |motion| is_exempt(self, motion));
+        let grid = Some(grid).filter(|grid| grid.is_baked() && !self.is_airborne);
         let velocity = held.velocity(grid, situation!(self), has_order, delta, is_exempt);
         self.stick = Some(held);
         self.steer(velocity);

@@ -8,6 +8,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use super::lifts::distance_to_lift;
 use crate::follow::body::Body;
 use crate::space::{to_2d, to_3d};
 
@@ -47,6 +48,20 @@ impl Exemptions<'_> {
         let mut lineage = std::iter::successors(node, |node| node.get_parent());
         layers & self.layers != 0 || lineage.any(|node| self.nodes.contains(&node.instance_id()))
     }
+}
+
+/// Whether the way from `feet` leads onto a lift that lies level with the floor, with no wall
+/// before it. `size` is the body's radius and the highest step that it takes.
+pub fn leads_onto_lift(body: &Body, feet: Vec3, motion: Vec2, size: (f32, f32)) -> bool {
+    let (Body::D3(body), motion) = (body, Vec3::new(motion.x, 0.0, motion.y)) else {
+        return false;
+    };
+    let is_lift = |(collider, _): ColliderHit| {
+        collider.is_some_and(|collider| collider.is_class("AnimatableBody3D"))
+    };
+    distance_to_lift(body, to_3d(feet), to_3d(motion), size).is_some_and(|distance| {
+        sweep_3d(body.clone(), motion.clamp_length_max(distance)).is_none_or(is_lift)
+    })
 }
 
 fn read_ray(found: VarDictionary, layers_of: impl Fn(Rid) -> u32) -> Option<ColliderHit> {
