@@ -8,43 +8,38 @@ on:
 permissions:
   contents: read
 
+env:
+  # As in test.yml.
+  RUSTUP_TOOLCHAIN: 1.95.0
+
 jobs:
+  test:
+    uses: ./.github/workflows/test.yml
+
   build:
+    needs: test
     strategy:
       fail-fast: false
       matrix:
         include:
-          # An old Ubuntu, because players need a glibc at least as new as the builder's.
           - platform: linux
-            os: ubuntu-22.04
-            targets: x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu
+            os: ubuntu-24.04
           # This image has an NDK, and ANDROID_NDK_HOME set.
           - platform: android
             os: ubuntu-24.04
-            targets: aarch64-linux-android armv7-linux-androideabi x86_64-linux-android
           - platform: windows
-            os: windows-2022
-            targets: x86_64-pc-windows-msvc
+            os: windows-2025
           - platform: macos
             os: macos-15
-            targets: aarch64-apple-darwin x86_64-apple-darwin
           - platform: ios
             os: macos-15
-            targets: aarch64-apple-ios
     name: ${{ matrix.platform }}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - name: Install Rust
-        run: |
-          rustup update stable --no-self-update
-          rustup target add ${{ matrix.targets }}
-      - name: Install the ARM64 linker
-        if: matrix.platform == 'linux'
-        run: |
-          sudo apt-get update
-          sudo apt-get install -y gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+        shell: bash
       - run: cargo xtask package --platform ${{ matrix.platform }}
       - uses: actions/upload-artifact@v4
         with:
@@ -59,8 +54,9 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable --no-self-update
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+        shell: bash
       - uses: actions/download-artifact@v4
         with:
           pattern: part-*

@@ -4,3 +4,6 @@
 //! optimised for size, the core's loops would lose their vector instructions.
 
 extern crate gridwalk_godot;
+
+#[cfg(target_os = "android")]
+mod stay_loaded;

@@ -13,9 +13,9 @@ xflags::xflags! {
         /// Builds the optimised library into addons/gridwalk.
         cmd build {
             /// Builds the library that ships for linux, linux-x86_64, linux-arm64, windows, macos,
-            /// android, android-arm64, android-arm32, android-x86_64 or ios.
+            /// android, android-arm64, android-arm32, android-x86_64, ios or ios-simulator.
             repeated --platform name: String
-            /// Compiles the standard library from rust-src for targets that are not installed.
+            /// Compiles the standard library from rust-src for missing targets, and does not ask rustup.
             optional --build-std
         }
 
@@ -29,13 +29,13 @@ xflags::xflags! {
             optional --no-build
             /// Fails if any platform is left out.
             optional --complete
-            /// Compiles the standard library from rust-src for targets that are not installed.
+            /// Compiles the standard library from rust-src for missing targets, and does not ask rustup.
             optional --build-std
         }
 
         /// Checks that what ships works: zip, clone, crate and mobile, or the ones named.
         cmd check {
-            /// One of zip, clone, crate, mobile, arm64 (tests under qemu) and windows (MinGW).
+            /// One of zip, clone, crate, mobile, exit, apple, arm64 (tests under qemu) and windows (Wine).
             repeated name: String
         }
 

@@ -98,11 +98,18 @@ impl<'a> Project<'a> {
         }
         files::remove(&stamp)?;
         list_extension(&self.dir)?;
+        self.import_without_addon()?;
+        files::write(&stamp, fingerprint)
+    }
+
+    /// Imports what is there, and does not tell the engine of the extension.
+    pub fn import_without_addon(&self) -> Result<()> {
         let mut godot = self.godot();
         godot.args(["--headless", "--import"]);
-        let lines = process::capture(godot, TOOL_LIMIT)?;
-        log::ensure_clean("importing the project", &lines)?;
-        files::write(&stamp, fingerprint)
+        log::ensure_clean(
+            "importing the project",
+            &process::capture(godot, TOOL_LIMIT)?,
+        )
     }
 
     fn import_fingerprint(&self) -> Result<Vec<u8>> {

@@ -8,7 +8,7 @@ const ANDROID := {
 	"armeabi-v7a": "android/libgridwalk.arm32.so",
 	"x86_64": "android/libgridwalk.x86_64.so",
 }
-const IOS := "ios/gridwalk.framework"
+const IOS := "ios/gridwalk.xcframework"
 
 
 ## Asks for the libraries while an export is under way, as the platforms' exporters do.

@@ -4,6 +4,7 @@ extends TestCase
 
 const TIME_LIMIT := 240
 const Classes := preload("classes.gd")
+const HelpPage := preload("../install/help_page.gd")
 const MANIFEST := "res://addons/gridwalk/gridwalk.gdextension"
 const NO_HELP := "There is currently no description"
 ## Past this many, a class's properties need groups.
@@ -13,13 +14,13 @@ const MOST_UNGROUPED := 8
 func test_every_member_has_help():
 	check("AStarGrid" in Classes.public() and "PathFollower2D" in Classes.public())
 	for type in Classes.public():
-		var page := await _help_page(type)
+		var page := await HelpPage.text_of(self, type)
 		for gap in _gaps(type, page):
 			check(false, "%s has no help for %s" % [type, gap])
 
 
 func test_missing_help_is_noticed():
-	var page := await _help_page("GridQuery")
+	var page := await HelpPage.text_of(self, "GridQuery")
 	check_eq(_gaps("GridQuery", page), [])
 	var taut := "Pulls the line taut, so that it turns only at corners, as near to them as the"
 	taut += " radius allows."
@@ -31,7 +32,7 @@ func test_missing_help_is_noticed():
 	script.store_string("class_name Undocumented\n## Documented.\n\nsignal rung\nvar pitch := 1\n")
 	script.close()
 	EditorInterface.get_script_editor().update_docs_from_script(load("res://undocumented.gd"))
-	check_eq((await _help_page("Undocumented")).count(NO_HELP), 2)
+	check_eq((await HelpPage.text_of(self, "Undocumented")).count(NO_HELP), 2)
 
 
 func test_every_class_has_an_icon():
@@ -61,22 +62,6 @@ func test_the_inspector_has_groups_ranges_and_pickers():
 			elif property.type in [TYPE_INT, TYPE_FLOAT]:
 				check(property.hint != PROPERTY_HINT_NONE, what + " has a range or a list")
 		check(ungrouped <= MOST_UNGROUPED, "%s has %d ungrouped properties" % [type, ungrouped])
-
-
-func _help_page(type: String) -> String:
-	var editor := EditorInterface.get_script_editor()
-	editor.goto_help("class_name:" + type)
-	for _attempt in 600:
-		await frames(1)
-		for help in editor.find_children("*", "EditorHelp", true, false):
-			var text: String = (
-				help.find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
-			)
-			text = text.replace("\u00a0", " ")
-			if text.get_slice("\n", 0).strip_edges().ends_with(" " + type):
-				return text
-	check(false, "the help of %s opens" % type)
-	return ""
 
 
 ## The members that a help page leaves out or says nothing of.

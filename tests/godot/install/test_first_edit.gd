@@ -2,7 +2,14 @@
 extends TestCase
 ## A new user's first minute in the editor, after unpacking the addon.
 
+const NEEDS_DISPLAY := true
+const HelpPage := preload("help_page.gd")
 const SCENE := "res://first_scene.tscn"
+
+
+func test_the_help_is_there_on_the_first_launch():
+	await get_tree().create_timer(3.0).timeout
+	check("Walks to" in await HelpPage.text_of(self, "PathFollower"))
 
 
 func test_the_nodes_can_be_placed_saved_and_reopened():

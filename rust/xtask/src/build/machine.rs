@@ -5,12 +5,11 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
-use super::apple;
 use super::platform::{Platform, System};
+use super::zig::Zig;
+use super::{android, apple};
 use crate::{files, process};
 
-/// Android 5, which is Godot 4.4's minimum.
-const ANDROID_API: u32 = 21;
 const NDK_VERSION: &str = "28.1.13356709";
 
 pub struct Machine {
@@ -19,7 +18,7 @@ pub struct Machine {
     pub search_path: Vec<PathBuf>,
     /// Best first.
     pub ndks: Vec<PathBuf>,
-    /// Whether a target that is not installed may be compiled from rust-src.
+    /// Whether a target that is not installed is compiled from rust-src, with no try at rustup.
     pub build_std: bool,
 }
 
@@ -27,9 +26,49 @@ pub struct Machine {
 #[derive(Debug)]
 pub struct Recipe {
     pub target: String,
-    pub builds_std: bool,
-    /// For the last crate alone, so that they never force the dependencies to be rebuilt.
-    pub rustc_flags: Vec<String>,
+    pub linker: Linker,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Linker {
+    /// Whichever Rust uses on this machine.
+    Own,
+    MinGw(PathBuf),
+    /// Its clang.
+    Ndk(PathBuf),
+    OldGlibc,
+    AndroidStubs,
+    /// Shows that the library links, but not that Apple's systems have its symbols.
+    AppleStubs,
+}
+
+impl Recipe {
+    /// For the last crate alone, so that they never force the dependencies to be rebuilt. It
+    /// fetches what they need.
+    pub fn rustc_flags(&self, platform: &Platform) -> Result<Vec<String>> {
+        let (target, with) = (&self.target, |program: &Path| {
+            format!("-Clinker={}", program.display())
+        });
+        let mut flags = match &self.linker {
+            Linker::Own => Vec::new(),
+            Linker::MinGw(gcc) => vec![with(gcc)],
+            Linker::Ndk(clang) => vec![
+                with(clang),
+                format!("-Clink-arg={}", android::clang_target(target)),
+            ],
+            Linker::OldGlibc => Zig::get()?.linux_flags(target)?,
+            Linker::AndroidStubs => android::stub_flags(target)?,
+            Linker::AppleStubs => apple::stub_flags(target)?,
+        };
+        let is_direct = matches!(self.linker, Linker::AndroidStubs | Linker::AppleStubs);
+        let prefix = if is_direct { "" } else { "-Wl," };
+        flags.extend(
+            link_options(platform)
+                .iter()
+                .map(|option| format!("-Clink-arg={prefix}{option}")),
+        );
+        Ok(flags)
+    }
 }
 
 pub fn rustc() -> Command {
@@ -47,104 +86,55 @@ impl Machine {
         })
     }
 
-    pub fn rust_source(&self) -> PathBuf {
-        self.sysroot.join("lib/rustlib/src/rust/library")
-    }
-
-    /// The error names everything that is missing, not just the first thing.
+    /// The error says what to install, where `Recipe` cannot fetch it.
     pub fn recipes(&self, platform: &Platform) -> Result<Vec<Recipe>> {
-        if platform.is_apple() && !self.host.contains("apple") {
-            bail!(
-                "it needs a Mac with Xcode: there, run `cargo xtask package --platform {}` and pass the zip to --merge",
-                platform.name
-            );
-        }
-        let mut recipes = Vec::new();
-        let mut missing = Vec::new();
-        for &target in platform.targets {
-            let is_native_windows =
-                platform.system == System::Windows && self.host.starts_with("x86_64-pc-windows");
+        let is_native_windows =
+            platform.system == System::Windows && self.host.starts_with("x86_64-pc-windows");
+        let recipe = |&target: &&str| {
             let target = if is_native_windows {
                 &self.host
             } else {
                 target
             };
-            match (self.must_build_std(target), self.linker(platform, target)) {
-                (Ok(builds_std), Ok(mut rustc_flags)) => {
-                    rustc_flags.extend(link_flags(platform));
-                    recipes.push(Recipe {
-                        target: target.to_owned(),
-                        builds_std,
-                        rustc_flags,
-                    });
-                }
-                (std, linker) => missing.extend(
-                    [std.err(), linker.err()]
-                        .iter()
-                        .flatten()
-                        .map(ToString::to_string),
-                ),
-            }
-        }
-        missing.sort();
-        missing.dedup();
-        anyhow::ensure!(missing.is_empty(), "{}", missing.join("; "));
-        Ok(recipes)
+            Ok(Recipe {
+                target: target.to_owned(),
+                linker: self.linker(platform, target)?,
+            })
+        };
+        platform.targets.iter().map(recipe).collect()
     }
 
-    pub fn must_build_std(&self, target: &str) -> Result<bool> {
-        if self
-            .sysroot
-            .join("lib/rustlib")
-            .join(target)
-            .join("lib")
-            .is_dir()
-        {
-            Ok(false)
-        } else if self.build_std && self.rust_source().is_dir() {
-            Ok(true)
-        } else {
-            bail!("Rust's target is missing: `rustup target add {target}`")
-        }
-    }
-
-    fn linker(&self, platform: &Platform, target: &str) -> Result<Vec<String>> {
-        let gcc = |prefix: &str, package: &str| {
-            let found = process::find_program(&format!("{prefix}-gcc"), &self.search_path);
-            let advice = if self.host.contains("apple") {
-                "brew install mingw-w64".to_owned()
-            } else {
-                format!("sudo apt-get install {package}")
-            };
-            let found =
-                found.with_context(|| format!("the linker {prefix}-gcc is missing: `{advice}`"))?;
-            Ok(vec![format!("-Clinker={}", found.display())])
+    fn linker(&self, platform: &Platform, target: &str) -> Result<Linker> {
+        let is_on = |system| self.host.contains(system);
+        let elsewhere = |machine| {
+            bail!(
+                "it needs {machine}: there, run `cargo xtask package --platform {}` and pass the zip to --merge",
+                platform.name
+            )
         };
         match platform.system {
-            System::MacOs | System::Ios => self.ensure_xcode(platform.system).map(|()| Vec::new()),
-            _ if target == self.host => Ok(Vec::new()),
-            System::Linux if !self.host.contains("linux") => bail!(
-                "it needs a Linux machine: there, run `cargo xtask package --platform linux` and pass the zip to --merge"
-            ),
-            System::Linux if target.starts_with("aarch64") => gcc(
-                "aarch64-linux-gnu",
-                "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",
-            ),
-            System::Linux => gcc(
-                "x86_64-linux-gnu",
-                "gcc-x86-64-linux-gnu libc6-dev-amd64-cross",
-            ),
-            System::Windows => gcc("x86_64-w64-mingw32", "gcc-mingw-w64-x86-64"),
-            System::Android => {
-                let clang = self.ndks.iter().find_map(|ndk| ndk_clang(ndk)).with_context(|| {
-                    format!("the Android NDK is missing: `sdkmanager \"ndk;{NDK_VERSION}\"`, then set ANDROID_HOME or ANDROID_NDK_HOME")
-                })?;
-                let target = target.replace("armv7", "armv7a");
-                Ok(vec![
-                    format!("-Clinker={}", clang.display()),
-                    format!("-Clink-arg=--target={target}{ANDROID_API}"),
-                ])
+            System::MacOs | System::Ios if !is_on("apple") => elsewhere("a Mac with Xcode"),
+            System::MacOs | System::Ios => self.ensure_xcode(platform.system).map(|()| Linker::Own),
+            System::Linux if !is_on("linux") => elsewhere("a Linux machine"),
+            System::Linux => Ok(Linker::OldGlibc),
+            System::Windows if target == self.host => Ok(Linker::Own),
+            System::Windows => {
+                let advice = if is_on("apple") {
+                    "brew install mingw-w64"
+                } else {
+                    "sudo apt-get install gcc-mingw-w64-x86-64"
+                };
+                let gcc = process::find_program("x86_64-w64-mingw32-gcc", &self.search_path);
+                gcc.map(Linker::MinGw)
+                    .with_context(|| format!("MinGW is missing: `{advice}`"))
             }
+            System::Android => match self.ndks.iter().find_map(|ndk| ndk_clang(ndk)) {
+                Some(clang) => Ok(Linker::Ndk(clang)),
+                None if !is_on("windows") => Ok(Linker::AndroidStubs),
+                None => bail!(
+                    "the Android NDK is missing: `sdkmanager \"ndk;{NDK_VERSION}\"`, then set ANDROID_HOME or ANDROID_NDK_HOME"
+                ),
+            },
         }
     }
 
@@ -167,23 +157,18 @@ impl Machine {
 }
 
 /// What each system's loader or store asks of a library.
-pub fn link_flags(platform: &Platform) -> Vec<String> {
-    let options = match platform.system {
-        System::Android => {
-            let file = platform.path.rsplit('/').next().unwrap_or_default();
-            // Google Play requires 16 KB pages.
-            vec![
-                "-z,max-page-size=16384".to_owned(),
-                format!("-soname,{file}"),
-            ]
-        }
-        System::MacOs | System::Ios => vec![format!("-install_name,{}", apple::INSTALL_NAME)],
+pub fn link_options(platform: &Platform) -> Vec<String> {
+    let file = platform.path.rsplit('/').next().unwrap_or_default();
+    match platform.system {
+        // Google Play requires 16 KB pages.
+        System::Android => vec![
+            "-zmax-page-size=16384".into(),
+            format!("-soname={file}"),
+            "--no-undefined".into(),
+        ],
+        System::MacOs | System::Ios => vec!["-install_name".into(), apple::INSTALL_NAME.into()],
         System::Linux | System::Windows => Vec::new(),
-    };
-    options
-        .iter()
-        .map(|option| format!("-Clink-arg=-Wl,{option}"))
-        .collect()
+    }
 }
 
 fn ndks() -> Vec<PathBuf> {

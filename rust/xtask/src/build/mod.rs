@@ -1,11 +1,14 @@
 //! `cargo xtask build`: compiles the library and puts it in the addon.
 
+mod android;
 mod apple;
 pub mod inspect;
 pub mod machine;
 pub mod platform;
+mod rust_std;
 #[cfg(all(test, target_os = "linux"))]
 pub mod tests;
+mod zig;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -70,8 +73,8 @@ pub fn complete_addon() -> Result<()> {
 pub fn for_shipping(machine: &Machine, platform: &Platform, addon: &Path) -> Result<()> {
     let mut built = Vec::new();
     for recipe in machine.recipes(platform)? {
-        let output = compile(machine, platform, &recipe, "release", "cdylib")?;
-        built.push(output.join(platform.cargo_output()));
+        let output = compile(machine, platform, &recipe, "release")?;
+        built.push(output);
     }
     let mut file = built[0].clone();
     if built.len() > 1 {
@@ -93,7 +96,7 @@ pub fn for_shipping(machine: &Machine, platform: &Platform, addon: &Path) -> Res
         process::run(
             Command::new("codesign")
                 .args(["--force", "--sign", "-"])
-                .arg(addon.join(platform.path)),
+                .arg(addon.join(platform.bundle())),
         )?;
     }
     println!(
@@ -104,28 +107,31 @@ pub fn for_shipping(machine: &Machine, platform: &Platform, addon: &Path) -> Res
     Ok(())
 }
 
-/// Returns the folder that Cargo wrote to.
+/// Returns the library.
 pub fn compile(
     machine: &Machine,
     platform: &Platform,
     recipe: &Recipe,
     profile: &str,
-    crate_type: &str,
 ) -> Result<PathBuf> {
     let mut cargo = process::cargo();
-    cargo.args([
-        "rustc",
-        "-p",
-        "gridwalk-library",
-        "--profile",
-        profile,
-        "--crate-type",
-        crate_type,
-    ]);
+    cargo.args(["rustc", "-p", "gridwalk-library", "--profile", profile]);
+    let (output, rustc_flags) = aim(&mut cargo, machine, platform, recipe)?;
+    process::run(cargo.arg("--").args(rustc_flags))?;
+    Ok(output.join(profile).join(platform.cargo_output()))
+}
+
+/// Points `cargo` at the recipe's target. Returns the folder of its profiles, and the flags to link with.
+pub fn aim(
+    cargo: &mut Command,
+    machine: &Machine,
+    platform: &Platform,
+    recipe: &Recipe,
+) -> Result<(PathBuf, Vec<String>)> {
     cargo.envs(apple::deployment_target(platform.system));
     let mut output = files::target();
-    let mut rustc_flags = recipe.rustc_flags.clone();
-    if recipe.builds_std {
+    let mut rustc_flags = recipe.rustc_flags(platform)?;
+    if machine.must_build_std(&recipe.target)? {
         // A folder of its own, because build scripts rerun whenever RUSTC_BOOTSTRAP changes.
         output.push("build-std");
         cargo.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std");
@@ -138,8 +144,7 @@ pub fn compile(
         cargo.args(["--target", &recipe.target]);
         output.push(&recipe.target);
     }
-    process::run(cargo.arg("--").args(rustc_flags))?;
-    Ok(output.join(profile))
+    Ok((output, rustc_flags))
 }
 
 /// `-Zbuild-std` leaves out two objects that MinGW links. Returns the flag that finds them.
@@ -165,8 +170,11 @@ fn install(platform: &Platform, library: &[u8], addon: &Path) -> Result<()> {
     let binary = addon.join(platform.binary());
     files::write(&binary, library)?;
     files::make_executable(&binary)?;
-    match apple::info_plist(platform, addon) {
-        Some((path, text)) => files::write(&path, text),
-        None => Ok(()),
-    }
+    describe(platform, addon)
+}
+
+/// Writes what goes with the library of `platform`, which `addon` holds.
+pub fn describe(platform: &Platform, addon: &Path) -> Result<()> {
+    let mut plists = apple::property_lists(platform, addon).into_iter();
+    plists.try_for_each(|(path, text)| files::write(&path, text))
 }

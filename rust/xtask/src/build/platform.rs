@@ -38,7 +38,7 @@ const fn platform(
 }
 
 #[rustfmt::skip]
-pub static PLATFORMS: [Platform; 8] = [
+pub static PLATFORMS: [Platform; 9] = [
     platform("linux-x86_64", System::Linux, &["x86_64-unknown-linux-gnu"], "bin/linux/libgridwalk.x86_64.so"),
     platform("linux-arm64", System::Linux, &["aarch64-unknown-linux-gnu"], "bin/linux/libgridwalk.arm64.so"),
     platform("windows", System::Windows, &["x86_64-pc-windows-gnu"], "bin/windows/gridwalk.x86_64.dll"),
@@ -46,7 +46,8 @@ pub static PLATFORMS: [Platform; 8] = [
     platform("android-arm64", System::Android, &["aarch64-linux-android"], "bin/android/libgridwalk.arm64.so"),
     platform("android-arm32", System::Android, &["armv7-linux-androideabi"], "bin/android/libgridwalk.arm32.so"),
     platform("android-x86_64", System::Android, &["x86_64-linux-android"], "bin/android/libgridwalk.x86_64.so"),
-    platform("ios", System::Ios, &["aarch64-apple-ios"], "bin/ios/gridwalk.framework"),
+    platform("ios", System::Ios, &["aarch64-apple-ios"], "bin/ios/gridwalk.xcframework"),
+    platform("ios-simulator", System::Ios, &["aarch64-apple-ios-sim", "x86_64-apple-ios"], "bin/ios/gridwalk.xcframework"),
 ];
 
 impl Platform {
@@ -93,10 +94,31 @@ impl Platform {
         matches!(self.system, System::MacOs | System::Ios)
     }
 
+    pub fn is_simulator(&self) -> bool {
+        self.name == "ios-simulator"
+    }
+
+    /// Its folder within the xcframework that both kinds of iOS share.
+    pub fn ios_slice(&self) -> &'static str {
+        if self.is_simulator() {
+            "ios-arm64_x86_64-simulator"
+        } else {
+            "ios-arm64"
+        }
+    }
+
+    /// The file or framework that is this platform's alone.
+    pub fn bundle(&self) -> String {
+        match self.system {
+            System::Ios => format!("{}/{}/gridwalk.framework", self.path, self.ios_slice()),
+            _ => self.path.to_owned(),
+        }
+    }
+
     /// The library itself, which on Apple's platforms lies inside a framework.
     pub fn binary(&self) -> String {
         if self.is_apple() {
-            format!("{}/gridwalk", self.path)
+            format!("{}/gridwalk", self.bundle())
         } else {
             self.path.to_owned()
         }

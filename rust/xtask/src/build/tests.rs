@@ -15,6 +15,10 @@ const SOURCE: &str = r#"
 "#;
 
 fn link(source: &str, target: &str, flags: &[String]) -> Vec<u8> {
+    try_link(source, target, flags).unwrap()
+}
+
+fn try_link(source: &str, target: &str, flags: &[String]) -> Result<Vec<u8>> {
     let dir = tempfile::tempdir().unwrap();
     files::write(&dir.path().join("tiny.rs"), source).unwrap();
     let mut rustc = machine::rustc();
@@ -34,16 +38,14 @@ fn link(source: &str, target: &str, flags: &[String]) -> Vec<u8> {
         "ld.lld"
     };
     rustc.args(["-Clinker=rust-lld", &format!("-Clinker-flavor={flavour}")]);
-    // The linker is called directly here, where a real build goes through a C compiler.
-    let options = flags
-        .iter()
-        .flat_map(|flag| flag.trim_start_matches("-Clink-arg=-Wl,").split(','));
-    process::read(rustc.args(options.map(|option| format!("-Clink-arg={option}")))).unwrap();
-    fs::read(dir.path().join("tiny")).unwrap()
+    process::read(rustc.args(flags.iter().map(|option| format!("-Clink-arg={option}"))))?;
+    Ok(fs::read(dir.path().join("tiny"))?)
 }
 
 fn tiny_library(platform: &Platform, target: &str) -> Vec<u8> {
-    link(SOURCE, target, &machine::link_flags(platform))
+    let mut options = machine::link_options(platform);
+    options.extend((!platform.is_apple()).then(|| "-znodelete".into()));
+    link(SOURCE, target, &options)
 }
 
 pub fn install_tiny_library(name: &str, addon: &Path) {
@@ -74,12 +76,20 @@ fn bare_machine(host: &str, dir: &Path) -> Machine {
 
 #[test]
 fn the_link_flags_make_libraries_that_phones_accept() {
-    for platform in Platform::select(&["android".into(), "ios".into()]).unwrap() {
+    for platform in Platform::select(&["android".into()]).unwrap() {
+        let unpinned = link(
+            SOURCE,
+            platform.targets[0],
+            &machine::link_options(platform),
+        );
+        assert!(refusal(platform.name, &unpinned).contains("NODELETE"));
         inspect::library(platform, &tiny_library(platform, platform.targets[0])).unwrap();
     }
     assert!(
         refusal("android-x86_64", &link(SOURCE, "x86_64-linux-android", &[])).contains("16 KB")
     );
+    let ios = Platform::named("ios");
+    inspect::library(ios, &tiny_library(ios, ios.targets[0])).unwrap();
     assert!(refusal("ios", &link(SOURCE, "aarch64-apple-ios", &[])).contains("install name"));
 }
 
@@ -140,8 +150,12 @@ fn frameworks_have_the_layout_and_plist_that_apple_asks_for() {
     ] {
         let addon = tempfile::tempdir().unwrap();
         install_tiny_library(name, addon.path());
-        let framework = addon.path().join(format!("bin/{name}/gridwalk.framework"));
-        assert_eq!(files::list(&framework).unwrap(), [plist, "gridwalk"]);
+        let framework = addon.path().join(Platform::named(name).bundle());
+        let privacy = plist.replace("Info.plist", "PrivacyInfo.xcprivacy");
+        assert_eq!(
+            files::list(&framework).unwrap(),
+            [plist, &privacy, "gridwalk"]
+        );
 
         let text = files::read_text(&framework.join(plist)).unwrap();
         let options = roxmltree::ParsingOptions {
@@ -149,6 +163,13 @@ fn frameworks_have_the_layout_and_plist_that_apple_asks_for() {
             ..Default::default()
         };
         let document = roxmltree::Document::parse_with_options(&text, options).unwrap();
+        let privacy = files::read_text(&framework.join(privacy)).unwrap();
+        let privacy = roxmltree::Document::parse_with_options(&privacy, options).unwrap();
+        assert!(
+            privacy
+                .descendants()
+                .any(|node| node.text() == Some("C617.1"))
+        );
         let keys = document
             .descendants()
             .filter(|node| node.has_tag_name("key"));
@@ -188,13 +209,18 @@ fn the_gdextension_names_every_platforms_library() {
         let key = platform
             .name
             .replace("windows", "windows-x86_64")
+            .replace("-simulator", "")
             .replace('-', ".");
         assert!(
-            text.contains(&format!("\n{key} = \"{}\"\n", platform.path)),
+            text.contains(&format!("\n{key}.single = \"{}\"\n", platform.path)),
             "{key}"
         );
     }
-    assert_eq!(text.matches("\"bin/").count(), PLATFORMS.len());
+    assert_eq!(
+        text.matches("\"bin/").count(),
+        PLATFORMS.len() - 1,
+        "both kinds of iOS share a line"
+    );
 }
 
 #[test]
@@ -203,21 +229,15 @@ fn what_is_missing_comes_with_its_install_command() {
     let (linux, mac) = ("x86_64-unknown-linux-gnu", "aarch64-apple-darwin");
     for (host, name, advice) in [
         (
-            linux,
+            "x86_64-pc-windows-msvc",
             "android-arm32",
-            "rustup target add armv7-linux-androideabi",
+            "sdkmanager \"ndk;",
         ),
-        (linux, "android-arm32", "sdkmanager \"ndk;"),
         (linux, "windows", "apt-get install gcc-mingw-w64-x86-64"),
-        (
-            linux,
-            "linux-arm64",
-            "apt-get install gcc-aarch64-linux-gnu",
-        ),
+        (mac, "linux-arm64", "a Linux machine"),
         (linux, "ios", "a Mac with Xcode"),
         (mac, "ios", "xcode-select --switch"),
         (mac, "macos", "xcode-select --install"),
-        (mac, "macos", "rustup target add x86_64-apple-darwin"),
         (mac, "windows", "brew install mingw-w64"),
     ] {
         let error = bare_machine(host, dir.path())
@@ -225,6 +245,14 @@ fn what_is_missing_comes_with_its_install_command() {
             .unwrap_err();
         assert!(error.to_string().contains(advice), "{name}: {error}");
     }
+    let error = bare_machine(linux, dir.path())
+        .must_build_std("x86_64-linux-android")
+        .unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("rustup target add x86_64-linux-android")
+    );
 }
 
 #[test]
@@ -234,10 +262,11 @@ fn android_links_with_the_ndks_clang() {
         .path()
         .join("toolchains/llvm/prebuilt/linux-x86_64/bin/clang");
     files::write(&clang, "").unwrap();
-    fs::create_dir_all(dir.path().join("lib/rustlib/armv7-linux-androideabi/lib")).unwrap();
     let recipes = bare_machine("x86_64-unknown-linux-gnu", dir.path())
         .recipes(Platform::named("android-arm32"));
-    let flags = &recipes.unwrap()[0].rustc_flags;
+    let flags = recipes.unwrap()[0]
+        .rustc_flags(Platform::named("android-arm32"))
+        .unwrap();
     assert_eq!(flags[0], format!("-Clinker={}", clang.display()));
     assert_eq!(flags[1], "-Clink-arg=--target=armv7a-linux-androideabi21");
     assert!(
@@ -245,4 +274,65 @@ fn android_links_with_the_ndks_clang() {
             .iter()
             .any(|flag| flag.ends_with("max-page-size=16384"))
     );
+}
+
+/// Calls `name`, which only the system can supply.
+fn calling(name: &str) -> String {
+    let call = format!(
+        "extern \"C\" {{ fn {name}(); }} #[no_mangle] unsafe extern \"C\" fn gridwalk_init() {{ {name}() }}"
+    );
+    SOURCE.replace("#[no_mangle] extern \"C\" fn gridwalk_init() {}", &call)
+}
+
+#[test]
+fn a_call_that_android_5_lacks_fails_to_link() {
+    let (platform, target) = (Platform::named("android-arm64"), "aarch64-linux-android");
+    let folder = android::stub_flags(target)
+        .unwrap()
+        .pop()
+        .unwrap()
+        .replace("native=", "");
+    let options = [machine::link_options(platform), vec![folder, "-lc".into()]].concat();
+    assert!(try_link(&calling("sched_yield"), target, &options).is_ok());
+    let error = try_link(&calling("getrandom"), target, &options).unwrap_err();
+    assert!(
+        error.to_string().contains("undefined symbol: getrandom"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_newer_glibc_and_an_undeclared_apple_call_are_refused() {
+    let dir = tempfile::tempdir().unwrap();
+    let source = "int gettid(void); int gridwalk_init(void) { return gettid(); }";
+    files::write(&dir.path().join("new.c"), source).unwrap();
+    let mut cc = Command::new("cc");
+    process::run(
+        cc.current_dir(&dir)
+            .args(["-shared", "-Wl,-z,nodelete", "new.c"]),
+    )
+    .unwrap();
+    let library = fs::read(dir.path().join("a.out")).unwrap();
+    assert!(refusal(Platform::host().unwrap().name, &library).contains("glibc 2.30"));
+
+    let mut options = machine::link_options(Platform::named("ios"));
+    options.extend(["-undefined".into(), "dynamic_lookup".into()]);
+    let library = link(
+        &calling("mach_absolute_time"),
+        "aarch64-apple-ios",
+        &options,
+    );
+    assert!(refusal("ios", &library).contains("privacy manifest"));
+}
+
+#[test]
+fn the_xcframework_lists_the_slices_that_it_holds() {
+    let addon = tempfile::tempdir().unwrap();
+    let index = addon.path().join("bin/ios/gridwalk.xcframework/Info.plist");
+    for (name, slices) in [("ios", 1), ("ios-simulator", 2)] {
+        install_tiny_library(name, addon.path());
+        let text = files::read_text(&index).unwrap();
+        assert_eq!(text.matches("LibraryIdentifier").count(), slices);
+        assert_eq!(text.contains("<string>simulator</string>"), slices == 2);
+    }
 }

@@ -21,7 +21,15 @@ pub fn from_zip(tally: &mut Tally) -> Result<()> {
         build_std: false,
     };
     let zip = package::write(&flags, &files::target().join("check"))?;
-    in_new_project("zip", tally, |project| files::unzip(&zip, project))
+    in_new_project("zip", tally, |project, tally| {
+        project.import_without_addon()?;
+        let mut harness = Harness::new(project, Host::Editor, TOOL_LIMIT);
+        harness.env.push(("GRIDWALK_ZIP", zip.into()));
+        let mut report = |verdict| tally.add(verdict);
+        let cases = harness.list(&["install/test_asset_installer.gd".into()], &mut report)?;
+        ensure!(!cases.is_empty(), "the installer has no test");
+        harness.run(cases, &mut report)
+    })
 }
 
 /// Builds the last commit, so it notices a file that git does not have.
@@ -51,10 +59,10 @@ pub fn from_clone(tally: &mut Tally) -> Result<()> {
         .current_dir(&clone)
         .env("CARGO_TARGET_DIR", clone.join("target"));
     process::run(cargo.args(["xtask", "build"]))?;
-    in_new_project("clone", tally, |project| {
+    in_new_project("clone", tally, |project, _| {
         files::copy_dir(
             &clone.join("addons/gridwalk"),
-            &project.join("addons/gridwalk"),
+            &project.dir.join("addons/gridwalk"),
         )
     })
 }
@@ -82,7 +90,7 @@ fn lend_dependencies(from: &Path, to: &Path) -> Result<()> {
 fn in_new_project(
     source: &str,
     tally: &mut Tally,
-    install: impl FnOnce(&Path) -> Result<()>,
+    install: impl FnOnce(&Project, &mut Tally) -> Result<()>,
 ) -> Result<()> {
     let engine = Engine::get()?;
     let home = tempfile::tempdir()?;
@@ -95,7 +103,7 @@ fn in_new_project(
     for folder in ["runner", "install"] {
         files::copy_dir(&tests.join(folder), &project.dir.join(folder))?;
     }
-    install(&project.dir)?;
+    install(&project, tally)?;
     project.import()?;
     project.export_release()?;
 
@@ -120,8 +128,33 @@ fn in_new_project(
         if host == Host::Editor {
             // A user's editor has to discover the extension for itself.
             files::remove(&project.dir.join(".godot"))?;
+            // A new one has no cache of help either.
+            files::remove(&project.home.join("user"))?;
         }
         harness.run(cases, &mut report)?;
     }
+    tally.step(
+        &format!("{source}: an engine of the other precision"),
+        || is_refused_by_other_precision(&project),
+    );
+    Ok(())
+}
+
+/// With the tags swapped, this engine sees the addon as one with double precision does.
+fn is_refused_by_other_precision(project: &Project) -> Result<()> {
+    let manifest = project.dir.join("addons/gridwalk/gridwalk.gdextension");
+    files::write(
+        &manifest,
+        files::read_text(&manifest)?.replace(".single", ".double"),
+    )?;
+    let script = project.dir.join("ask.gd");
+    files::write(
+        &script,
+        "extends SceneTree\nfunc _initialize():\n\tquit(int(ClassDB.class_exists('AStarGrid')))\n",
+    )?;
+    let mut godot = project.godot();
+    godot.args(["--headless", "--script"]).arg(script);
+    let log = process::capture(godot, TOOL_LIMIT)?.join("\n");
+    ensure!(log.contains("No GDExtension library found"), "{log}");
     Ok(())
 }

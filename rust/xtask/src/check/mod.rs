@@ -1,7 +1,9 @@
 //! `cargo xtask check`: as much proof of what ships as one machine can give.
 
+mod exit;
 mod install;
 mod platforms;
+mod windows;
 
 use anyhow::{Context, Result};
 
@@ -10,15 +12,17 @@ use crate::{files, flags, process};
 
 type Check = fn(&mut Tally) -> Result<()>;
 
-const CHECKS: [(&str, Check); 6] = [
+const CHECKS: [(&str, Check); 8] = [
     ("zip", install::from_zip),
     ("clone", install::from_clone),
     ("crate", core_crate),
-    ("mobile", platforms::mobile_compiles),
+    ("mobile", platforms::phones_link),
+    ("exit", exit::survives_like_android),
+    ("apple", platforms::apple_links),
     ("arm64", platforms::tests_pass_on_arm64),
-    ("windows", platforms::windows_links),
+    ("windows", windows::runs_under_wine),
 ];
-/// The rest need cross linkers and an emulator.
+/// The rest are slow, or need Linux or an emulator.
 const DEFAULT: [&str; 4] = ["zip", "clone", "crate", "mobile"];
 
 pub fn run(flags: &flags::Check) -> Result<()> {

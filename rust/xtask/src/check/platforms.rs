@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::build::machine::{Machine, Recipe};
+use crate::build::machine::{Linker, Machine, Recipe};
 use crate::build::platform::Platform;
 use crate::engine::{Engine, debian};
 use crate::harness::{Harness, Host, Tally};
@@ -22,31 +22,33 @@ const NOT_EMULATED: [&str; 5] = [
 ];
 const EMULATED_TESTS_LIMIT: Duration = Duration::from_secs(2 * 60 * 60);
 
-/// A static library needs no linker, and so neither the NDK nor Xcode.
-pub fn mobile_compiles(_: &mut Tally) -> Result<()> {
-    let machine = Machine::detect(true)?;
-    for platform in ["android-arm64", "ios"].map(Platform::named) {
-        let target = platform.targets[0];
-        let recipe = Recipe {
-            target: target.to_owned(),
-            builds_std: machine.must_build_std(target)?,
-            rustc_flags: Vec::new(),
-        };
-        let output = build::compile(&machine, platform, &recipe, "unoptimized", "staticlib")?;
-        ensure!(
-            output.join("libgridwalk_library.a").is_file(),
-            "cargo wrote no library for {target}"
-        );
-    }
-    Ok(())
+pub fn phones_link(_: &mut Tally) -> Result<()> {
+    ["android-arm64", "ios"].into_iter().try_for_each(links)
 }
 
-pub fn windows_links(_: &mut Tally) -> Result<()> {
-    build::for_shipping(
-        &Machine::detect(true)?,
-        Platform::named("windows"),
-        &files::addon(),
-    )
+pub fn apple_links(_: &mut Tally) -> Result<()> {
+    ["ios", "ios-simulator", "macos"]
+        .into_iter()
+        .try_for_each(links)
+}
+
+/// Links the whole extension, unoptimised and with no SDK, and inspects it.
+fn links(name: &str) -> Result<()> {
+    let (machine, platform) = (Machine::detect(false)?, Platform::named(name));
+    for &target in platform.targets {
+        let linker = if platform.is_apple() {
+            Linker::AppleStubs
+        } else {
+            Linker::AndroidStubs
+        };
+        let recipe = Recipe {
+            target: target.to_owned(),
+            linker,
+        };
+        let library = build::compile(&machine, platform, &recipe, "unoptimized")?;
+        build::inspect::one_processor(platform, &std::fs::read(library)?).context(target)?;
+    }
+    Ok(())
 }
 
 /// Runs the library that ships on the processor that phones have.
@@ -56,7 +58,7 @@ pub fn tests_pass_on_arm64(tally: &mut Tally) -> Result<()> {
         .find_map(|name| process::find_program(name, &process::search_path()));
     let qemu = qemu.context("qemu is missing: `sudo apt-get install qemu-user-static`")?;
     build::for_shipping(
-        &Machine::detect(true)?,
+        &Machine::detect(false)?,
         Platform::named("linux-arm64"),
         &files::addon(),
     )?;

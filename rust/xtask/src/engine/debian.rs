@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::{cache, fill_once};
+use crate::cache::{cache, fill_once};
 use crate::{files, process};
 
 const SUITE: &str = "forky";

@@ -5,7 +5,7 @@ mod installed;
 mod official;
 mod version;
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -71,29 +71,6 @@ impl Engine {
                 .context("no export template; install them with Editor > Manage Export Templates"),
         }
     }
-}
-
-fn cache() -> PathBuf {
-    let base = files::from_env("XDG_CACHE_HOME").or_else(|| files::from_env("LOCALAPPDATA"));
-    let default = base
-        .unwrap_or_else(|| files::home().join(".cache"))
-        .join("gridwalk");
-    files::root().join(files::from_env("GRIDWALK_CACHE").unwrap_or(default))
-}
-
-/// Fills `dir` unless an earlier call has. An interrupted attempt is started afresh.
-fn fill_once(dir: &Path, fill: impl FnOnce() -> Result<()>) -> Result<()> {
-    let ready = dir.join("ready");
-    fs::create_dir_all(dir).with_context(|| format!("creating {}", dir.display()))?;
-    let lock = File::create(dir.with_added_extension("lock"))?;
-    lock.lock()?;
-    if !ready.exists() {
-        files::remove(dir)?;
-        fs::create_dir_all(dir)?;
-        fill()?;
-        files::write(&ready, "")?;
-    }
-    Ok(())
 }
 
 #[cfg(all(test, unix))]

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha512};
 
 use super::version::Version;
-use super::{cache, fill_once};
+use crate::cache::{cache, fill_once};
 use crate::{files, process};
 
 const RELEASES: &str = "https://github.com/godotengine/godot-builds/releases/download";

@@ -108,7 +108,11 @@ fn merge(zip: &Path, addon: &Path) -> Result<()> {
         } else {
             files::copy
         };
-        copy(&other.join(platform.path), &addon.join(platform.path))?;
+        copy(
+            &other.join(platform.bundle()),
+            &addon.join(platform.bundle()),
+        )?;
+        build::describe(platform, addon)?;
     }
     Ok(())
 }
@@ -123,9 +127,8 @@ fn add_shared_files(addon: &Path) -> Result<()> {
     // With its line gone, an export for a platform that was left out gets Godot's own warning.
     let manifest = addon.join("gridwalk.gdextension");
     let is_absent = |line: &str| {
-        PLATFORMS
-            .iter()
-            .any(|platform| line.contains(platform.path) && !holds(addon, platform))
+        let is_held = |platform: &Platform| line.contains(platform.path) && holds(addon, platform);
+        line.contains("\"bin/") && !PLATFORMS.iter().any(is_held)
     };
     let text = files::read_text(&manifest)?;
     let kept: String = text
@@ -146,6 +149,8 @@ fn compress(addon: &Path, path: &Path) -> Result<()> {
         zip.start_file(format!("{IN_ZIP}/{file}"), options)?;
         zip.write_all(&fs::read(addon.join(file))?)?;
     }
+    // The Asset Library strips the top folder of a zip that has nothing beside it.
+    zip.add_directory("./", SimpleFileOptions::default())?;
     zip.finish()?;
     Ok(())
 }

@@ -40,14 +40,16 @@ fn merged_packages_make_one_addon_in_the_asset_librarys_layout() {
     let addon = project.join(IN_ZIP);
     let libraries = [
         "android/libgridwalk.arm64.so",
-        "ios/gridwalk.framework/Info.plist",
-        "ios/gridwalk.framework/gridwalk",
+        "ios/gridwalk.xcframework/Info.plist",
+        "ios/gridwalk.xcframework/ios-arm64/gridwalk.framework/Info.plist",
+        "ios/gridwalk.xcframework/ios-arm64/gridwalk.framework/PrivacyInfo.xcprivacy",
+        "ios/gridwalk.xcframework/ios-arm64/gridwalk.framework/gridwalk",
     ];
     assert_eq!(files::list(&addon.join("bin")).unwrap(), libraries);
 
     let text = |file: &str| files::read_text(&addon.join(file)).unwrap();
     let manifest = text("gridwalk.gdextension");
-    assert!(manifest.contains("\nios = ") && manifest.contains("\nandroid.arm64 = "));
+    assert!(manifest.contains("\nios.single = ") && manifest.contains("\nandroid.arm64.single = "));
     assert_eq!(manifest.matches("\"bin/").count(), 2);
     assert_eq!(
         text("LICENSE"),
@@ -79,7 +81,7 @@ fn a_package_that_would_mislead_is_not_written() {
     assert!(error(merging(Vec::new())).contains("no library"));
     assert!(error(merging(vec![dir.path().join("absent.zip")])).contains("absent.zip"));
     assert!(error(overwritten("VERSION")).contains("version 0.0.0"));
-    assert!(error(overwritten("bin/ios/gridwalk.framework/gridwalk")).contains("not a library"));
+    assert!(error(overwritten(&Platform::named("ios").binary())).contains("not a library"));
     assert!(
         error(flags::Package {
             complete: true,

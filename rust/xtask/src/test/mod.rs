@@ -1,6 +1,7 @@
 //! `cargo xtask test`.
 
 mod faults;
+mod sample_scenes;
 pub mod soak;
 mod typing;
 
@@ -34,6 +35,7 @@ pub fn run(flags: &flags::Test) -> Result<()> {
             typing::is_complete(&engine)
         });
         tally.step("the sample's tour", || demo::tour(&engine));
+        sample_scenes::open_cleanly(&engine, &mut tally)?;
     }
     if godot || everything {
         engine_tests(&engine, flags, &mut tally)?;
