@@ -1,6 +1,7 @@
 //! Assisted steering, without the engine. A failed test names a plot of its run.
 
 mod clutter;
+mod corridors;
 mod world;
 
 use std::f32::consts::TAU;

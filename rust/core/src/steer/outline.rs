@@ -4,6 +4,9 @@ use glam::{Vec2, Vec4};
 
 use crate::surface::Wall;
 
+/// The sine of how far off the normal of a short wall may be, since its ends are rounded.
+const NORMAL_ERROR: f32 = 0.1;
+
 /// A corner that juts into the open.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct OuterCorner {
@@ -211,7 +214,12 @@ impl Outline {
                 span.length_squared() < most * most && span.dot(wall.front()) < -tiny
             })
             .map(|(_, span)| span)
-            .filter(|span| corner.out.iter().all(|out| span.dot(*out) > -tiny))
+            .filter(|span| {
+                corner
+                    .out
+                    .iter()
+                    .all(|out| span.dot(*out) > -NORMAL_ERROR * span.length())
+            })
             .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
     }
 }

@@ -34,7 +34,8 @@ pub struct GridObstacle {
     enabled: bool,
     /// Checks the parent's shapes and layer in every physics tick, as the engine reports no change
     /// to them. Turn it off for crates and props that come in hundreds: they then cost nothing
-    /// while they stand still, and are read again when they move or `enabled` is set.
+    /// while they stand still, and are read again when they move, change process mode, or
+    /// `enabled` is set.
     #[export]
     #[var(set)]
     #[init(val = true)]
@@ -164,6 +165,7 @@ impl INode for GridObstacle {
                 }
             }
             NodeNotification::EXIT_TREE => exit_tree(self.base().instance_id()),
+            NodeNotification::DISABLED | NodeNotification::ENABLED => self.touch.touch(),
             NodeNotification::UNPARENTED => {
                 self.move_watch = None;
                 if let Some(parent) = self.parent.take().filter(Gd::is_instance_valid) {

@@ -144,6 +144,9 @@ func test_an_obstacle_that_does_not_watch_its_shapes_still_follows_every_move():
 		crate.position = point(x, 5)
 		await ticks()
 		check(not grid.is_walkable(point(x, 5)) and grid.is_walkable(point(x - 4, 5)), str(x))
+	for mode in [PROCESS_MODE_DISABLED, PROCESS_MODE_INHERIT]:
+		crate.process_mode = mode
+		check_eq(grid.is_walkable(point(5, 5)), mode == PROCESS_MODE_DISABLED, "pooled")
 	crate.get_child(0).disabled = true
 	await ticks(5)
 	check(not grid.is_walkable(point(5, 5)), "it is not read while it stands still")

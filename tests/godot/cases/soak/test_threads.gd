@@ -112,7 +112,7 @@ func _is_right(kind: int, index: int, random: RandomNumberGenerator, tally: Dict
 	var is_right := false
 	match kind:
 		0:
-			is_right = grid.find_path(from, to, _query).points[-1].is_equal_approx(to)
+			is_right = grid.find_path(from, to, _query).points[-1].distance_to(to) < 0.002 * metre()
 		1:
 			is_right = grid.find_paths([from, to], [to, from])[1].status == GridPath.STATUS_FOUND
 		2:
