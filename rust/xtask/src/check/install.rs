@@ -28,7 +28,9 @@ pub fn from_zip(tally: &mut Tally) -> Result<()> {
         let mut report = |verdict| tally.add(verdict);
         let cases = harness.list(&["install/test_asset_installer.gd".into()], &mut report)?;
         ensure!(!cases.is_empty(), "the installer has no test");
-        harness.run(cases, &mut report)
+        harness.run(cases, &mut report)?;
+        // The test hides the addon from its own editor.
+        files::remove(&project.dir.join("addons/.gdignore"))
     })
 }
 
