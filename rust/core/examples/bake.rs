@@ -33,6 +33,7 @@ fn main() -> Result<(), gridwalk::Error> {
     let level = Level::new(&colliders, settings, settings.region);
     for tile in settings
         .bands(settings.region)
+        .into_iter()
         .flat_map(|band| level.bake(band))
     {
         tile.write_to(&mut ground)?;

@@ -17,6 +17,10 @@ use crate::workers;
 type QueryArgument<'a> = Option<&'a Gd<GridQuery>>;
 
 /// How `find_path` goes on once it has let go of the grid.
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a box would allocate in each query"
+)]
 enum Lookup {
     Answered(Path),
     ToSearch(Snapshot, Query),

@@ -22,11 +22,16 @@ pub fn from_zip(tally: &mut Tally) -> Result<()> {
     };
     let zip = package::write(&flags, &files::target().join("check"))?;
     in_new_project("zip", tally, |project, tally| {
+        let script = "install/test_asset_installer.gd";
+        files::copy(
+            &files::root().join("tests/godot").join(script),
+            &project.dir.join(script),
+        )?;
         project.import_without_addon()?;
         let mut harness = Harness::new(project, Host::Editor, TOOL_LIMIT);
         harness.env.push(("GRIDWALK_ZIP", zip.into()));
         let mut report = |verdict| tally.add(verdict);
-        let cases = harness.list(&["install/test_asset_installer.gd".into()], &mut report)?;
+        let cases = harness.list(&[script.into()], &mut report)?;
         ensure!(!cases.is_empty(), "the installer has no test");
         harness.run(cases, &mut report)?;
         // The test hides the addon from its own editor.
@@ -102,10 +107,10 @@ fn in_new_project(
         &tests.join("project.godot"),
         &project.dir.join("project.godot"),
     )?;
-    for folder in ["runner", "install"] {
-        files::copy_dir(&tests.join(folder), &project.dir.join(folder))?;
-    }
+    files::copy_dir(&tests.join("runner"), &project.dir.join("runner"))?;
     install(&project, tally)?;
+    // Only now, as these scripts do not parse without the addon.
+    files::copy_dir(&tests.join("install"), &project.dir.join("install"))?;
     project.import()?;
     project.export_release()?;
 
