@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3Swizzles};
 use gridwalk::choose_grid;
 use gridwalk::follow::{Outcome, State};
-use gridwalk::grid::Rect;
+use gridwalk::grid::{Grid, Rect};
 use gridwalk::search::{Query, Status};
 
 use crate::scene::{Scene, at, walker};
@@ -92,7 +92,9 @@ fn a_body_keeps_its_grid_unless_another_is_nearer() {
     let grid = pillar().world.grid;
     let remoteness = [at(3.5, 5.5), at(8.5, 5.5), at(22.5, 5.5)]
         .map(|feet| grid.remoteness(feet, Rect::default()));
-    assert_eq!(remoteness, [0, 1, 4]);
+    assert_eq!(remoteness, [0, 0, 4], "a solid cell has a floor too");
+    let unbaked = Grid::default();
+    assert_eq!(unbaked.remoteness(at(3.5, 5.5), grid.region()), 1);
     let choose = |remoteness: &[u64], present| {
         choose_grid(remoteness.len(), present, |index| remoteness[index])
     };
