@@ -14,8 +14,8 @@ func run():
 		add_crate(props).position = Vector2(randf(), randf()) * 8000
 	var bare := await tick_microseconds()
 	report("a tick with 1,000 bodies and no marks", bare, "µs")
-	for make in [GridArea2D.new, GridLink2D.new, unwatched_obstacle, GridObstacle.new]:
-		var marks := props.get_children().map(func(_crate): return make.call())
+	for kind in ["GridArea2D", "GridLink2D", "unwatched", "GridObstacle"]:
+		var marks := props.get_children().map(func(_crate): return new_mark(kind))
 		for index in MARKS:
 			props.get_child(index).add_child(marks[index])
 		var time := await tick_microseconds(grid)
@@ -30,7 +30,9 @@ func run():
 	at_most("500 followers on 100 grids, over one grid", await time_followers(100) / one, 4.0, "x")
 
 
-func unwatched_obstacle() -> GridObstacle:
+func new_mark(kind: String) -> Node:
+	if kind != "unwatched":
+		return ClassDB.instantiate(kind)
 	var obstacle := GridObstacle.new()
 	obstacle.watch_shapes = false
 	return obstacle

@@ -66,6 +66,7 @@ func _judge_costs(costs):
 	report("one follower tick, steering included", mean.call("steered"), "µs")
 	var steering = mean.call("steered") - mean.call("resting")
 	report("one steering tick", steering, "µs")
+	check(mean.call("steered") > 0.2, "the stopwatch spans the followers' tick")
 	at_most("steering tick / plain move_and_slide", steering / mean.call("plain"), 0.5, "x")
 
 

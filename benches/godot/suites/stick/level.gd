@@ -51,7 +51,8 @@ func _init(level_seed, is_flat):
 
 
 func _physics_process(_delta):
-	_end_tick.call_deferred()
+	# The followers' tick is deferred twice.
+	(func(): _end_tick.call_deferred()).call_deferred()
 
 
 func begin_tick():
