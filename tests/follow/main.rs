@@ -1,10 +1,13 @@
 //! Followers and crowds, ticked as the engine ticks them.
 
+mod abilities;
 mod alone;
 mod chase;
 mod crowds;
 mod floors;
+mod formations;
 mod gaps;
+mod manners;
 mod maps;
 mod orders;
 mod replanning;

@@ -151,10 +151,12 @@ fn random_orders_and_edits_give_one_finish_each_and_bury_nobody() {
                 at(random.f32() * 26.0 - 1.0, random.f32() * 24.0),
             );
             let kind = random.u8(..40);
-            orders[body] += usize::from(kind < 6);
+            orders[body] += usize::from(kind < 6 || kind == 12);
             match kind {
                 0..=3 => scene.agent(body).move_to(point),
-                4 => scene.agent(body).chase(point, 0.3),
+                4 => scene
+                    .agent(body)
+                    .chase(point, gridwalk::follow::TargetShape::round(0.3, 1.8)),
                 5 => scene.agent(body).follow_points(&[point]),
                 6 => scene.agent(body).stop(),
                 7 => scene.agent(body).replan(),
@@ -162,6 +164,9 @@ fn random_orders_and_edits_give_one_finish_each_and_bury_nobody() {
                 9..=11 => {
                     scene.set_solid(random.i32(0..24), random.i32(0..24), random.u8(..3) == 0)
                 }
+                12 => scene.agent(body).queue_move(point),
+                13 => scene.agent(body).hold(random.f32()),
+                14 => scene.agent(body).add_impulse(point - 12.0),
                 _ => {}
             }
             scene.tick();

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
 use gridwalk::choose_grid;
+use gridwalk::follow::{Agent, AgentId, Senses};
 use gridwalk::follow::{Outcome, State};
 use gridwalk::grid::{Grid, Rect};
 use gridwalk::search::{Query, Status};
@@ -10,6 +11,14 @@ use crate::scene::{Scene, at, walker};
 
 fn pillar() -> Scene {
     Scene::generated([20, 11], |x, y| (x, y) != (8, 5))
+}
+
+struct AllExempt;
+
+impl Senses for AllExempt {
+    fn is_exempt(&mut self, _: AgentId, _: &Agent, _: Vec2) -> bool {
+        true
+    }
 }
 
 #[test]
@@ -39,9 +48,7 @@ fn a_stick_leads_up_to_what_is_exempt() {
     scene.agent(0).set_stick(Some(Vec2::X));
     let delta = scene.delta;
     for _tick in 0..180 {
-        scene
-            .world
-            .tick_with_exemptions(&scene.pool, delta, |_, _, _| true);
+        scene.world.tick_with(&scene.pool, delta, &mut AllExempt);
         let agent = scene.agent(0);
         agent.observe(agent.next_feet(delta), delta);
     }

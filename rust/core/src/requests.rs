@@ -32,10 +32,14 @@ pub struct Answer {
     pub version: u64,
 }
 
+/// Makes another path of the one that was found, on the thread that found it.
+pub(crate) type Revision = Box<dyn Fn(&Snapshot, Path) -> Path + Send + Sync>;
+
 struct Request {
     from: Vec3,
     to: Vec3,
     query: Query,
+    revision: Option<Revision>,
 }
 
 impl Request {
@@ -61,6 +65,7 @@ struct StartedSearch {
     /// Taken by whoever searches, so that it is let go of at once.
     snapshot: Mutex<Option<Snapshot>>,
     flow: Option<Arc<Flow>>,
+    revision: Option<Revision>,
     path: OnceLock<Path>,
     cancelled: Signal,
     due: u64,
@@ -81,7 +86,11 @@ impl StartedSearch {
                 .flow
                 .as_ref()
                 .and_then(|flow| flow.field.get_or_init(make).as_ref());
-            snapshot.find_in_flow(field, self.from, self.to)
+            let path = snapshot.find_in_flow(field, self.from, self.to);
+            match &self.revision {
+                Some(revise) => revise(&snapshot, path),
+                None => path,
+            }
         })
     }
 }
@@ -134,6 +143,16 @@ impl Requests {
         query: Query,
         priority: i32,
     ) -> Result<Ticket, Error> {
+        self.submit_revised([from, to], query, priority, None)
+    }
+
+    pub(crate) fn submit_revised(
+        &mut self,
+        [from, to]: [Vec3; 2],
+        query: Query,
+        priority: i32,
+        revision: Option<Revision>,
+    ) -> Result<Ticket, Error> {
         Error::unless(
             self.waiting.len() < MAX_WAITING,
             "the number of waiting requests",
@@ -141,7 +160,12 @@ impl Requests {
         )?;
         self.issued += 1;
         let ticket = Ticket(self.issued);
-        let request = Request { from, to, query };
+        let request = Request {
+            from,
+            to,
+            query,
+            revision,
+        };
         *self.demand.entry(request.goal()).or_default() += 1;
         self.waiting.insert((Reverse(priority), ticket), request);
         self.priorities.insert(ticket, priority);
@@ -257,6 +281,7 @@ impl Requests {
                 to: request.to,
                 version: grid.version(),
                 flow: self.flow_for(&request, demand, &snapshot),
+                revision: request.revision,
                 snapshot: Mutex::new(Some(if fixed {
                     snapshot.repeatable()
                 } else {

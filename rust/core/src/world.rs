@@ -1,8 +1,6 @@
 //! A grid with its searches and its walkers, and their one tick.
 
-use glam::Vec2;
-
-use crate::follow::{Agent, AgentId, Crowd};
+use crate::follow::{Agent, AgentId, Crowd, Senses};
 use crate::grid::{Grid, Rect};
 use crate::pool::Pool;
 use crate::requests::{Answer, Requests};
@@ -47,17 +45,11 @@ pub struct TickReport {
 impl World {
     /// Advances by `delta` seconds.
     pub fn tick(&mut self, pool: &Pool, delta: f32) -> TickReport {
-        self.tick_with_exemptions(pool, delta, |_, _, _| false)
+        self.tick_with(pool, delta, &mut ())
     }
 
-    /// As [`Self::tick`]. `is_exempt` says whether the first thing that an agent would bump into on
-    /// a move is one that its stick should lead up to, and not round.
-    pub fn tick_with_exemptions(
-        &mut self,
-        pool: &Pool,
-        delta: f32,
-        is_exempt: impl FnMut(AgentId, &Agent, Vec2) -> bool,
-    ) -> TickReport {
+    /// As [`Self::tick`], in a game that can tell steered agents more than the grid does.
+    pub fn tick_with(&mut self, pool: &Pool, delta: f32, senses: &mut impl Senses) -> TickReport {
         let Self {
             grid,
             requests,
@@ -75,7 +67,7 @@ impl World {
             .collect();
 
         if delta >= SHORTEST_TICK && !crowd.is_empty() {
-            crowd.read_sticks(grid, delta, is_exempt);
+            crowd.read_sticks(grid, delta, senses);
             crowd.step(pool, delta);
         }
 

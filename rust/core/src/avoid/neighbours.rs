@@ -145,6 +145,21 @@ impl DiscIndex {
         found
     }
 
+    /// Visits the index of each disc whose middle is within `range` of `centre`.
+    pub fn each_within(&self, discs: &[Disc], centre: Vec2, range: f32, visit: impl FnMut(usize)) {
+        let (place, reach) = (centre * self.per_unit, range * self.per_unit);
+        let rows = (floor(place.y - reach)..=floor(place.y + reach)).take(self.side as usize);
+        let small = rows
+            .flat_map(|row| self.spans(row, place.x, reach))
+            .flatten();
+        (small
+            .map(|&(_, index)| index)
+            .chain(self.large.iter().copied()))
+        .map(|index| index as usize)
+        .filter(|&index| discs[index].centre().distance_squared(centre) <= range * range)
+        .for_each(visit);
+    }
+
     /// The entries of one row around `middle`, in two parts because the row wraps.
     fn spans(&self, row: i32, middle: f32, half_width: f32) -> [&[(Vec2, u32)]; 2] {
         let (first, last) = (floor(middle - half_width), floor(middle + half_width));

@@ -345,6 +345,14 @@ impl Ground {
             .map_or(SOLID, |tile| tile.terrain[node.slot()])
     }
 
+    /// Makes one floor solid.
+    pub(crate) fn close(&mut self, node: Node) {
+        if let Some(Some(tile)) = self.tiles.get_mut(self.layout.tile_of(node)) {
+            Arc::make_mut(&mut tile.terrain)[node.slot()] = SOLID;
+            self.terrains.insert(SOLID);
+        }
+    }
+
     /// Along the grid's own up axis.
     #[inline]
     pub fn height(&self, node: Node) -> f32 {

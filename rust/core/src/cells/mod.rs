@@ -35,7 +35,7 @@ pub use link::{Link, LinkId};
 pub use node::{Dir, Node};
 pub use rect::Rect;
 pub use segment::Segment;
-pub(crate) use segment::cell_at;
+pub(crate) use segment::{cell_at, hull_sides};
 pub use stamp_outline::{SidePiece, StampOutline};
 pub use stamps::{Effect, Stamp, StampId};
 pub(crate) use tile::rows;

@@ -108,3 +108,24 @@ pub(crate) fn cell_at(point: DVec2) -> IVec2 {
     let whole = point.as_ivec2();
     whole.saturating_sub(whole.as_dvec2().cmpgt(point).into())
 }
+
+/// The sides of the smallest convex polygon around `points`, facing out.
+pub(crate) fn hull_sides(mut points: Vec<DVec2>) -> Vec<Segment> {
+    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.dedup_by(|a, b| a.abs_diff_eq(*b, 1e-6));
+    let mut sides = Vec::new();
+    for _half in 0..2 {
+        let mut chain: Vec<DVec2> = Vec::new();
+        for &point in &points {
+            while let [.., before, last] = chain[..]
+                && (last - before).perp_dot(point - last) > -1e-9
+            {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        sides.extend(chain.windows(2).map(|pair| Segment::new(pair[0], pair[1])));
+        points.reverse();
+    }
+    sides
+}

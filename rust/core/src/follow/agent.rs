@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3};
 
 use super::answer::AgentPath;
 use super::footing::Footing;
+use super::formation::{Member, Slot};
 use super::gait::Gait;
 use super::motion::Motion;
 use super::order::Order;
@@ -16,6 +17,7 @@ use super::settings::Settings;
 use super::site::Site;
 use super::situation::Situation;
 use super::stick_steering::StickSteering;
+use super::target_shape::TargetShape;
 use super::yielding::Yielding;
 use crate::grid::Rect;
 use crate::requests::Ticket;
@@ -26,7 +28,11 @@ pub(super) use step::CrowdView;
 /// One body's settings, order and motion. It keeps all three when it changes crowd.
 #[derive(Debug)]
 pub struct Agent {
+    /// With the speed of the moment, which terrain and a formation change.
     settings: Settings,
+    full_speed: f32,
+    /// Seconds for which it is still held.
+    hold: f32,
     motion: Motion,
     footing: Footing,
     order: Order,
@@ -58,6 +64,8 @@ impl Agent {
     /// An agent that stands at `feet` with no order.
     pub fn new(settings: Settings, feet: Vec3) -> Self {
         Self {
+            full_speed: settings.speed,
+            hold: 0.0,
             settings,
             motion: Motion::at(feet),
             footing: Footing::default(),
@@ -73,7 +81,7 @@ impl Agent {
         }
     }
 
-    /// Its size, speed and habits.
+    /// Its size, habits and speed of the moment.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -86,7 +94,7 @@ impl Agent {
             self.footing.set_costs(&new.query.terrain_costs);
             self.replan();
         }
-        self.settings = settings;
+        (self.full_speed, self.settings) = (settings.speed, settings);
     }
 
     /// Walks to `point`, in place of any other order.
@@ -94,9 +102,45 @@ impl Agent {
         self.order.move_to(point, situation!(self));
     }
 
-    /// Goes after a target of `radius`; [`Self::observe_target`] keeps up with it.
-    pub fn chase(&mut self, feet: Vec3, radius: f32) {
-        self.order.chase(feet, radius, situation!(self));
+    /// Walks to `point` after its other orders, without stopping in between.
+    pub fn queue_move(&mut self, point: Vec3) {
+        self.order.queue_move(point, situation!(self));
+    }
+
+    /// Walks to its place in a [`Formation`](super::Formation), in place of any other order.
+    pub fn move_to_slot(&mut self, slot: Slot) {
+        self.order.move_to_slot(slot, situation!(self));
+    }
+
+    /// Itself, as a formation needs to know it.
+    pub fn as_member(&self) -> Member {
+        Member {
+            feet: self.feet(),
+            radius: self.settings.radius,
+            speed: self.full_speed,
+        }
+    }
+
+    /// Goes after a target; [`Self::observe_target`] keeps up with it.
+    pub fn chase(&mut self, feet: Vec3, shape: TargetShape) {
+        self.order.chase(feet, shape, situation!(self));
+    }
+
+    /// Adds a velocity that fades, for a knock-back or a dash. The order goes on. Its vertical part
+    /// counts only in flight: tossing a walker is left to the game's physics.
+    pub fn add_impulse(&mut self, velocity: Vec3) {
+        let lift = if self.settings.flies() {
+            velocity.y
+        } else {
+            0.0
+        };
+        self.motion.add_impulse(velocity.with_y(lift));
+        self.yielding.forget_post();
+    }
+
+    /// Stands for `seconds`, which may be infinite, and then carries on. Zero ends a hold.
+    pub fn hold(&mut self, seconds: f32) {
+        self.hold = seconds;
     }
 
     /// Walks through `points` in straight lines, with no search.
@@ -154,6 +198,33 @@ impl Agent {
     pub fn observe(&mut self, feet: Vec3, delta: f32) {
         if self.motion.observe(feet, &self.settings, delta) {
             self.order.note_jump(self.is_taken_over);
+            self.yielding.forget_post();
+        }
+    }
+
+    /// An order does not end between a jump or a fall and its landing.
+    pub fn set_landed(&mut self, has_landed: bool) {
+        self.motion.air_time = (!has_landed).then(|| self.motion.air_time.unwrap_or(0.0));
+    }
+
+    /// The level velocity that an animation gives the body in this tick. It then walks that fast,
+    /// and while it stands it moves that way. With `None` it goes by its settings.
+    pub fn set_root_motion(&mut self, velocity: Option<Vec2>) {
+        self.motion.root_motion = velocity;
+    }
+
+    /// How far a chased target has turned since the order, from +x towards +z, as a unit vector.
+    pub fn observe_target_turn(&mut self, turn: Vec2) {
+        if let Some(target) = self.order.chase_target_mut() {
+            target.turn = turn;
+        }
+    }
+
+    /// Whether a chased target can be seen. With `None` the grid decides, and on one with heights
+    /// it takes a pit for a wall.
+    pub fn observe_target_view(&mut self, is_in_view: Option<bool>) {
+        if let Some(target) = self.order.chase_target_mut() {
+            target.is_in_view = is_in_view;
         }
     }
 
@@ -166,11 +237,13 @@ impl Agent {
     pub fn teleport(&mut self, feet: Vec3) {
         let stays = self.motion.teleport(feet) <= self.settings.radius;
         self.order.note_jump(stays || self.is_taken_over);
+        self.yielding.forget_post();
     }
 
     /// Leaves the body to the game, keeping the order.
     pub fn take_over(&mut self) {
         self.is_taken_over = true;
+        self.yielding.forget_post();
         self.motion.halt();
     }
 
@@ -226,6 +299,11 @@ impl Agent {
         self.motion.velocity()
     }
 
+    /// The level part of that which is its own doing, and which the body should face.
+    pub fn own_velocity(&self) -> Vec2 {
+        self.motion.own_velocity()
+    }
+
     /// The velocity that it wanted before avoidance.
     pub fn wish(&self) -> Vec2 {
         self.motion.wish()
@@ -233,7 +311,7 @@ impl Agent {
 
     /// How the body really moves, smoothed for animation, as a share of the full speed.
     pub fn pace(&self) -> Vec2 {
-        self.motion.pace(self.settings.speed)
+        self.motion.pace(self.full_speed)
     }
 
     /// What an animation should show.
@@ -250,6 +328,7 @@ impl Agent {
         ) {
             (true, ..) => State::TakenOver,
             (_, Some(_), _) => State::CrossingLink,
+            _ if self.is_held() => State::Held,
             (.., Some(_)) => State::Steering,
             _ => self.order.state(),
         }
@@ -258,6 +337,11 @@ impl Agent {
     /// Where its order leads. `None` with no order.
     pub fn goal(&self) -> Option<Vec3> {
         self.order.goal()
+    }
+
+    /// How many orders have not finished: the present one and those in the queue.
+    pub fn order_count(&self) -> usize {
+        self.order.count()
     }
 
     /// Whether its order came from [`Self::chase`].
@@ -306,6 +390,18 @@ impl Agent {
         self.order.take_path(path, situation!(self));
     }
 
+    fn is_held(&self) -> bool {
+        self.hold > 0.0
+    }
+
+    pub(super) fn has_stick(&self) -> bool {
+        self.stick.is_some()
+    }
+
+    pub(super) fn seeks_detour(&self) -> bool {
+        self.order.seeks_detour()
+    }
+
     pub(super) fn is_waiting_for_path(&self) -> bool {
         self.order.is_waiting_for_path()
     }
@@ -343,5 +439,6 @@ impl Agent {
 
     pub(super) fn note_grid_moved(&mut self) {
         self.order.note_grid_moved(&self.settings);
+        self.yielding.forget_post();
     }
 }

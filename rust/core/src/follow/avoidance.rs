@@ -40,9 +40,11 @@ pub(super) fn avoid_walls(wanted: Vec2, body: Situation, delta: f32) -> Vec2 {
     limits.nearest(wanted)
 }
 
+/// A chased neighbour is not swerved for, and may be neared by all of `room_to_quarry`.
 pub(super) fn avoid_walls_and_neighbours(
     wanted: Vec2,
     foresight: Foresight,
+    room_to_quarry: f32,
     body: Situation,
     near: &Neighbourhood,
     delta: f32,
@@ -53,8 +55,12 @@ pub(super) fn avoid_walls_and_neighbours(
     // Bodies that were spawned in a heap would lock each other in.
     let untangles = matches!(foresight, Foresight::Resting)
         && near.within(-OVERLAP * me.radius).next().is_some();
-    for (_, other) in near.others().filter(|_| !untangles) {
-        let gap = me.gap_to(other);
+    for (index, other) in near.others().filter(|_| !untangles) {
+        let gap = if Some(index) == near.quarry {
+            2.0 * room_to_quarry
+        } else {
+            me.gap_to(other)
+        };
         if gap < LEAST_TICKS_AHEAD * max_speed * delta
             && let Some(plane) = contact_limit(me, other, gap, delta)
         {
@@ -72,7 +78,7 @@ pub(super) fn avoid_walls_and_neighbours(
             (settings.avoidance.horizon.min(to_arrive) * share).max(LEAST_TICKS_AHEAD * delta);
         for (index, other) in near.others() {
             let share = me.share_with(other);
-            if share > 0.0 {
+            if share > 0.0 && Some(index) != near.quarry {
                 limits.prefer(orca_limit(me, other, share, horizon, || {
                     near.apart_from(index)
                 }));

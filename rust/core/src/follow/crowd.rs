@@ -7,8 +7,10 @@ use slotmap::DenseSlotMap;
 use super::agent::{Agent, CrowdView};
 use super::answer::AgentPath;
 use super::groups::GoalGroups;
+use super::ledge_guard::Beyond;
 use super::right_of_way::{Broadcast, Claim};
 use super::site::Site;
+use super::standing::{StandingBody, way_round};
 use crate::avoid::{Disc, DiscIndex};
 use crate::grid::{Grid, Rect};
 use crate::pool::Pool;
@@ -27,6 +29,23 @@ slotmap::new_key_type! {
     /// Names an agent within its crowd. It is never used again after the agent has left.
     pub struct AgentId;
 }
+
+/// What a steered agent asks of the game, because the grid does not keep it. Each `motion`
+/// starts at the agent's feet. `()` knows no more than the grid.
+pub trait Senses {
+    /// Whether the first thing that the agent would bump into is one that its stick should lead up
+    /// to, and not round.
+    fn is_exempt(&mut self, _id: AgentId, _agent: &Agent, _motion: Vec2) -> bool {
+        false
+    }
+
+    /// What the agent would meet on a move that ends just past the edge of the grid's floor.
+    fn beyond(&mut self, _id: AgentId, _agent: &Agent, _motion: Vec2) -> Beyond {
+        Beyond::Drop
+    }
+}
+
+impl Senses for () {}
 
 /// Agents that a [`World`](crate::World) ticks together, and that avoid each other.
 #[derive(Debug, Default)]
@@ -123,12 +142,13 @@ impl Crowd {
         if same_frame && self.version == grid.version() && changed.is_empty() {
             return;
         }
-        let costs = (1..=u8::MAX).map(|terrain| (terrain, grid.terrain_cost(terrain)));
+        let costs: [f32; 256] = std::array::from_fn(|terrain| grid.terrain_cost(terrain as u8));
         let site = Site {
             ground: grid.truest_cells().clone(),
             frame: *grid.frame(),
             stature: grid.stature(),
-            closed: Closed::default().with(costs),
+            closed: Closed::default().with((0..=u8::MAX).zip(costs)),
+            costs,
         };
         let in_place = old.is_some_and(|old| {
             same_frame
@@ -162,15 +182,17 @@ impl Crowd {
         None
     }
 
-    /// Turns the sticks into velocities. `is_exempt` may ask the game, so this keeps to one thread.
-    pub(crate) fn read_sticks(
-        &mut self,
-        grid: &mut Grid,
-        delta: f32,
-        mut is_exempt: impl FnMut(AgentId, &Agent, Vec2) -> bool,
-    ) {
-        for (id, agent) in &mut self.agents {
-            agent.read_stick(grid, delta, |agent, motion| is_exempt(id, agent, motion));
+    /// Turns the sticks into velocities. `senses` may ask the game, so this keeps to one thread.
+    pub(crate) fn read_sticks(&mut self, grid: &mut Grid, delta: f32, senses: &mut impl Senses) {
+        for (id, agent) in self
+            .agents
+            .iter_mut()
+            .filter(|(_, agent)| agent.has_stick())
+        {
+            agent.read_stick(grid, delta, |agent, motion| {
+                senses.is_exempt(id, agent, motion)
+            });
+            agent.watch_ledges(delta, |agent, motion| senses.beyond(id, agent, motion));
         }
     }
 
@@ -201,6 +223,13 @@ impl Crowd {
 
     /// Submits a request for each agent that wants a path, and withdraws those no longer wanted.
     pub(crate) fn request_paths(&mut self, requests: &mut Requests) {
+        let mut standing: Option<Arc<[StandingBody]>> = None;
+        let list_standing = || {
+            let bodies = self.discs.iter().zip(&self.broadcasts);
+            bodies
+                .filter_map(|(disc, broadcast)| StandingBody::of(disc, broadcast))
+                .collect()
+        };
         for (id, agent) in &mut self.agents {
             let is_waiting = agent.is_waiting_for_path();
             withdraw(
@@ -216,7 +245,19 @@ impl Crowd {
                 continue;
             };
             let settings = agent.settings();
-            match requests.submit(from, to, settings.search_query(), settings.request_priority) {
+            let revision = agent.goal().filter(|_| agent.seeks_detour()).map(|goal| {
+                way_round(
+                    standing.get_or_insert_with(list_standing).clone(),
+                    agent.disc(),
+                    [to, goal],
+                )
+            });
+            match requests.submit_revised(
+                [from, to],
+                settings.search_query(),
+                settings.request_priority,
+                revision,
+            ) {
                 Ok(ticket) => {
                     agent.ticket = Some(ticket);
                     self.tickets.insert(ticket, id);

@@ -45,6 +45,8 @@ pub(super) struct Footing {
     /// Well above its floor: in a jump, or hanging over the edge of a higher one.
     airborne: bool,
     changed_floor: bool,
+    /// It has no use for floors or walls.
+    flies: bool,
     walls: Vec<Wall>,
     /// The cells whose walls are listed.
     listed: Rect,
@@ -86,8 +88,27 @@ impl Footing {
         self.frame().map_or(0.0, Frame::cell_length)
     }
 
-    pub fn first_wall(&self) -> Option<Wall> {
-        self.walls.first().copied()
+    pub fn walls(&self) -> &[Wall] {
+        &self.walls
+    }
+
+    /// Whether the grid has true walls and ledges, and so heights.
+    pub fn knows_ledges(&self) -> bool {
+        (self.site.as_ref()).is_some_and(|site| site.ground.is_exact() && site.ground.has_heights())
+    }
+
+    pub fn has_exact_walls(&self) -> bool {
+        self.site
+            .as_ref()
+            .is_some_and(|site| site.ground.is_exact())
+    }
+
+    /// Of the terrain underfoot, by the agent's `own` costs and then the grid's.
+    pub fn cost_underfoot(&self, own: &[(u8, f32)]) -> Option<f32> {
+        let site = self.site.as_ref()?;
+        let terrain = site.ground.terrain(self.node?);
+        let own = own.iter().rfind(|entry| entry.0 == terrain);
+        Some(own.map_or(site.costs[usize::from(terrain)], |entry| entry.1))
     }
 
     pub fn is_on_floor(&self) -> bool {
@@ -106,7 +127,11 @@ impl Footing {
 
     /// Finds the floor under `feet`, and lists the walls within `reach` of them.
     pub fn track(&mut self, feet: Vec3, reach: f32, settings: &Settings) {
-        let Some(site) = &self.site else {
+        if settings.flies() != self.flies {
+            self.flies = settings.flies();
+            self.set_costs(&settings.query.terrain_costs);
+        }
+        let Some(site) = self.site.as_ref().filter(|_| !self.flies) else {
             return;
         };
         self.height = site.frame.height_in_cells(settings.height);
@@ -175,8 +200,7 @@ impl Footing {
 
     /// Whether paths lead right up to walls that slope, step or overhang in ways that no outline shows.
     pub fn may_snag(&self) -> bool {
-        let is_solid = |site: &Arc<Site>| site.ground.is_exact() && site.ground.has_heights();
-        self.half_box.is_none() && self.site.as_ref().is_some_and(is_solid)
+        self.half_box.is_none() && self.knows_ledges()
     }
 
     /// The way out from a wall for the body at `centre`, and how much nearer it may come.
@@ -233,19 +257,40 @@ impl Footing {
 
     /// Whether a straight walk from `feet` ends within `height` of `to`. True with no floor to tell.
     pub fn sees(&self, feet: Vec3, to: Vec3, height: f32) -> bool {
-        let Some((floors, node)) = self.floors().zip(self.node) else {
-            return true;
-        };
-        let (frame, ground) = (&floors.site.frame, &floors.site.ground);
-        let walk = floors.walk(node, feet, to);
-        // A body that leans on a wall has its centre in a cell that the wall closes.
-        let leans = || {
-            (1.0 - walk.share) * floors.in_plane(feet).distance(floors.in_plane(to)) < 1.0
-                && floors.locate(to).is_none()
-        };
-        let floor = frame.centre(ground.cell(walk.node), ground.height(walk.node));
-        (walk.share == 1.0 || leans())
-            && (floor.y - to.y).abs() <= height.max(frame.cell_length() / 2.0)
+        (self.floors().zip(self.node))
+            .is_none_or(|(floors, node)| floors.sees(node, feet, to, height))
+    }
+
+    /// Whether `point` is in a wall, as the feet of a body that has been baked are.
+    pub fn holds_wall(&self, point: Vec3) -> bool {
+        self.floors().is_some_and(|floors| {
+            let is_on = |node| floors.surface.holds(node, floors.in_plane(point));
+            !floors.locate(point).is_some_and(is_on)
+        })
+    }
+
+    /// As [`Self::sees`], but over forbidden terrain too.
+    pub fn has_view(&self, feet: Vec3, to: Vec3, height: f32) -> bool {
+        let only_walls = Closed::default().with([]);
+        let floors = self
+            .site
+            .as_ref()
+            .map(|site| Floors::new(site, &only_walls, self.height));
+        (floors.and_then(|floors| Some(floors.sees(floors.locate(feet)?, feet, to, height))))
+            .unwrap_or(true)
+    }
+
+    /// Whether a body fits at `to`, and can walk there from `from`. True with no floors to tell.
+    pub fn has_room_between(&self, from: Vec3, to: Vec3, settings: &Settings) -> bool {
+        self.floors().is_none_or(|floors| {
+            let needed = f64::from(floors.site.frame.radius_in_cells(settings.radius * 0.9));
+            let end = floors
+                .locate(from)
+                .and_then(|node| floors.walk(node, from, to).end());
+            end.is_some_and(|end| {
+                floors.surface.clearance(end, floors.in_plane(to), needed) >= needed * 0.999
+            })
+        })
     }
 
     /// As [`Self::sees`], from any place on a floor.
@@ -320,6 +365,7 @@ impl Footing {
     }
 
     fn floors(&self) -> Option<Floors<'_>> {
-        Some(Floors::new(self.site.as_ref()?, &self.closed, self.height))
+        let site = self.site.as_ref().filter(|_| !self.flies)?;
+        Some(Floors::new(site, &self.closed, self.height))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::acceleration::{accelerate, obey};
+use super::acceleration::{accelerate, braking_speed, obey};
 use super::gait::Gait;
 use super::settings::{Drive, Settings};
 
@@ -14,6 +14,13 @@ const PACE_SMOOTHING: f32 = 0.05;
 const PACE_SETTLED: f32 = 1e-3;
 /// A body that is further from its place than this many ticks at full speed was put there.
 const JUMP_TICKS: f32 = 2.0;
+/// An impulse is spent below this many radii a second.
+const SPENT_IMPULSE: f32 = 0.2;
+/// Seconds after which a body that has not landed is taken to have left the world.
+const LONGEST_FALL: f32 = 10.0;
+/// A body that wants less than this share of its speed is holding back, and its animation may not
+/// carry it faster.
+const HOLDING_BACK: f32 = 0.9;
 
 /// What an order asks of the body in this tick.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +59,15 @@ pub(super) struct Motion {
     seen_velocity: Vec2,
     smooth_velocity: Vec2,
     gait: Gait,
+    /// Level, and without any impulse.
+    own_velocity: Vec2,
+    impulse: Vec3,
+    /// Of a body that flies.
+    climb: f32,
+    /// Seconds since it left the ground.
+    pub air_time: Option<f32>,
+    /// The velocity that an animation gives the body.
+    pub root_motion: Option<Vec2>,
 }
 
 impl Motion {
@@ -83,6 +99,76 @@ impl Motion {
         self.wish
     }
 
+    pub fn own_velocity(&self) -> Vec2 {
+        self.own_velocity
+    }
+
+    pub fn is_in_air(&self) -> bool {
+        self.air_time.is_some_and(|seconds| seconds < LONGEST_FALL)
+    }
+
+    pub fn impulse(&self) -> Vec3 {
+        self.impulse
+    }
+
+    pub fn add_impulse(&mut self, velocity: Vec3) {
+        self.impulse += velocity;
+    }
+
+    /// What the impulse adds to the velocity in this tick, exact at any tick length.
+    pub fn spend_impulse(&mut self, settings: &Settings, delta: f32) -> Vec3 {
+        let spent = self.impulse * -(-delta / settings.impulse_time).exp_m1();
+        self.impulse -= spent;
+        if self.impulse.length() < SPENT_IMPULSE * settings.radius {
+            self.impulse = Vec3::ZERO;
+        }
+        spent * settings.impulse_time / delta
+    }
+
+    /// Takes a velocity that the body did not choose.
+    pub fn carry(&mut self, level: Vec2, lift: f32) {
+        self.velocity = Vec3::new(level.x, self.velocity.y + lift, level.y);
+    }
+
+    /// Lets an animation say how fast the body walks, or else how it moves while it stands.
+    pub fn follow_root_motion(&mut self, stands: bool, full_speed: f32) {
+        let Some(root) = self.root_motion else {
+            return;
+        };
+        let (direction, wanted) = self.own_velocity.normalize_and_length();
+        let most = if wanted < HOLDING_BACK * full_speed {
+            wanted
+        } else {
+            f32::MAX
+        };
+        self.carry(
+            if stands {
+                root
+            } else {
+                direction * root.length().min(most)
+            },
+            0.0,
+        );
+    }
+
+    /// Flies towards a point that is `rise` higher, at `speed` upwards or downwards at the most.
+    pub fn fly(&mut self, rise: f32, speed: f32, settings: &Settings, delta: f32) {
+        let (acceleration, way) = (settings.acceleration(), rise.abs());
+        let wanted = speed
+            .min(braking_speed(way, 0.0, acceleration, delta))
+            .copysign(rise);
+        let climb = wanted.clamp(
+            self.climb - acceleration * delta,
+            self.climb + acceleration * delta,
+        );
+        self.climb = if climb * rise > 0.0 {
+            climb.clamp(-way / delta, way / delta)
+        } else {
+            climb
+        };
+        self.velocity.y = self.climb;
+    }
+
     /// How the body really moved in the last tick.
     pub fn seen_velocity(&self) -> Vec2 {
         self.seen_velocity
@@ -99,7 +185,9 @@ impl Motion {
     /// Returns whether the body is further away than it could have walked.
     pub fn observe(&mut self, feet: Vec3, settings: &Settings, delta: f32) -> bool {
         let expected = self.placed.take().unwrap_or(self.feet);
-        let stride = JUMP_TICKS * settings.speed * delta + settings.radius;
+        let speed = settings.speed.max(self.velocity.length());
+        let stride = JUMP_TICKS * speed * delta + settings.radius;
+        self.air_time = self.air_time.map(|seconds| seconds + delta);
         let offset = feet - expected;
         let has_jumped =
             offset.xz().length() > stride || offset.y.abs() > stride + settings.height / 2.0;
@@ -119,12 +207,23 @@ impl Motion {
     }
 
     pub fn halt(&mut self) {
-        (self.velocity, self.momentum, self.wish) = Default::default();
+        (
+            self.velocity,
+            self.own_velocity,
+            self.momentum,
+            self.wish,
+            self.climb,
+        ) = Default::default();
     }
 
     /// Returns the gait if it has changed.
     pub fn animate(&mut self, settings: &Settings, delta: f32) -> Option<Gait> {
-        let seen = self.seen_velocity;
+        // An animation that moves the body has to start before the body does.
+        let seen = if self.root_motion.is_some() {
+            self.own_velocity
+        } else {
+            self.seen_velocity
+        };
         let smooth = self
             .smooth_velocity
             .lerp(seen, delta / (delta + PACE_SMOOTHING));
@@ -150,7 +249,7 @@ impl Motion {
 
     /// Takes the outcome of a tick's decisions.
     pub fn set(&mut self, wish: Vec2, momentum: Vec2, velocity: Vec2) {
-        (self.wish, self.momentum) = (wish, momentum);
+        (self.wish, self.momentum, self.own_velocity) = (wish, momentum, velocity);
         self.velocity = Vec3::new(velocity.x, 0.0, velocity.y);
         if !self.velocity.is_finite() {
             self.halt();
@@ -168,7 +267,7 @@ impl Motion {
         let to = self.feet.move_towards(exit, settings.speed * delta);
         self.place(to, settings.drive, delta);
         self.momentum = self.velocity.xz();
-        self.wish = self.momentum;
+        (self.wish, self.own_velocity, self.impulse) = (self.momentum, self.momentum, Vec3::ZERO);
         match settings.drive {
             Drive::Manual => {
                 self.feet.xz().distance(exit.xz()) <= settings.radius / 2.0

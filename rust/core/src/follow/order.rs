@@ -2,26 +2,32 @@
 //! exactly once.
 
 mod arrival;
+mod blockers;
 mod chase;
+mod closing_in;
 mod paths;
 mod plan;
 mod progress;
 mod pursuit;
 mod route;
 mod spread;
+mod surround;
 mod waypoints;
 
 use std::collections::VecDeque;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::formation::Slot;
 use super::groups::GoalGroups;
 use super::report::{Event, Outcome, State};
 use super::settings::{Drive, PathSource, Settings};
 use super::situation::Situation;
+use super::target_shape::TargetShape;
 use super::yielding::Journey;
 use chase::ChaseTarget;
-use plan::Plan;
+use closing_in::Chase;
+use plan::{Coverage, Plan};
 use progress::{HELD_UP, Progress};
 pub(super) use pursuit::Pursuit;
 use route::Route;
@@ -31,19 +37,21 @@ const SIMILAR_GOAL: f32 = 0.25;
 /// How far an agent may be pushed out of its group and still belong to it, in radii.
 const GROUP_SLACK: f32 = 2.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 enum Goal {
     Point(Vec3),
-    Chase(ChaseTarget),
+    Slot(Slot),
+    Chase(Box<Chase>),
     /// The end of a list of points that the game gave.
     LastPoint(Vec3),
 }
 
 impl Goal {
-    fn point(self) -> Vec3 {
+    fn point(&self) -> Vec3 {
         match self {
-            Self::Point(point) | Self::LastPoint(point) => point,
-            Self::Chase(target) => target.feet,
+            Self::Point(point) | Self::LastPoint(point) => *point,
+            Self::Slot(slot) => slot.point,
+            Self::Chase(chase) => chase.target.feet,
         }
     }
 }
@@ -52,6 +60,8 @@ impl Goal {
 pub(super) struct Order {
     /// `None` between orders.
     goal: Option<Goal>,
+    /// The points to walk to next, each an order of its own.
+    queue: VecDeque<Vec3>,
     state: State,
     plan: Plan,
     route: Route,
@@ -66,6 +76,16 @@ pub(super) struct Order {
     is_at_end: bool,
     /// The goal that it rests at or around.
     settled_goal: Option<Vec3>,
+    /// The same, even after it has been pushed out of the group.
+    last_goal: Option<Vec3>,
+    /// It did not get there, or into a group that has.
+    fell_short: bool,
+    /// A chase has left its path for the target itself.
+    is_closing_in: bool,
+    /// It is at its target, and walks on with it.
+    keeps_pace: bool,
+    /// The way to where a chase will stop.
+    way_to_stop: f32,
     /// Where it came to rest after arriving.
     resting_place: Vec2,
     /// Above zero while it, or anyone in a queue with it, has lately got nearer to their goal.
@@ -78,8 +98,27 @@ impl Order {
         self.begin(Goal::Point(point), body);
     }
 
-    pub fn chase(&mut self, feet: Vec3, radius: f32, body: Situation) {
-        self.begin(Goal::Chase(ChaseTarget::new(feet, radius)), body);
+    pub fn move_to_slot(&mut self, slot: Slot, body: Situation) {
+        self.begin(Goal::Slot(slot), body);
+    }
+
+    pub fn queue_move(&mut self, point: Vec3, body: Situation) {
+        match self.goal {
+            Some(_) => self.queue.push_back(point),
+            None => self.move_to(point, body),
+        }
+    }
+
+    pub fn chase(&mut self, feet: Vec3, shape: TargetShape, body: Situation) {
+        let mut chase = Box::new(Chase::new(ChaseTarget::new(feet, shape)));
+        // A game may order the same chase in every tick.
+        if let Some(Goal::Chase(old)) = &mut self.goal
+            && old.target.feet.distance(feet) < body.settings.radius
+        {
+            std::mem::swap(old, &mut chase);
+            chase.target.reshape_as(&old.target);
+        }
+        self.begin(Goal::Chase(chase), body);
     }
 
     pub fn follow_points(&mut self, points: &[Vec3], body: Situation) {
@@ -96,12 +135,13 @@ impl Order {
     }
 
     pub fn cancel(&mut self) {
+        self.cancel_queue();
         self.finish(Outcome::Cancelled);
     }
 
     pub fn observe_target(&mut self, feet: Option<Vec3>, settings: &Settings, delta: f32) {
         match (&mut self.goal, feet) {
-            (Some(Goal::Chase(target)), Some(feet)) => target.observe(feet, settings, delta),
+            (Some(Goal::Chase(chase)), Some(feet)) => chase.target.observe(feet, settings, delta),
             (Some(Goal::Chase(_)), None) => self.finish(Outcome::Unreachable),
             _ => {}
         }
@@ -115,13 +155,62 @@ impl Order {
     }
 
     pub fn goal(&self) -> Option<Vec3> {
-        self.goal.map(Goal::point)
+        self.goal.as_ref().map(Goal::point)
     }
 
-    pub fn chase_target(&self) -> Option<ChaseTarget> {
-        match self.goal? {
-            Goal::Chase(target) => Some(target),
+    /// The present one and those in the queue.
+    pub fn count(&self) -> usize {
+        usize::from(self.goal.is_some()) + self.queue.len()
+    }
+
+    pub fn chase_target(&self) -> Option<&ChaseTarget> {
+        match self.goal.as_ref()? {
+            Goal::Chase(chase) => Some(&chase.target),
             _ => None,
+        }
+    }
+
+    pub fn chase_target_mut(&mut self) -> Option<&mut ChaseTarget> {
+        self.chase_mut().map(|chase| &mut chase.target)
+    }
+
+    fn chase_mut(&mut self) -> Option<&mut Chase> {
+        match self.goal.as_mut()? {
+            Goal::Chase(chase) => Some(chase),
+            _ => None,
+        }
+    }
+
+    /// The place that it has chosen beside a chased target.
+    pub fn place_at_target(&self) -> Option<Vec2> {
+        match self.goal.as_ref()? {
+            Goal::Chase(chase) => chase.surround.place(),
+            _ => None,
+        }
+    }
+
+    /// That of its formation.
+    pub fn speed_limit(&self) -> f32 {
+        match self.goal {
+            Some(Goal::Slot(slot)) => slot.speed,
+            _ => f32::MAX,
+        }
+    }
+
+    pub fn seeks_detour(&self) -> bool {
+        self.plan.seeks_detour()
+    }
+
+    /// The point around which it would join a group. A slot is nobody else's.
+    fn meeting_point(&self) -> Option<Vec3> {
+        match self.goal.as_ref()? {
+            Goal::Slot(_) => None,
+            Goal::Point(_)
+                if self.plan.coverage() == Coverage::Partial && !self.route.is_empty() =>
+            {
+                Some(self.route.end())
+            }
+            goal => Some(goal.point()),
         }
     }
 
@@ -146,19 +235,29 @@ impl Order {
 
     /// Whether the agent has nowhere to go at the moment.
     pub fn is_resting(&self) -> bool {
-        self.route.is_empty() || self.state == State::AtTarget
+        !self.keeps_pace && (self.route.is_empty() || self.state == State::AtTarget)
     }
 
     /// `None` while it rests.
     pub fn journey(&self, body: Situation) -> Option<Journey> {
-        (!self.is_resting()).then(|| Journey {
-            goal: self.goal(),
-            way_left: self.distance_left(body.feet()),
-            reach: self
-                .chase_target()
-                .map_or(0.0, |target| target.reach(body.settings)),
-            is_held_up: self.progress.stalled > HELD_UP,
+        let is_chase = self.chase_target().is_some();
+        (!self.is_resting()).then(|| {
+            let way_left = self.distance_left(body.feet());
+            Journey {
+                goal: self.meeting_point(),
+                is_chase,
+                way_left: if is_chase { self.way_to_stop } else { way_left },
+                is_held_up: self.progress.stalled > HELD_UP,
+            }
         })
+    }
+
+    /// From the feet to the next waypoint, while there is one to go to.
+    pub fn way_ahead(&self, feet: Vec3) -> Vec3 {
+        match self.route.is_empty() || self.is_resting() {
+            true => Vec3::ZERO,
+            false => self.route.target() - feet,
+        }
     }
 
     pub fn flow(&self) -> f32 {
@@ -176,6 +275,14 @@ impl Order {
 
     pub fn settled_goal(&self) -> Option<Vec3> {
         self.settled_goal
+    }
+
+    pub fn last_goal(&self) -> Option<Vec3> {
+        self.last_goal
+    }
+
+    pub fn fell_short(&self) -> bool {
+        self.fell_short
     }
 
     pub fn leave_group(&mut self) {
@@ -208,7 +315,7 @@ impl Order {
     }
 
     fn searches(&self) -> bool {
-        matches!(self.goal, Some(Goal::Point(_) | Goal::Chase(_)))
+        !matches!(self.goal, None | Some(Goal::LastPoint(_)))
     }
 
     fn chases_for_ever(&self, settings: &Settings) -> bool {
@@ -216,12 +323,13 @@ impl Order {
     }
 
     fn begin(&mut self, goal: Goal, body: Situation) {
+        let point = goal.point();
+        self.cancel_queue();
         if self.goal.replace(goal).is_some() {
             self.events.push_back(Event::Finished(Outcome::Cancelled));
         }
         // The old route is walked until the new one comes, so that a run of orders never stutters.
         // A game may well order a move to a moving point on every tick, faster than paths arrive.
-        let point = goal.point();
         let similar =
             (point.distance(body.feet()) * SIMILAR_GOAL).max(body.settings.chase_threshold);
         let is_similar = self.plan.aimed_at().distance(point) <= similar;
@@ -230,6 +338,7 @@ impl Order {
         }
         self.plan.restart(is_similar);
         (self.progress, self.is_at_end, self.settled_goal) = Default::default();
+        (self.is_closing_in, self.keeps_pace) = (false, false);
         self.state = match self.route.is_empty() {
             true => State::WaitingForPath,
             false => State::Moving,
@@ -237,19 +346,39 @@ impl Order {
     }
 
     /// Ends the order with the agent at rest around its goal.
-    fn finish_at(&mut self, outcome: Outcome, position: Vec2) {
-        let goal = self.goal();
+    fn finish_at(&mut self, outcome: Outcome, feet: Vec3) {
+        let meeting_point = self.meeting_point();
         self.finish(outcome);
-        (self.settled_goal, self.resting_place) = (goal, position);
+        match self.goal() {
+            // It heads for the next goal while the path there is found.
+            Some(next) => {
+                (self.route, self.state) = (Route::new(vec![feet, next], Vec::new()), State::Moving)
+            }
+            None => {
+                (self.settled_goal, self.last_goal, self.resting_place) =
+                    (meeting_point, meeting_point, feet.xz())
+            }
+        }
     }
 
     fn finish(&mut self, outcome: Outcome) {
-        if self.goal.take().is_some() {
-            (self.route, self.progress, self.settled_goal) = Default::default();
-            self.plan.clear();
-            self.state = State::Idle;
-            self.events.push_back(Event::Finished(outcome));
+        if self.goal.take().is_none() {
+            return;
         }
+        (self.route, self.progress, self.settled_goal, self.last_goal) = Default::default();
+        (self.is_closing_in, self.keeps_pace, self.is_at_end) = Default::default();
+        self.plan.clear();
+        (self.state, self.fell_short) = (State::Idle, outcome != Outcome::Arrived);
+        self.events.push_back(Event::Finished(outcome));
+        if let Some(next) = self.queue.pop_front() {
+            (self.goal, self.state) = (Some(Goal::Point(next)), State::WaitingForPath);
+            self.plan.restart(false);
+        }
+    }
+
+    fn cancel_queue(&mut self) {
+        let cancelled = |_| Event::Finished(Outcome::Cancelled);
+        self.events.extend(self.queue.drain(..).map(cancelled));
     }
 
     fn set_route(&mut self, route: Route, feet: Vec3) {

@@ -43,6 +43,8 @@ pub enum State {
     Recovering,
     /// As near to a chased target as it can get.
     AtTarget,
+    /// It stands for the game, and keeps its order. Number 10 is left to a game's own use.
+    Held = 11,
 }
 
 /// Something that has happened to an agent.

@@ -4,15 +4,17 @@
 //! those of lower rank clear it. They pass the claim on to whoever stands behind them, which lets
 //! a whole file back out of a doorway.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::groups::GoalGroups;
-use crate::avoid::{Disc, Neighbours, time_to_contact};
+use crate::avoid::{Disc, DiscIndex, Neighbours, time_to_contact};
 
 /// How many bodies deep a claim reaches.
 const MAX_HOPS: u8 = 24;
 /// Below that of any walker, and above that of those who rest.
 const PASSER_BY_PRIORITY: f32 = -1.0;
+/// Of one who goes back to its place: below that, and above that of those who rest.
+pub(super) const RETURNING_PRIORITY: f32 = -2.0;
 /// Seconds before a walker comes at which one who rests starts to make way.
 const WARNING_TIME: f32 = 0.3;
 /// A claim binds those within this gap, in radii.
@@ -78,8 +80,12 @@ pub(super) struct Claim {
     /// Walkers make way too, and not only those who rest.
     pub insists: bool,
     pub hops: u8,
-    /// Those who have settled at this goal may stay.
+    /// Where the claimant is going.
     pub goal: Option<Vec3>,
+    /// Whoever has settled around that goal may stay.
+    pub spares_group: bool,
+    /// So may whoever stands on it: the body that is chased.
+    pub spares_target: bool,
 }
 
 /// What a body showed its neighbours at the end of the last tick.
@@ -88,6 +94,14 @@ pub(super) struct Broadcast {
     pub claim: Option<Claim>,
     /// The goal that it rests at or around.
     pub settled: Option<Vec3>,
+    /// The same, even after it has been pushed out of the group.
+    pub last_goal: Option<Vec3>,
+    /// It came to rest without getting there, or into a group that has.
+    pub fell_short: bool,
+    /// The place that it has chosen beside a chased target.
+    pub place: Option<Vec2>,
+    /// It has stepped aside, and means to go back.
+    pub is_displaced: bool,
     /// Above zero while it, or anyone in a queue with it, has lately got nearer to their goal.
     pub flow: f32,
 }
@@ -101,6 +115,8 @@ impl Claim {
             insists: false,
             hops: 0,
             goal: None,
+            spares_group: false,
+            spares_target: false,
         })
     }
 }
@@ -112,6 +128,9 @@ pub(super) struct Neighbourhood<'a> {
     pub broadcasts: &'a [Broadcast],
     pub neighbours: Neighbours,
     pub groups: &'a GoalGroups,
+    pub all: &'a DiscIndex,
+    /// The one among `neighbours` that it chases.
+    pub quarry: Option<usize>,
 }
 
 impl Neighbourhood<'_> {
@@ -123,6 +142,15 @@ impl Neighbourhood<'_> {
         self.neighbours
             .iter()
             .map(|other| (other, &self.discs[other]))
+    }
+
+    /// Visits every body that this agent avoids within `range` of `centre`, neighbour or not.
+    pub fn each_within(&self, centre: Vec2, range: f32, mut visit: impl FnMut(&Disc, &Broadcast)) {
+        self.all.each_within(self.discs, centre, range, |index| {
+            if index != self.index && self.me().avoids(&self.discs[index]) {
+                visit(&self.discs[index], &self.broadcasts[index]);
+            }
+        });
     }
 
     /// Those whose rim is within `gap` of this agent's.
@@ -163,7 +191,14 @@ impl Neighbourhood<'_> {
             if !binds || !outranks || claim.rank.seniority == -(self.index as i32) {
                 continue;
             }
-            if claim.hops >= MAX_HOPS || same_goal(claim.goal, settled, me.radius) {
+            let is_target = || {
+                claim
+                    .goal
+                    .is_some_and(|goal| goal.xz().distance(me.centre()) < me.radius)
+            };
+            let is_spared = claim.spares_group && same_goal(claim.goal, settled, me.radius)
+                || claim.spares_target && is_target();
+            if claim.hops >= MAX_HOPS || is_spared {
                 continue;
             }
             let (direction, pace) = claim.velocity.normalize_and_length();
@@ -187,7 +222,13 @@ impl Neighbourhood<'_> {
             let side = if aside > reach * TIE { 1.0 } else { -1.0 };
             let away = offset.normalize_or_zero();
             let speed = speed.min(pace);
-            let step = (direction.perp() * side + direction + away).normalize();
+            // One who rests goes no further along than it must, or a file of walkers would carry it off.
+            let onward = if rank.priority <= RETURNING_PRIORITY {
+                away / 2.0
+            } else {
+                direction + away
+            };
+            let step = (direction.perp() * side + onward).normalize();
             // One whose own way leads clear takes it, so those going the same way form a file.
             let leads_clear = wish.dot(away) > LEADS_CLEAR * wish.length();
             let mut way = along_walls(if leads_clear { wish } else { step * speed });
@@ -216,7 +257,10 @@ impl Neighbourhood<'_> {
         let me = self.me();
         let mut soonest = horizon.min(way_left / wish.length());
         let mut turn = 0.0;
-        for (_, other) in self.others() {
+        for (_, other) in self
+            .others()
+            .filter(|&(index, _)| Some(index) != self.quarry)
+        {
             let (offset, closing) = (other.centre() - me.centre(), wish - other.velocity);
             let reach = me.radius + other.radius;
             let Some(time) = time_to_contact(offset, closing, reach).filter(|&t| t < soonest)

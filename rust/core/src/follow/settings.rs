@@ -28,6 +28,8 @@ pub enum PathSource {
     Grid,
     /// The caller answers [`Agent::wanted_path`](super::Agent::wanted_path).
     Caller,
+    /// Straight lines, in height too, whatever the grid says: for bodies that fly.
+    Direct,
 }
 
 /// How an agent keeps clear of other bodies.
@@ -78,6 +80,11 @@ pub struct Settings {
     pub chase_threshold: f32,
     /// The furthest ahead in time that a chase aims.
     pub chase_lead: f32,
+    /// The gap between the two bodies at which a chased one is caught, given a clear view. With
+    /// zero, they must touch or be within `stopping_distance`.
+    pub chase_range: f32,
+    /// A chaser backs off from a target that is nearer than this.
+    pub chase_min_range: f32,
     /// Whether a chase ends when its target is caught.
     pub finish_chase: bool,
     /// How long the agent tries to get free. Zero for ever.
@@ -90,6 +97,12 @@ pub struct Settings {
     pub assist: steer::Settings,
     /// Rest in a cell that has been blocked, as the pieces of a board game do.
     pub stays_buried: bool,
+    /// A stick never leads over the edge of the floor.
+    pub guards_ledges: bool,
+    /// The speed is divided by the cost of the terrain underfoot.
+    pub terrain_affects_speed: bool,
+    /// An impulse carries the body as far as it would go in this time without fading.
+    pub impulse_time: f32,
 }
 
 impl Settings {
@@ -110,6 +123,8 @@ impl Settings {
             off_path_distance: 2.0 * metre,
             chase_threshold: metre,
             chase_lead: 0.0,
+            chase_range: 0.0,
+            chase_min_range: 0.0,
             finish_chase: true,
             stuck_time: 3.0,
             run_speed: 3.0 * metre,
@@ -123,6 +138,9 @@ impl Settings {
             },
             assist: steer::Settings::at_scale(metre),
             stays_buried: false,
+            guards_ledges: false,
+            terrain_affects_speed: false,
+            impulse_time: 0.2,
         }
     }
 
@@ -131,6 +149,15 @@ impl Settings {
             true => self.acceleration,
             false => self.speed.max(self.radius) * AT_ONCE,
         }
+    }
+
+    pub(super) fn flies(&self) -> bool {
+        self.source == PathSource::Direct
+    }
+
+    /// Whether a chase goes by sight.
+    pub fn has_chase_range(&self) -> bool {
+        self.chase_range > 0.0 || self.chase_min_range > 0.0
     }
 
     /// How far the body may swing wide of a corner.

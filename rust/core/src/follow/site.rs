@@ -17,6 +17,8 @@ pub(super) struct Site {
     pub stature: Stature,
     /// The terrains that the grid's own costs forbid.
     pub closed: Closed,
+    /// By terrain.
+    pub costs: [f32; 256],
 }
 
 /// A site for one agent. Points are in the world.
@@ -56,6 +58,20 @@ impl<'a> Floors<'a> {
     pub fn walk(&self, node: Node, from: Vec3, to: Vec3) -> Walk {
         self.surface
             .walk(node, self.in_plane(from), self.in_plane(to))
+    }
+
+    /// Whether that walk ends within `height` of `to`.
+    pub fn sees(&self, node: Node, feet: Vec3, to: Vec3, height: f32) -> bool {
+        let (frame, ground) = (&self.site.frame, &self.site.ground);
+        let walk = self.walk(node, feet, to);
+        // A body that leans on a wall has its centre in a cell that the wall closes.
+        let leans = || {
+            (1.0 - walk.share) * self.in_plane(feet).distance(self.in_plane(to)) < 1.0
+                && self.locate(to).is_none()
+        };
+        let floor = frame.centre(ground.cell(walk.node), ground.height(walk.node));
+        (walk.share == 1.0 || leans())
+            && (floor.y - to.y).abs() <= height.max(frame.cell_length() / 2.0)
     }
 
     /// The place on the floor where that walk ended.

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::ledge_guard::LedgeGuard;
 use super::situation::Situation;
 use crate::grid::Grid;
 use crate::search::Query;
@@ -12,6 +13,7 @@ pub(super) struct StickSteering {
     /// Along the world's x and z. `None` once the agent has no stick.
     pub stick: Option<Vec2>,
     pub steering: Steering,
+    pub guard: LedgeGuard,
     /// What `steering` has seen the grid through.
     query: Query,
 }

@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::motion::DesiredMove;
-use super::right_of_way::{Claim, Neighbourhood, Rank, draw_lot};
+use super::post::{Homing, Post};
+use super::right_of_way::{Claim, Neighbourhood, RETURNING_PRIORITY, Rank, draw_lot, same_goal};
 use super::situation::Situation;
 
 /// Seconds for which an agent goes on insisting after it was last held up.
@@ -23,10 +24,11 @@ pub(super) enum Deflection {
 /// An agent that has somewhere to go.
 #[derive(Clone, Copy)]
 pub(super) struct Journey {
+    /// The point that it shares with others who go there.
     pub goal: Option<Vec3>,
+    pub is_chase: bool,
+    /// To its goal, or to where a chased target is caught.
     pub way_left: f32,
-    /// How much of the way need not be walked, because a chased target is caught by then.
-    pub reach: f32,
     pub is_held_up: bool,
 }
 
@@ -37,6 +39,10 @@ pub(super) struct Yielding {
     insisting: f32,
     luck: i32,
     pub deflection: Deflection,
+    /// Few agents have one.
+    post: Option<Box<Post>>,
+    /// While it walks back there.
+    way_to_post: Option<f32>,
 }
 
 impl Yielding {
@@ -51,6 +57,19 @@ impl Yielding {
     /// Whether it is clearing the way for another.
     pub fn gives_way(&self) -> bool {
         self.claim.is_some_and(|claim| claim.hops > 0)
+    }
+
+    pub fn is_displaced(&self) -> bool {
+        self.post.is_some()
+    }
+
+    pub fn way_to_post(&self) -> Option<f32> {
+        self.way_to_post
+    }
+
+    /// The agent has been sent or put somewhere else.
+    pub fn forget_post(&mut self) {
+        (self.post, self.way_to_post) = (None, None);
     }
 
     pub fn drop_claim(&mut self) {
@@ -84,7 +103,9 @@ impl Yielding {
         delta: f32,
     ) -> DesiredMove {
         let settings = body.settings;
-        let rank = journey.map_or(Rank::RESTING, |journey| {
+        let returning = |way_left| Rank::new(RETURNING_PRIORITY, way_left, near.index);
+        let idle = self.way_to_post.take().map_or(Rank::RESTING, returning);
+        let rank = journey.map_or(idle, |journey| {
             Rank::new(settings.avoidance.priority, journey.way_left, near.index)
                 .with_luck(self.luck)
         });
@@ -95,10 +116,32 @@ impl Yielding {
         };
         if let Some(claim) = near.make_way(rank, desired.wish, settings.speed, along_walls) {
             self.claim = Some(claim);
+            // A group that is still gathering has no places yet.
+            if journey.is_some()
+                || same_goal(
+                    claim.goal,
+                    near.broadcasts[near.index].last_goal,
+                    settings.radius,
+                )
+            {
+                self.post = None;
+            } else {
+                (self
+                    .post
+                    .get_or_insert_with(|| Box::new(Post::at(body.feet()))))
+                .note_step_aside(body);
+            }
             return DesiredMove::along(claim.velocity);
         }
         let Some(journey) = journey else {
-            return DesiredMove::along(near.unstack(settings.speed));
+            // One who waits at a chased target brakes as its order says.
+            let unstacking = near.unstack(settings.speed);
+            let rest = if unstacking == Vec2::ZERO {
+                desired
+            } else {
+                DesiredMove::along(unstacking)
+            };
+            return self.return_to_post(body, near, delta).unwrap_or(rest);
         };
         let presses = journey.is_held_up || (self.insists() && near.is_given_way());
         self.insisting = if presses {
@@ -107,7 +150,7 @@ impl Yielding {
             self.insisting - delta
         };
         let insists = self.insists();
-        let joins_group = |&goal: &Vec3| {
+        let joins_group = |goal: Vec3| {
             self.deflection == Deflection::ByCrowd
                 && journey.way_left <= near.groups.radius(goal, settings.radius)
         };
@@ -120,10 +163,57 @@ impl Yielding {
             rank,
             insists,
             hops: 0,
-            goal: journey.goal.filter(joins_group),
+            goal: journey.goal,
+            spares_group: journey.is_chase || journey.goal.is_some_and(joins_group),
+            spares_target: journey.is_chase,
         });
-        let way_left = journey.way_left - journey.reach;
-        let wish = near.veer(desired.wish, settings.avoidance.horizon, way_left, insists);
+        let wish = near.veer(
+            desired.wish,
+            settings.avoidance.horizon,
+            journey.way_left,
+            insists,
+        );
         DesiredMove { wish, ..desired }
+    }
+
+    fn return_to_post(
+        &mut self,
+        body: Situation,
+        near: &Neighbourhood,
+        delta: f32,
+    ) -> Option<DesiredMove> {
+        match self.post.as_mut()?.head_back(body, near, delta) {
+            Homing::Waits => None,
+            Homing::Over => self.post.take().and(None),
+            Homing::Walks {
+                desired,
+                way_left,
+                is_held_up,
+            } => {
+                self.way_to_post = Some(way_left);
+                self.insisting = if is_held_up {
+                    INSISTENCE
+                } else {
+                    self.insisting - delta
+                };
+                // It troubles nobody until it has to, or neighbours would displace each other in turn.
+                self.claim = self.insists().then(|| Claim {
+                    velocity: desired.wish,
+                    rank: Rank::new(RETURNING_PRIORITY, way_left, near.index),
+                    insists: true,
+                    hops: 0,
+                    goal: None,
+                    spares_group: false,
+                    spares_target: false,
+                });
+                let wish = near.veer(
+                    desired.wish,
+                    body.settings.avoidance.horizon,
+                    way_left,
+                    self.insists(),
+                );
+                Some(DesiredMove { wish, ..desired })
+            }
+        }
     }
 }

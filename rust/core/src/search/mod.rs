@@ -1,6 +1,7 @@
 //! Answers questions about one [`Snapshot`] of a grid.
 
 mod beeline;
+mod blocked;
 mod ends;
 mod estimate;
 mod exact_ends;

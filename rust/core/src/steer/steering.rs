@@ -5,6 +5,11 @@ use super::headway::Headway;
 use super::{Input, Settings};
 use crate::search::Snapshot;
 
+/// A turn smaller than this is no help, in radians.
+const LEAST_HELP: f32 = 0.01;
+/// The cosine of 45°. A stick that has turned further since it was helped is a new push.
+const SAME_PUSH: f32 = 0.707;
+
 /// The straight piece that the body is on.
 #[derive(Clone, Copy, Debug, Default)]
 struct Stretch {
@@ -21,6 +26,8 @@ pub struct Steering {
     position: Vec3,
     /// From the body to the look-ahead point; zero when not steering.
     ahead: Vec2,
+    /// Where the stick pointed when it was last helped; zero if it has not been in this push.
+    helped: Vec2,
 }
 
 impl Steering {
@@ -56,8 +63,14 @@ impl Steering {
             self.assist
                 .advise(grid, input, settings, self.headway, is_exempt)
         });
+        if self.helped.dot(direction) < SAME_PUSH || grid.is_none() {
+            self.helped = Vec2::ZERO;
+        }
         match advice {
             Some(advice) => {
+                if advice.turn.abs() > LEAST_HELP {
+                    self.helped = direction;
+                }
                 direction = rotated(direction, advice.turn * settings.strength.min(1.0));
                 length = advice.straight_for;
             }
@@ -73,11 +86,16 @@ impl Steering {
         self.ahead != Vec2::ZERO || self.segment.velocity != Vec2::ZERO
     }
 
+    /// Whether the body has been led somewhere else than this push of the stick would have taken it.
+    pub fn has_helped(&self) -> bool {
+        self.helped != Vec2::ZERO
+    }
+
     /// Forgets the stick and any segment left to finish.
     pub fn stop(&mut self) {
         self.assist.forget_stick();
         self.segment = Stretch::default();
-        self.ahead = Vec2::ZERO;
+        (self.ahead, self.helped) = Default::default();
     }
 
     /// Forgets the surveyed walls. Call it when the body changes to another grid.

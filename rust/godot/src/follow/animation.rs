@@ -2,11 +2,16 @@
 
 use std::cell::Ref;
 
+use glam::{Vec2, Vec3Swizzles};
+use godot::classes::animation_mixer::AnimationCallbackModeProcess;
+use godot::classes::animation_node_state_machine::StateMachineType;
 use godot::classes::{AnimationNodeStateMachine, AnimationNodeStateMachinePlayback, AnimationTree};
 use godot::prelude::*;
 use gridwalk::follow::Gait;
 
+use super::body::Pose;
 use super::options::Options;
+use crate::space::{from_3d, is_in_world};
 
 /// The parameters of one tree that a follower sets.
 pub struct Animator {
@@ -76,8 +81,9 @@ impl Animator {
                 });
             } else if leaf == "playback" {
                 let states = states_of(tree, owner);
+                let (playback, groups) = playback_for(tree, owner);
                 animator.add_cues(&names, &states, |state| {
-                    Cue::Travel(parameter.clone(), state.into())
+                    Cue::Travel(playback.clone(), (&format!("{groups}{state}")).into())
                 });
             } else if leaf == "transition_request" {
                 let inputs: Vec<_> = text("hint_string").split(',').map(String::from).collect();
@@ -163,15 +169,66 @@ fn root_of(tree: &Gd<AnimationTree>) -> Option<InstanceId> {
     tree.get_tree_root().map(|root| root.instance_id())
 }
 
-/// The states of the machine whose parameters lie under `owner`.
-fn states_of(tree: &Gd<AnimationTree>, owner: &str) -> Vec<String> {
+/// The level velocity that the tree's root motion gives a body at `pose`.
+pub fn root_velocity(tree: &Gd<AnimationTree>, pose: Pose, physics_delta: f32) -> Vec2 {
+    let seconds = match tree.get_callback_mode_process() {
+        AnimationCallbackModeProcess::IDLE => tree.get_process_delta_time() as f32,
+        _ => physics_delta,
+    };
+    // The motion is in the space of the node that its track names, which a model may turn or scale.
+    let track = NodePath::from(
+        &tree
+            .get_root_motion_track()
+            .get_concatenated_names()
+            .to_string(),
+    );
+    let node = tree
+        .get_node_or_null(&tree.get_root_node())
+        .and_then(|root| root.get_node_or_null(&track));
+    let node = node.and_then(|node| node.try_cast::<Node3D>().ok());
+    let moves_bone = tree.get_root_motion_track().get_subname_count() > 0;
+    let space = if moves_bone {
+        node
+    } else {
+        node.and_then(|node| node.get_parent_node_3d())
+    };
+    let basis = match (space, pose) {
+        (Some(space), _) => space.get_global_basis(),
+        (_, Pose::D3(pose)) => pose.basis,
+        _ => Basis::IDENTITY,
+    };
+    let velocity = from_3d(basis * tree.get_root_motion_position()) / seconds;
+    match tree.is_active() && is_in_world(velocity) {
+        true => velocity.xz(),
+        false => Vec2::ZERO,
+    }
+}
+
+/// The machine whose parameters lie under `owner`.
+fn machine_at(tree: &Gd<AnimationTree>, owner: &str) -> Option<Gd<AnimationNodeStateMachine>> {
     let root = tree.get_tree_root().map(Gd::upcast::<Object>);
     let machine = owner.split('/').skip(1).fold(root, |node, name| {
         let mut node = node.filter(|node| node.has_method("get_node"))?;
         node.call("get_node", &[name.to_variant()]).try_to().ok()
     });
-    let Some(machine) = machine.and_then(|node| node.try_cast::<AnimationNodeStateMachine>().ok())
-    else {
+    machine?.try_cast().ok()
+}
+
+/// The playback that travels for the machine under `owner`, and the groups that lead from it to
+/// that machine. A grouped machine's own playback refuses to.
+fn playback_for(tree: &Gd<AnimationTree>, mut owner: &str) -> (StringName, String) {
+    let mut groups = String::new();
+    while machine_at(tree, owner)
+        .is_some_and(|machine| machine.get_state_machine_type() == StateMachineType::GROUPED)
+        && let Some((parent, group)) = owner.rsplit_once('/')
+    {
+        (owner, groups) = (parent, format!("{group}/{groups}"));
+    }
+    ((&format!("{owner}/playback")).into(), groups)
+}
+
+fn states_of(tree: &Gd<AnimationTree>, owner: &str) -> Vec<String> {
+    let Some(machine) = machine_at(tree, owner) else {
         return Vec::new();
     };
     // Godot 4.4 has no call that lists them.

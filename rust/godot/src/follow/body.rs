@@ -1,7 +1,9 @@
 //! The engine's bodies, 2D or 3D, in the core's terms.
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use godot::classes::{CharacterBody2D, CharacterBody3D, character_body_2d};
+use godot::classes::{
+    CharacterBody2D, CharacterBody3D, RigidBody2D, RigidBody3D, character_body_2d,
+};
 use godot::prelude::*;
 
 use crate::space::{from_2d, from_3d, to_2d, to_3d};
@@ -9,9 +11,20 @@ use crate::spatial::Spatial;
 
 /// The parent of a follower. It outlives the follower's stay in the tree.
 #[derive(Clone)]
-pub enum Body {
-    D2(Gd<CharacterBody2D>),
-    D3(Gd<CharacterBody3D>),
+pub struct Body {
+    node: Spatial,
+    pub kind: BodyKind,
+}
+
+/// The same node, by what physics does for it.
+#[derive(Clone)]
+pub enum BodyKind {
+    Character2D(Gd<CharacterBody2D>),
+    Character3D(Gd<CharacterBody3D>),
+    Rigid2D(Gd<RigidBody2D>),
+    Rigid3D(Gd<RigidBody3D>),
+    /// It can only be placed.
+    Plain,
 }
 
 /// Where a body is and which way it faces.
@@ -24,58 +37,97 @@ pub enum Pose {
 impl Body {
     pub fn parent_of(follower: &Gd<Node>, is_2d: bool) -> Option<Self> {
         let parent = follower.get_parent()?;
-        match is_2d {
-            true => parent.try_cast().ok().map(Self::D2),
-            false => parent.try_cast().ok().map(Self::D3),
-        }
+        let node =
+            Spatial::of(parent.clone()).filter(|node| matches!(node, Spatial::D2(_)) == is_2d)?;
+        let kind = match_class! { parent.clone(),
+            body @ CharacterBody2D => BodyKind::Character2D(body),
+            body @ CharacterBody3D => BodyKind::Character3D(body),
+            body @ RigidBody2D => BodyKind::Rigid2D(body),
+            body @ RigidBody3D => BodyKind::Rigid3D(body),
+            _ => BodyKind::Plain,
+        };
+        // A follower that has been dropped into a level must not carry the level off.
+        let is_grid =
+            |node: &Gd<Node>| node.is_class("AStarGrid") || node.is_class("AStarGridNode2D");
+        let is_level = || {
+            is_grid(&parent)
+                || parent
+                    .get_children()
+                    .iter_shared()
+                    .any(|child| is_grid(&child))
+        };
+        (!matches!(kind, BodyKind::Plain) || !is_level()).then_some(Self { node, kind })
     }
 
     pub fn spatial(&self) -> Spatial {
-        match self {
-            Self::D2(body) => Spatial::D2(body.clone().upcast()),
-            Self::D3(body) => Spatial::D3(body.clone().upcast()),
-        }
+        self.node.clone()
     }
 
     pub fn id(&self) -> InstanceId {
-        match self {
-            Self::D2(body) => body.instance_id_unchecked(),
-            Self::D3(body) => body.instance_id_unchecked(),
-        }
+        self.node.id()
+    }
+
+    pub fn is_plain(&self) -> bool {
+        matches!(self.kind, BodyKind::Plain)
     }
 
     pub fn pose(&self) -> Pose {
-        match self {
-            Self::D2(body) => Pose::D2(body.get_global_transform()),
-            Self::D3(body) => Pose::D3(body.get_global_transform()),
-        }
+        Pose::of(&self.node)
     }
 
     /// A script may hear of this, and do anything.
     pub fn set_pose(&mut self, pose: Pose) {
-        match (self, pose) {
-            (Self::D2(body), Pose::D2(to)) => body.set_global_transform(to),
-            (Self::D3(body), Pose::D3(to)) => body.set_global_transform(to),
+        match (&mut self.node, pose) {
+            (Spatial::D2(body), Pose::D2(to)) => body.set_global_transform(to),
+            (Spatial::D3(body), Pose::D3(to)) => body.set_global_transform(to),
             _ => {}
         }
     }
 
-    pub fn set_velocity(&mut self, velocity: Vec3) {
-        match self {
-            Self::D2(body) => body.set_velocity(to_2d(velocity)),
-            Self::D3(body) => body.set_velocity(to_3d(velocity)),
+    /// For a body that is placed. A rigid one would go that way a second time.
+    pub fn show_velocity(&mut self, velocity: Vec3) {
+        match &mut self.kind {
+            BodyKind::Character2D(body) => body.set_velocity(to_2d(velocity)),
+            BodyKind::Character3D(body) => body.set_velocity(to_3d(velocity)),
+            BodyKind::Rigid2D(body) => body.set_linear_velocity(Vector2::ZERO),
+            BodyKind::Rigid3D(body) => body.set_linear_velocity(Vector3::ZERO),
+            BodyKind::Plain => {}
+        }
+    }
+
+    /// Adds to the vertical speed of a body that has one.
+    pub fn toss(&mut self, speed: f32) {
+        let up = Vector3::UP * speed;
+        match &mut self.kind {
+            BodyKind::Character3D(body) => {
+                let velocity = body.get_velocity();
+                body.set_velocity(velocity + up);
+            }
+            BodyKind::Rigid3D(body) => {
+                let velocity = body.get_linear_velocity();
+                body.set_linear_velocity(velocity + up);
+            }
+            _ => {}
         }
     }
 
     /// Seen from above, no wall is a floor, and a grounded body would stick to the lower ones.
     pub fn prepare_to_slide(&mut self) {
-        if let Self::D2(body) = self {
+        if let BodyKind::Character2D(body) = &mut self.kind {
             body.set_motion_mode(character_body_2d::MotionMode::FLOATING);
         }
     }
 }
 
 impl Pose {
+    /// The node must be in the tree.
+    pub fn of(node: &Spatial) -> Self {
+        match node {
+            Spatial::D2(node) => Self::D2(node.get_global_transform()),
+            Spatial::D3(node) => Self::D3(node.get_global_transform()),
+        }
+    }
+
     pub fn origin(self) -> Vec3 {
         match self {
             Self::D2(pose) => from_2d(pose.origin),

@@ -1,12 +1,13 @@
 //! Measures a body from its colliders.
 
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
-use godot::classes::{BoxShape3D, SeparationRayShape3D};
+use godot::classes::{BoxShape3D, ConcavePolygonShape3D, SeparationRayShape3D};
 use godot::classes::{
     CapsuleShape2D, CapsuleShape3D, CircleShape2D, CollisionObject2D, CollisionObject3D,
     ConvexPolygonShape2D, ConvexPolygonShape3D, CylinderShape3D, Shape2D, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
+use gridwalk::follow::TargetShape;
 
 use crate::space::{from_2d, from_3d};
 use crate::spatial::Spatial;
@@ -23,6 +24,7 @@ pub struct BodySize {
 }
 
 /// A point of a shape, and how far the shape reaches past it.
+#[derive(Clone, Copy)]
 struct Bulge {
     at: Vec3,
     sideways: f32,
@@ -32,10 +34,23 @@ struct Bulge {
 impl BodySize {
     /// `None` for a node with no collider. One that `turns` sweeps a circle around its origin.
     pub fn measure(node: &Spatial, turns: bool) -> Option<Self> {
-        let bulges = match node.clone() {
-            Spatial::D2(node) => bulges_2d(&node.try_cast().ok()?),
-            Spatial::D3(node) => bulges_3d(&node.try_cast().ok()?),
-        };
+        Self::around(&colliders_of(node)?.concat(), turns)
+    }
+
+    /// The outline of a chased node, and the way from its origin to its feet.
+    pub fn outline(node: &Spatial) -> Option<(TargetShape, Vec3)> {
+        let colliders = colliders_of(node)?;
+        let size = Self::around(&colliders.concat(), false)?;
+        let mut shape = TargetShape::default();
+        shape.height = size.height;
+        for bulges in colliders {
+            let points = Vec::from_iter(bulges.iter().map(|bulge| (bulge.at - size.to_feet).xz()));
+            shape.add_part(&points, bulges.first().map_or(0.0, |bulge| bulge.sideways));
+        }
+        Some((shape, size.to_feet))
+    }
+
+    fn around(bulges: &[Bulge], turns: bool) -> Option<Self> {
         let extent = |bulge: &Bulge| Vec3::new(bulge.sideways, bulge.vertically, bulge.sideways);
         let low = bulges.iter().map(|b| b.at - extent(b)).reduce(Vec3::min)?;
         let high = bulges.iter().map(|b| b.at + extent(b)).reduce(Vec3::max)?;
@@ -51,7 +66,7 @@ impl BodySize {
             to_feet,
             radius,
             height: (high.y - low.y).max(radius),
-            half_box: half_box(&bulges, to_feet.xz(), radius).filter(|_| !turns),
+            half_box: half_box(bulges, to_feet.xz(), radius).filter(|_| !turns),
         })
     }
 
@@ -97,16 +112,24 @@ macro_rules! placed_shapes {
     }};
 }
 
-fn bulges_2d(body: &Gd<CollisionObject2D>) -> Vec<Bulge> {
+/// One list for each shape.
+fn colliders_of(node: &Spatial) -> Option<Vec<Vec<Bulge>>> {
+    Some(match node.clone() {
+        Spatial::D2(node) => bulges_2d(&node.try_cast().ok()?),
+        Spatial::D3(node) => bulges_3d(&node.try_cast().ok()?),
+    })
+}
+
+fn bulges_2d(body: &Gd<CollisionObject2D>) -> Vec<Vec<Bulge>> {
     let mut bulges = Vec::new();
     for (shape, place) in placed_shapes!(body) {
         let scale = place.a.length().max(place.b.length());
         let (points, rounding) = outline_2d(shape);
-        bulges.extend(points.into_iter().map(|point| Bulge {
+        bulges.push(Vec::from_iter(points.into_iter().map(|point| Bulge {
             at: from_2d(place * point),
             sideways: rounding * scale,
             vertically: 0.0,
-        }));
+        })));
     }
     bulges
 }
@@ -127,23 +150,22 @@ fn outline_2d(shape: Gd<Shape2D>) -> (Vec<Vector2>, f32) {
     }
 }
 
-fn bulges_3d(body: &Gd<CollisionObject3D>) -> Vec<Bulge> {
+fn bulges_3d(body: &Gd<CollisionObject3D>) -> Vec<Vec<Bulge>> {
     let mut bulges = Vec::new();
     for (shape, place) in placed_shapes!(body) {
         let (across, up) = (place.basis.col_a(), from_3d(place.basis.col_b()));
         let lean = up.normalize_or_zero().xz().length();
         let (points, sideways, vertically) = outline_3d(shape, lean);
-        bulges.extend(points.into_iter().map(|point| Bulge {
+        bulges.push(Vec::from_iter(points.into_iter().map(|point| Bulge {
             at: from_3d(place * point),
             sideways: sideways * across.length(),
             vertically: vertically * up.length(),
-        }));
+        })));
     }
     bulges
 }
 
-/// Level geometry, such as a height map, has no place on a character and no outline. `lean` is the
-/// sine of the shape's tilt.
+/// A height map or a boundless plane has no outline. `lean` is the sine of the shape's tilt.
 fn outline_3d(shape: Gd<Shape3D>, lean: f32) -> (Vec<Vector3>, f32, f32) {
     let ends = |half: f32| vec![Vector3::UP * half, Vector3::DOWN * half];
     match_class! { shape,
@@ -161,6 +183,7 @@ fn outline_3d(shape: Gd<Shape3D>, lean: f32) -> (Vec<Vector3>, f32, f32) {
             ((0..8).map(|corner| bounds.get_corner(corner)).collect(), 0.0, 0.0)
         },
         hull @ ConvexPolygonShape3D => (hull.get_points().to_vec(), 0.0, 0.0),
+        mesh @ ConcavePolygonShape3D => (mesh.get_faces().to_vec(), 0.0, 0.0),
         ray @ SeparationRayShape3D => (vec![Vector3::BACK * ray.get_length()], 0.0, 0.0),
         _ => (Vec::new(), 0.0, 0.0),
     }

@@ -1,22 +1,36 @@
-//! Slides a 3D body with gravity, and lifts it on to steps, which `move_and_slide` takes for walls.
+//! Slides a 3D body with gravity, and takes it up and down steps, which `move_and_slide` takes for walls.
 
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::{CharacterBody3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 
 use super::body_size::BodySize;
+use crate::space::to_3d;
 
 /// The squared sine of 15°. A body that meets a wall more squarely is meant to stop.
 const LEAST_GRAZE: f32 = 0.067;
 /// How steeply a body that was stopped in error leaves the wall.
 const PARTING: f32 = 0.2;
+/// The steepest contact that counts as a floor on the edge of a tread, in radians.
+const EDGE_ANGLE: f32 = 1.53;
+/// How far below its middle a body's tread may be, in steps. A round foot rests on the edge above.
+const TREAD_DEPTH: f32 = 1.5;
+
+/// What a body remembers of stairs between ticks.
+#[derive(Clone, Copy, Default)]
+pub struct Footwork {
+    climb: Option<Climb>,
+    was_on_floor: bool,
+}
 
 /// A body that has been lifted to the height of a step, and is held there until it is over the
 /// edge. A round foot would slip off before that.
 #[derive(Clone, Copy)]
-pub struct Climb {
+struct Climb {
     edge: Vector3,
     inward: Vector3,
+    /// Of the body's origin.
+    height: f32,
     seconds_left: f32,
 }
 
@@ -33,44 +47,146 @@ pub struct Legs {
     pub gravity_scale: f32,
 }
 
-/// Moves `body` at the level velocity `walk`. Its own vertical speed is kept, so a script can jump.
-pub fn slide(
-    body: &mut Gd<CharacterBody3D>,
-    walk: Vector3,
-    legs: &Legs,
-    climb: Option<Climb>,
-    delta: f32,
-) -> Option<Climb> {
-    let mut fall = body.get_velocity().y;
-    let mut climb = climb.filter(|climb| {
-        let short_of_edge = (climb.edge - body.get_global_position()).dot(climb.inward) > 0.0;
-        climb.seconds_left > 0.0 && fall <= 0.0 && short_of_edge && walk.dot(climb.inward) > 0.0
-    });
-    if let Some(climb) = &mut climb {
-        climb.seconds_left -= delta;
-        fall = 0.0;
-    } else if !body.is_on_floor() && body.get_motion_mode() == MotionMode::GROUNDED {
-        fall += body.get_gravity().y * legs.gravity_scale * delta;
+impl Footwork {
+    /// Moves `body` at the level velocity `walk`. Its own vertical speed is kept, so a script can jump.
+    pub fn slide(
+        &mut self,
+        body: &mut Gd<CharacterBody3D>,
+        walk: Vector3,
+        legs: &Legs,
+        delta: f32,
+    ) {
+        let mut fall = body.get_velocity().y;
+        self.review_climb(body, walk, delta);
+        if self.climb.is_some() {
+            fall = 0.0;
+        } else if !body.is_on_floor() && body.get_motion_mode() == MotionMode::GROUNDED {
+            fall += body.get_gravity().y * legs.gravity_scale * delta;
+        }
+        body.set_velocity(Vector3::new(walk.x, fall, walk.z));
+        let before = body.get_global_position();
+        body.move_and_slide();
+        if body.is_instance_valid()
+            && let Some(wall) = self.take_steps(body, walk, legs)
+        {
+            let gained = (body.get_global_position() - before).dot(walk) / delta;
+            slip_along(body, wall.inward, walk, gained / walk.length_squared());
+        }
     }
-    body.set_velocity(Vector3::new(walk.x, fall, walk.z));
-    let before = body.get_global_position();
-    let hit = body.move_and_slide();
 
-    let is_at_wall = hit && walk != Vector3::ZERO && body.is_instance_valid() && body.is_on_wall();
-    if !is_at_wall || climb.is_none() && !body.is_on_floor() {
-        return climb;
+    /// For a body that a script has slid, and that is meant to go at `walk`.
+    pub fn assist(
+        &mut self,
+        body: &mut Gd<CharacterBody3D>,
+        walk: Vector3,
+        legs: &Legs,
+        delta: f32,
+    ) {
+        self.review_climb(body, walk, delta);
+        self.take_steps(body, walk, legs);
     }
-    let walls = walls_met(body, walk);
-    let climb = walls
-        .iter()
-        .filter(|_| legs.max_step > 0.0)
-        .find_map(|&wall| step_up(body, wall, walk, legs))
-        .or(climb);
-    if let Some(wall) = walls.first().filter(|_| climb.is_none()) {
-        let gained = (body.get_global_position() - before).dot(walk) / delta;
-        slip_along(body, wall.inward, walk, gained / walk.length_squared());
+
+    fn review_climb(&mut self, body: &Gd<CharacterBody3D>, walk: Vector3, delta: f32) {
+        self.climb.take_if(|climb| {
+            climb.seconds_left -= delta;
+            let short_of_edge = (climb.edge - body.get_global_position()).dot(climb.inward) > 0.0;
+            climb.seconds_left < 0.0
+                || body.get_velocity().y > 0.0
+                || !short_of_edge
+                || walk.dot(climb.inward) <= 0.0
+        });
     }
-    climb
+
+    /// After a slide: steps up or down. Returns any wall that is no step.
+    fn take_steps(
+        &mut self,
+        body: &mut Gd<CharacterBody3D>,
+        walk: Vector3,
+        legs: &Legs,
+    ) -> Option<Contact> {
+        let mut is_on_floor = body.is_on_floor();
+        let stands = is_on_floor || self.climb.is_some();
+        let is_at_wall =
+            walk != Vector3::ZERO && (stands || self.was_on_floor) && body.is_on_wall();
+        let walls = if is_at_wall {
+            walls_met(body, walk)
+        } else {
+            Vec::new()
+        };
+        let mut steps = walls.iter().filter(|_| legs.max_step > 0.0);
+        self.climb = steps
+            .find_map(|&wall| step_up(body, wall, walk, legs))
+            .or(self.climb);
+        if let Some(climb) = self.climb {
+            hold_up(body, climb, legs);
+            is_on_floor = true;
+        } else if self.was_on_floor && !is_on_floor {
+            is_on_floor = step_down(body, legs);
+        }
+        self.was_on_floor = is_on_floor;
+        walls
+            .first()
+            .copied()
+            .filter(|_| self.climb.is_none() && stands)
+    }
+}
+
+/// Keeps a climbing body at the height of its step, and has the engine count it as on the floor.
+fn hold_up(body: &mut Gd<CharacterBody3D>, climb: Climb, legs: &Legs) {
+    let mut place = body.get_global_position();
+    place.y = place.y.max(climb.height);
+    snap_to_edge(body, legs.max_step * TREAD_DEPTH);
+    body.set_global_position(place);
+    let velocity = body.get_velocity();
+    body.set_velocity(Vector3::new(velocity.x, 0.0, velocity.z));
+}
+
+/// Brings a body that has just walked off a tread down to the next. Returns whether it stands.
+fn step_down(body: &mut Gd<CharacterBody3D>, legs: &Legs) -> bool {
+    let velocity = body.get_velocity();
+    let sole = body.get_global_position() + to_3d(legs.size.to_feet);
+    let ends = [
+        sole + Vector3::UP * legs.size.radius / 2.0,
+        sole + Vector3::DOWN * legs.max_step * TREAD_DEPTH,
+    ];
+    let falls = velocity.y <= 0.0 && legs.gravity_scale > 0.0 && legs.max_step > 0.0;
+    if falls && surface_between(body, ends).is_some_and(|(_, is_floor)| is_floor) {
+        snap_to_edge(body, legs.max_step * 1.05);
+    }
+    let stands = body.is_on_floor();
+    if stands {
+        body.set_velocity(Vector3::new(velocity.x, 0.0, velocity.z));
+    }
+    stands
+}
+
+/// The engine takes the edge under a round foot for a wall, unless it is told otherwise.
+fn snap_to_edge(body: &mut Gd<CharacterBody3D>, depth: f32) {
+    let (angle, length) = (body.get_floor_max_angle(), body.get_floor_snap_length());
+    body.set_floor_max_angle(EDGE_ANGLE);
+    body.set_floor_snap_length(depth);
+    body.apply_floor_snap();
+    body.set_floor_max_angle(angle);
+    body.set_floor_snap_length(length);
+}
+
+/// The first point on a ray that the body would collide with, and whether it could stand there.
+fn surface_between(
+    body: &Gd<CharacterBody3D>,
+    [from, to]: [Vector3; 2],
+) -> Option<(Vector3, bool)> {
+    let mut ray = PhysicsRayQueryParameters3D::create(from, to)?;
+    ray.set_collision_mask(body.get_collision_mask());
+    ray.set_exclude(&array![body.get_rid()]);
+    let hit = body
+        .get_world_3d()?
+        .get_direct_space_state()?
+        .intersect_ray(&ray);
+    let read = |key: &str| hit.get(key)?.try_to::<Vector3>().ok();
+    Some((
+        read("position")?,
+        read("normal")?.y >= body.get_floor_max_angle().cos(),
+    ))
 }
 
 /// The engine can stop a body dead at a wall that it only grazes, if the floor or the wall slopes.
@@ -112,20 +228,10 @@ fn step_up(
     } = legs.size;
     let sole = body.get_global_position().y + to_feet.y;
     let (inward, margin) = (wall.inward, radius * 0.02);
-    let least_upright = body.get_floor_max_angle().cos();
-    let mut space = body.get_world_3d()?.get_direct_space_state()?;
-    let mut surface_behind = |edge: Vector3, rise: f32| {
+    let surface_behind = |edge: Vector3, rise: f32| {
         let over = edge + inward * radius * 0.1;
-        let mut ray = PhysicsRayQueryParameters3D::create(
-            Vector3::new(over.x, sole + rise + margin, over.z),
-            Vector3::new(over.x, sole + margin, over.z),
-        )?;
-        ray.set_collision_mask(body.get_collision_mask());
-        ray.set_exclude(&array![body.get_rid()]);
-        let tread = space.intersect_ray(&ray);
-        let read = |key: &str| tread.get(key)?.try_to::<Vector3>().ok();
-        let (top, normal) = read("position").zip(read("normal"))?;
-        Some((edge, top, normal.y >= least_upright))
+        let ends = [rise, 0.0].map(|rise| Vector3::new(over.x, sole + rise + margin, over.z));
+        surface_between(body, ends).map(|(top, is_floor)| (edge, top, is_floor))
     };
     let first = surface_behind(wall.at, legs.max_step)?;
     // The top of a rock or of a rounded kerb begins further back, and goes on rising.
@@ -152,6 +258,7 @@ fn step_up(
     Some(Climb {
         edge,
         inward,
+        height: pose.origin.y + lift.y,
         seconds_left: (3.0 * radius / walk.dot(inward)).min(2.0),
     })
 }

@@ -8,17 +8,18 @@ use std::time::Instant;
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
-use gridwalk::follow::{Agent, AgentId, Settings, State};
+use gridwalk::follow::{Agent, AgentId, Drive, Settings, State};
 use gridwalk::search::Query;
 
 use super::airborne::TimeOffFloor;
 use super::animation::Animator;
 use super::body::{Body, Pose};
 use super::body_size::BodySize;
-use super::climb::Climb;
+use super::climb::Footwork;
 use super::options::{DRIVE_MANUAL, DRIVE_PHYSICS, Options, SOURCE_GRID, metre};
+use super::quarry::Quarry;
 use super::steering::SteerInput;
-use crate::grid::{GridQuery, SharedGrid};
+use crate::grid::{GridQuery, QueryWatch, SharedGrid};
 use crate::physics::{Physics, Physics2D, Physics3D};
 use crate::refuse::{Checked, reported, require_that};
 use crate::space::is_in_world;
@@ -57,15 +58,15 @@ pub struct Follower {
     pub(super) size: Cell<BodySize>,
     /// As read at the start of this tick.
     pub(super) pose: Cell<Option<Pose>>,
-    pub(super) climb: Cell<Option<Climb>>,
+    pub(super) footwork: Cell<Footwork>,
     pub(super) time_off_floor: Cell<TimeOffFloor>,
     /// Physics on its own thread learns of a new body only in the next tick.
     pub(super) awaits_physics: Cell<bool>,
     /// What the body's `velocity` was set to, while it is placed and not slid.
     pub(super) placed_velocity: Cell<Option<Vec3>>,
     pub(super) driven_body: Cell<Option<Body>>,
-    /// The chased node, and the way from its origin to its feet.
-    pub(super) target: RefCell<Option<(Spatial, Vec3)>>,
+    pub(super) quarry: RefCell<Option<Quarry>>,
+    pub(super) query_watch: RefCell<Option<QueryWatch>>,
     pub(super) animator: Cell<Option<Box<Animator>>>,
     pub(super) map_empty_since: Cell<Option<Instant>>,
     is_processing: Cell<bool>,
@@ -97,12 +98,13 @@ impl Follower {
             body: RefCell::default(),
             size: Cell::default(),
             pose: Cell::default(),
-            climb: Cell::default(),
+            footwork: Cell::default(),
             time_off_floor: Cell::default(),
             awaits_physics: Cell::default(),
             placed_velocity: Cell::default(),
             driven_body: Cell::default(),
-            target: RefCell::default(),
+            quarry: RefCell::default(),
+            query_watch: RefCell::default(),
             animator: Cell::default(),
             map_empty_since: Cell::default(),
             is_processing: Cell::default(),
@@ -297,7 +299,8 @@ impl Follower {
         let body = self
             .node()
             .and_then(|node| Body::parent_of(&node, self.is_2d));
-        let turns = options.turn_speed > 0.0 && options.drive_mode != DRIVE_MANUAL;
+        let may_turn = options.turn_speed > 0.0 || options.look_target.0.is_some();
+        let turns = may_turn && options.drive_mode != DRIVE_MANUAL;
         let usual = Settings::at_scale(metre(self.is_2d));
         let mut size =
             (body.and_then(|body| BodySize::measure(&body.spatial(), turns))).unwrap_or(BodySize {
@@ -313,7 +316,7 @@ impl Follower {
             size.height = options.height;
         }
         // In `DRIVE_MANUAL` the game may turn the body, unless `turn_speed` says otherwise.
-        size.half_box.take_if(|_| options.turn_speed > 0.0);
+        size.half_box.take_if(|_| may_turn);
         size
     }
 
@@ -341,6 +344,10 @@ impl Follower {
             let settings = options.settings(size, query, steering.has_input());
             agent.set_settings(Settings {
                 assist: steering.assist(),
+                drive: match settings.drive {
+                    Drive::Physics if body.is_plain() => Drive::Grid,
+                    drive => drive,
+                },
                 ..settings
             });
             if !steering.has_input() {
@@ -355,6 +362,8 @@ impl Follower {
     /// The `query` property. Says what the follower's grid has against it, or against `radius`.
     fn read_query(&self, options: &Options, radius: f32) -> Option<Query> {
         let resource = options.query.0.clone().map(Gd::cast::<GridQuery>);
+        self.query_watch
+            .replace(resource.as_ref().map(QueryWatch::new));
         let AgentHome::OnGrid(grid, _) = &*self.home.borrow() else {
             return None;
         };

@@ -12,6 +12,7 @@ use crate::space::WORLD_LIMIT;
 pub const SOURCE_GRID: i64 = 0;
 pub const SOURCE_NAVIGATION_MAP: i64 = 1;
 pub const SOURCE_WAYPOINT_GRAPH: i64 = 2;
+pub const SOURCE_DIRECT: i64 = 3;
 pub const DRIVE_PHYSICS: i64 = 0;
 pub const DRIVE_GRID: i64 = 1;
 pub const DRIVE_MANUAL: i64 = 2;
@@ -78,6 +79,11 @@ pub struct Options {
     pub height: f32,
     pub gravity_scale: f32,
     pub use_model_front: bool,
+    pub climb_steps: bool,
+    pub look_target: Held,
+    pub impulse_time: f32,
+    pub terrain_affects_speed: bool,
+    pub guard_ledges: bool,
     pub path_source: i64,
     pub navigation_map: Rid,
     pub navigation_layers: u32,
@@ -88,6 +94,8 @@ pub struct Options {
     pub stuck_time: f32,
     pub chase_threshold: f32,
     pub chase_lead_time: f32,
+    pub chase_range: f32,
+    pub chase_min_range: f32,
     pub chase_finishes: bool,
     pub avoidance_enabled: bool,
     pub avoidance_layers: u32,
@@ -97,6 +105,7 @@ pub struct Options {
     pub avoidance_time_horizon: f32,
     pub hold_ground: bool,
     pub animation_tree: Held,
+    pub animation_root_motion: bool,
     pub run_speed: f32,
     pub animation_blend_parameter: StringName,
     pub animation_idle_state: StringName,
@@ -129,6 +138,11 @@ impl Options {
             height: 0.0,
             gravity_scale: 1.0,
             use_model_front: false,
+            climb_steps: true,
+            look_target: Held::default(),
+            impulse_time: core.impulse_time,
+            terrain_affects_speed: core.terrain_affects_speed,
+            guard_ledges: core.guards_ledges,
             path_source: SOURCE_GRID,
             navigation_map: Rid::Invalid,
             navigation_layers: 1,
@@ -139,6 +153,8 @@ impl Options {
             stuck_time: core.stuck_time,
             chase_threshold: core.chase_threshold,
             chase_lead_time: core.chase_lead,
+            chase_range: core.chase_range,
+            chase_min_range: core.chase_min_range,
             chase_finishes: core.finish_chase,
             avoidance_enabled: core.avoidance.enabled,
             avoidance_layers: 1,
@@ -148,6 +164,7 @@ impl Options {
             avoidance_time_horizon: core.avoidance.horizon,
             hold_ground: core.avoidance.hold_ground,
             animation_tree: Held::default(),
+            animation_root_motion: false,
             run_speed: core.run_speed,
             animation_blend_parameter: StringName::default(),
             animation_idle_state: "idle".into(),
@@ -172,6 +189,7 @@ impl Options {
             },
             source: match self.path_source {
                 SOURCE_GRID => PathSource::Grid,
+                SOURCE_DIRECT => PathSource::Direct,
                 _ => PathSource::Caller,
             },
             query,
@@ -180,6 +198,8 @@ impl Options {
             off_path_distance: self.off_path_distance,
             chase_threshold: self.chase_threshold,
             chase_lead: self.chase_lead_time,
+            chase_range: self.chase_range,
+            chase_min_range: self.chase_min_range,
             finish_chase: self.chase_finishes,
             stuck_time: self.stuck_time,
             run_speed: self.run_speed,
@@ -192,6 +212,9 @@ impl Options {
                 hold_ground: self.hold_ground || is_player,
             },
             stays_buried: self.hold_ground,
+            guards_ledges: self.guard_ledges,
+            terrain_affects_speed: self.terrain_affects_speed,
+            impulse_time: self.impulse_time,
             ..Settings::at_scale(1.0)
         }
     }
@@ -224,6 +247,14 @@ pub fn half_turn(value: &f32) -> Checked {
 
 pub fn one_of_three(value: &i64) -> Checked {
     must((0..3).contains(value), "0, 1 or 2")
+}
+
+pub fn one_of_four(value: &i64) -> Checked {
+    must((0..4).contains(value), "0, 1, 2 or 3")
+}
+
+pub fn short_time(value: &f32) -> Checked {
+    must((0.001..=60.0).contains(value), "from 0.001 to 60")
 }
 
 pub fn bits(value: &i64) -> Checked {

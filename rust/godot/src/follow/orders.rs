@@ -4,14 +4,26 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use gridwalk::follow::Agent;
+use gridwalk::follow::{Agent, Formation, Member};
 
 use super::body_size::BodySize;
 use super::follower::Follower;
+use super::options::{DRIVE_GRID, SOURCE_DIRECT};
+use super::quarry::Quarry;
+use crate::grid::SharedGrid;
 use crate::refuse::require;
 use crate::space::is_in_world;
 use crate::spatial::Spatial;
 
+/// By the value of its constant.
+const FORMATIONS: [Formation; 4] = [
+    Formation::Line,
+    Formation::Box,
+    Formation::Wedge,
+    Formation::KeepShape,
+];
+/// Giving out slots takes the square of this.
+const LARGEST_GROUP: usize = 1024;
 const IN_WORLD: &str = "finite, and within 1e9 of the origin";
 
 impl Follower {
@@ -21,7 +33,46 @@ impl Follower {
         }
     }
 
-    pub fn chase(self: &Rc<Self>, target: Option<Gd<Node>>) {
+    pub fn queue_move(self: &Rc<Self>, point: Vec3) {
+        if require("queue_move", is_in_world(point), "point", IN_WORLD) {
+            self.agent(|agent| agent.queue_move(point));
+            self.mark_changed();
+        }
+    }
+
+    pub fn add_impulse(self: &Rc<Self>, velocity: Vec3) {
+        if !require(
+            "add_impulse",
+            is_in_world(velocity),
+            "velocity",
+            "finite, and at most 1e9",
+        ) {
+            return;
+        }
+        self.agent(|agent| agent.add_impulse(velocity));
+        let options = self.options.borrow();
+        let has_gravity = options.drive_mode != DRIVE_GRID && options.path_source != SOURCE_DIRECT;
+        self.body()
+            .filter(|_| has_gravity)
+            .into_iter()
+            .for_each(|mut body| body.toss(velocity.y));
+    }
+
+    /// With `seconds` of zero, until [`Agent::hold`] ends it.
+    pub fn hold(&self, seconds: f32) {
+        if require("hold", seconds >= 0.0, "seconds", "zero or more") {
+            self.agent(|agent| {
+                agent.hold(if seconds > 0.0 {
+                    seconds
+                } else {
+                    f32::INFINITY
+                })
+            });
+        }
+    }
+
+    /// `size` is that of any follower that `target` has.
+    pub fn chase(self: &Rc<Self>, target: Option<Gd<Node>>, size: Option<BodySize>) {
         let own = self.node().and_then(|node| node.get_parent());
         let target = target
             .filter(|target| Some(target) != own.as_ref())
@@ -34,12 +85,9 @@ impl Follower {
             "a node in the tree, other than the follower's own body",
         );
         if let Some((target, origin)) = target.zip(origin) {
-            let BodySize {
-                to_feet, radius, ..
-            } = BodySize::measure(&target, false).unwrap_or_default();
-            self.order(Some((target, to_feet)), |agent| {
-                agent.chase(origin + to_feet, radius)
-            });
+            let (quarry, shape) = Quarry::new(target, size);
+            let feet = quarry.feet().unwrap_or(origin);
+            self.order(Some(quarry), |agent| agent.chase(feet, shape));
         }
     }
 
@@ -89,10 +137,19 @@ impl Follower {
         self.mark_changed();
     }
 
-    fn order(self: &Rc<Self>, target: Option<(Spatial, Vec3)>, give: impl FnOnce(&mut Agent)) {
-        self.target.replace(target);
+    /// As the body stands now, which the agent has not seen if it has just been added or moved.
+    fn as_member(&self) -> Option<Member> {
+        Some(Member {
+            feet: self.find_feet(true)?,
+            radius: self.measure().radius,
+            speed: self.options.borrow().speed,
+        })
+    }
+
+    fn order(self: &Rc<Self>, quarry: Option<Quarry>, give: impl FnOnce(&mut Agent)) {
+        self.quarry.replace(quarry);
         let of_earlier_orders = self.agent(|agent| {
-            let count = agent.event_count() + usize::from(agent.goal().is_some());
+            let count = agent.event_count() + agent.order_count();
             give(agent);
             count
         });
@@ -102,5 +159,69 @@ impl Follower {
             true => self.emit_first_events(of_earlier_orders),
             false => self.emit_events(),
         }
+    }
+}
+
+/// Sends each of `followers` to a slot on `grid`. They are `None` where the game gave something else.
+pub fn move_group(
+    grid: &SharedGrid,
+    followers: &[Option<Rc<Follower>>],
+    point: Vec3,
+    formation: i64,
+) {
+    let is_2d = grid.with(|grid| grid.is_2d);
+    let mut seen = std::collections::HashSet::new();
+    let member_of = |follower: &Option<Rc<Follower>>| {
+        let follower = follower
+            .clone()
+            .filter(|follower| follower.is_2d == is_2d)?;
+        Some((follower.as_member()?, follower))
+    };
+    let formation = usize::try_from(formation)
+        .ok()
+        .and_then(|index| FORMATIONS.get(index));
+    let needs = "followers of the grid's dimension, or their bodies, in the tree";
+    let is_valid = require("move_group", is_in_world(point), "point", IN_WORLD)
+        && require(
+            "move_group",
+            formation.is_some(),
+            "formation",
+            "a FORMATION_ constant",
+        )
+        && require(
+            "move_group",
+            followers.len() <= LARGEST_GROUP,
+            "followers",
+            "at most 1024",
+        )
+        && require(
+            "move_group",
+            followers
+                .iter()
+                .all(|follower| member_of(follower).is_some()),
+            "followers",
+            needs,
+        );
+    let Some(formation) = formation.filter(|_| is_valid) else {
+        return;
+    };
+    let (members, followers): (Vec<_>, Vec<_>) = (followers.iter().filter_map(member_of))
+        .filter(|(_, follower)| seen.insert(follower.id()))
+        .unzip();
+    let walkers = members
+        .iter()
+        .zip(&followers)
+        .filter(|(_, follower)| follower.options.borrow().path_source != SOURCE_DIRECT);
+    let largest = walkers.max_by(|a, b| a.0.radius.total_cmp(&b.0.radius));
+    let snapshot = largest.map(|(_, follower)| {
+        grid.synced(|grid| {
+            let query = follower.search_query(&grid.names.known);
+            grid.world.grid.snapshot(&query)
+        })
+    });
+    let slots = formation.slots(&members, point, snapshot.as_ref());
+    drop(snapshot);
+    for (follower, slot) in followers.iter().zip(slots) {
+        follower.order(None, |agent| agent.move_to_slot(slot));
     }
 }

@@ -7,10 +7,10 @@ use godot::classes::{AStar2D, AStar3D, Engine};
 use godot::prelude::*;
 use gridwalk::follow::{AgentPath, join_graph};
 
-use super::body::Body;
 use super::follower::Follower;
 use super::options::SOURCE_NAVIGATION_MAP;
 use crate::space::{from_2d, from_3d, is_in_world, to_2d, to_3d};
+use crate::spatial::Spatial;
 
 /// A map builds its regions in the background, and until then has no paths.
 const MAP_PATIENCE: Duration = Duration::from_secs(1);
@@ -57,10 +57,10 @@ impl Follower {
             let options = self.options.borrow();
             (options.navigation_map, options.navigation_layers)
         };
-        let map = match self.body()? {
+        let map = match self.spatial_body()? {
             _ if map.is_valid() => map.to_variant(),
-            Body::D2(body) => body.get_world_2d()?.get_navigation_map().to_variant(),
-            Body::D3(body) => body.get_world_3d()?.get_navigation_map().to_variant(),
+            Spatial::D2(body) => body.get_world_2d()?.get_navigation_map().to_variant(),
+            Spatial::D3(body) => body.get_world_3d()?.get_navigation_map().to_variant(),
         };
         let maps = server
             .call("get_maps", &[])

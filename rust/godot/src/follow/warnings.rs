@@ -1,11 +1,12 @@
 //! What is wrong with a follower's set-up, each with its fix.
 
-use godot::classes::{Engine, InputMap, ProjectSettings};
+use godot::classes::physics_server_3d::BodyAxis;
+use godot::classes::{AnimationTree, Engine, InputMap, ProjectSettings};
 use godot::prelude::*;
 
-use super::body::Body;
+use super::body::{Body, BodyKind};
 use super::follower::Follower;
-use super::options::SOURCE_GRID;
+use super::options::{DRIVE_PHYSICS, SOURCE_GRID};
 use super::steering::SteerInput;
 
 impl Follower {
@@ -13,17 +14,23 @@ impl Follower {
         let Some(node) = self.node() else {
             return PackedStringArray::new();
         };
-        let body_class = if self.is_2d {
-            "CharacterBody2D"
-        } else {
-            "CharacterBody3D"
-        };
+        let body_class = if self.is_2d { "2D" } else { "3D" };
         let mut warnings = Vec::new();
-        if Body::parent_of(&node, self.is_2d).is_none() {
-            warnings.push(format!(
-                "There is no body to move. Make this node a direct child of a {body_class}."
-            ));
+        match Body::parent_of(&node, self.is_2d) {
+            Some(body) => warnings.extend(self.body_warning(&body).map(String::from)),
+            None => warnings.push(format!(
+                "There is no body to move. Make this node a direct child of a CharacterBody{body_class}, or of another Node{body_class} that does not hold the grid."
+            )),
         }
+        let options = self.options.borrow();
+        if options.chase_range > 0.0 && options.chase_min_range >= options.chase_range {
+            warnings.push("Chase Min Range is not below Chase Range, so the body will stop further away than Chase Range. Lower it.".into());
+        }
+        let has_track = |tree: Gd<AnimationTree>| !tree.get_root_motion_track().is_empty();
+        if options.animation_root_motion && !options.animation_tree.get().is_some_and(has_track) {
+            warnings.push("Root Motion is on, but there is none. Assign an Animation Tree, and set its Root Motion Track.".into());
+        }
+        drop(options);
         if self.options.borrow().path_source == SOURCE_GRID {
             warnings.extend(self.grid_warning(&node));
         }
@@ -46,6 +53,22 @@ impl Follower {
             ));
         }
         warnings.iter().map(GString::from).collect()
+    }
+
+    fn body_warning(&self, body: &Body) -> Option<&'static str> {
+        const FROZEN: &str = "A frozen rigid body ignores its velocity. Turn off its Freeze, or set Drive Mode to Grid.";
+        const TIPS_OVER: &str = "The rigid body can tip over. Turn on its Lock Rotation, or lock its angular X and Z axes.";
+        (self.options.borrow().drive_mode == DRIVE_PHYSICS).then_some(())?;
+        match &body.kind {
+            BodyKind::Rigid2D(body) => body.is_freeze_enabled().then_some(FROZEN),
+            BodyKind::Rigid3D(body) if body.is_freeze_enabled() => Some(FROZEN),
+            BodyKind::Rigid3D(body) => {
+                let is_locked = body.get_axis_lock(BodyAxis::ANGULAR_X)
+                    && body.get_axis_lock(BodyAxis::ANGULAR_Z);
+                (!is_locked && !body.is_lock_rotation_enabled()).then_some(TIPS_OVER)
+            }
+            _ => None,
+        }
     }
 
     fn grid_warning(&self, node: &Gd<Node>) -> Option<String> {

@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use godot::prelude::*;
@@ -33,6 +34,8 @@ static CHANGES: AtomicU64 = AtomicU64::new(0);
 #[class(init, tool, base = Resource)]
 pub struct GridQuery {
     values: Shared<Values>,
+    /// Counts the changes to this query's properties.
+    revision: Arc<AtomicU64>,
 
     /// How far the path keeps from walls and ledges, in metres or pixels. At most 64 cells. Any
     /// radius above zero also keeps diagonal steps from cutting corners.
@@ -293,6 +296,7 @@ impl GridQuery {
     fn change(&self, change: impl FnOnce(&mut Values)) {
         self.values.with(change);
         CHANGES.fetch_add(1, Ordering::SeqCst);
+        self.revision.fetch_add(1, Ordering::SeqCst);
     }
 
     fn values(query: &Gd<Self>) -> Values {
@@ -389,5 +393,34 @@ impl LastQuery {
             };
         }
         Ok(self.options.clone())
+    }
+}
+
+/// Tells whether a query has changed, without unlocking it.
+pub struct QueryWatch {
+    revision: Arc<AtomicU64>,
+    /// The query's own dictionary, which a script can change in place.
+    terrain_costs: VarDictionary,
+    seen: (u64, u32),
+}
+
+impl QueryWatch {
+    pub fn new(query: &Gd<GridQuery>) -> Self {
+        let revision = query.bind().revision.clone();
+        let count = revision.load(Ordering::SeqCst);
+        let terrain_costs = GridQuery::values(query).terrain_costs;
+        Self {
+            revision,
+            seen: (count, terrain_costs.hash_u32()),
+            terrain_costs,
+        }
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.seen
+            != (
+                self.revision.load(Ordering::SeqCst),
+                self.terrain_costs.hash_u32(),
+            )
     }
 }

@@ -12,5 +12,5 @@ mod state;
 mod warnings;
 
 pub use answers::{GridPath, GridPath2D, GridRequest, GridRequest2D, complete_request};
-pub use grid_query::GridQuery;
+pub use grid_query::{GridQuery, QueryWatch};
 pub use state::{GridNews, GridState, SharedGrid, WorldLink};

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use glam::{Affine3A, IVec2, Vec2, Vec3};
+use glam::{Affine3A, IVec2, Vec3};
 use godot::classes::Engine;
 use godot::prelude::*;
 use gridwalk::bake::{Recipe, Task, Walker, box_corners};
-use gridwalk::follow::{Agent, AgentId};
+use gridwalk::follow::Senses;
 use gridwalk::grid::{Frame, Rect};
 use gridwalk::search::Path;
 use gridwalk::{TickReport, World};
@@ -185,17 +185,11 @@ impl GridState {
     }
 
     /// See [`World::tick_with_exemptions`].
-    pub fn tick(
-        &mut self,
-        delta: f32,
-        is_exempt: impl FnMut(AgentId, &Agent, Vec2) -> bool,
-    ) -> GridNews {
+    pub fn tick(&mut self, delta: f32, senses: &mut impl Senses) -> GridNews {
         self.baker.tiles.look();
         self.sync();
         self.handles.pass_on_cancellations(&mut self.world.requests);
-        let mut report = self
-            .world
-            .tick_with_exemptions(&workers::pool(), delta, is_exempt);
+        let mut report = self.world.tick_with(&workers::pool(), delta, senses);
         self.searches += report.searches as u64;
         let completed = self.handles.claim(std::mem::take(&mut report.answers));
         GridNews { report, completed }

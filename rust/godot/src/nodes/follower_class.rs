@@ -48,6 +48,9 @@ macro_rules! follower_class {
             /// Paths come from `waypoint_graph`.
             #[constant]
             const SOURCE_WAYPOINT_GRAPH: i64 = options::SOURCE_WAYPOINT_GRAPH;
+            /// The body flies in straight lines, with no gravity and whatever the grid says.
+            #[constant]
+            const SOURCE_DIRECT: i64 = options::SOURCE_DIRECT;
 
             /// The body is at its goal, or has joined a group that stands around it.
             #[constant]
@@ -95,9 +98,12 @@ macro_rules! follower_class {
             /// It is as near to the chased node as it can get, and waits for it to move.
             #[constant]
             const STATE_AT_TARGET: i64 = State::AtTarget as i64;
-            /// It is outside the tree, or its parent is not a character body of its dimension.
+            /// It is outside the tree, or its parent is of another dimension or holds the grid.
             #[constant]
             const STATE_NO_BODY: i64 = NO_BODY;
+            /// It stands, from `hold()` until the time is up or `resume()`.
+            #[constant]
+            const STATE_HELD: i64 = State::Held as i64;
 
             /// The body stands.
             #[constant]
@@ -136,10 +142,20 @@ macro_rules! follower_class {
                 Self::unbound(&this, |follower| follower.move_to(to_core(point)));
             }
 
-            /// Goes after `target` until the two touch or are within `stopping_distance`.
+            /// Walks to `point` after the orders given so far, without stopping in between. Each
+            /// emits its own `finished`. Any other new order, or `stop()`, cancels them all.
+            #[func]
+            fn queue_move(&self, point: Point) {
+                self.follower.read(|follower| follower.queue_move(to_core(point)));
+            }
+
+            /// Goes after `target` until the two touch, or are within `chase_range` or else
+            /// `stopping_distance`.
             #[func(gd_self)]
             fn chase(this: Gd<Self>, target: Option<Gd<Target>>) {
-                Self::unbound(&this, |follower| follower.chase(target.map(Gd::upcast)));
+                let target = target.map(Gd::upcast);
+                let size = target.as_ref().and_then(follower_for).map(|follower| follower.measure());
+                Self::unbound(&this, |follower| follower.chase(target, size));
             }
 
             /// Walks through `points` in straight lines, with no search. It needs no grid.
@@ -150,7 +166,28 @@ macro_rules! follower_class {
                 Self::unbound(&this, |follower| follower.follow_points(&points));
             }
 
-            /// Cancels the present order, lets go of `steer()` and brakes.
+            /// Adds `velocity` to the body's motion, for a knock-back or a dash. It fades, and
+            /// carries the body `velocity * impulse_time` in all. Walls stop it and the order goes
+            /// on. In 3D an upward part throws a body that has gravity.
+            #[func]
+            fn add_impulse(&self, velocity: Point) {
+                self.follower.read(|follower| follower.add_impulse(to_core(velocity)));
+            }
+
+            /// Brakes and stands for `seconds`, or with 0 until `resume()`: for an attack or a stun.
+            /// Orders and the stick wait. Gravity, impulses and `look_target` still apply.
+            #[func]
+            fn hold(&self, #[opt(default = 0.0)] seconds: f32) {
+                self.follower.read(|follower| follower.hold(seconds));
+            }
+
+            /// Ends `hold()`.
+            #[func]
+            fn resume(&self) {
+                self.follower.agent(|agent| agent.hold(0.0));
+            }
+
+            /// Cancels every order, lets go of `steer()` and brakes.
             #[func(gd_self)]
             fn stop(this: Gd<Self>) {
                 Self::unbound(&this, |follower| follower.stop());
@@ -193,7 +230,7 @@ macro_rules! follower_class {
                 self.follower.read(|follower| follower.replan());
             }
 
-            /// Leaves the body to your script, for a jump, a ladder or a knock-back. The order is
+            /// Leaves the body to your script, for a jump, a ladder or a cutscene. The order is
             /// kept, and not even gravity is applied.
             #[func]
             fn take_over(&self) {

@@ -1,12 +1,13 @@
 //! The properties of both followers: help, inspector hints, storage, accessors and check.
 
-/// Hands the table, with `$more` rows in its Movement group, to `follower_class!`.
+/// Hands the table, with `$more` rows in its Movement group and `$last` rows at its end, to
+/// `follower_class!`.
 macro_rules! follower_with_properties {
     (
         $(#[doc = $doc:tt])*
         $Class:ident { is_2d: $is_2d:tt, unit: $unit:tt, speed: $speed:tt, acceleration: $acceleration:tt, metre: $metre:tt,
             navigation_flags: $navigation_flags:ident, physics_flags: $physics_flags:ident }
-        $($more:tt)*
+        $({ $($more:tt)* } { $($last:tt)* })?
     ) => {
         $crate::nodes::follower_class::follower_class! {
             $(#[doc = $doc])*
@@ -15,8 +16,8 @@ macro_rules! follower_with_properties {
             /// The grid to walk on. Leave it empty to use the one under the body.
             #[export]
             options.grid: GridNode = get_grid, set_grid if anything;
-            /// Search options, such as terrain costs and smoothing. They are read at each order and
-            /// at `replan()`. The follower's own radius and height are used if they are larger.
+            /// Search options, such as terrain costs and smoothing. A change takes effect at once,
+            /// even in mid-walk. The follower's own radius and height are used if they are larger.
             #[export]
             options.query: QueryResource = get_query, set_query if anything;
             /// Who moves the body: `DRIVE_PHYSICS`, `DRIVE_GRID` or `DRIVE_MANUAL`.
@@ -52,13 +53,24 @@ macro_rules! follower_with_properties {
             /// aside for walkers.
             #[export]
             options.hold_ground: bool = get_hold_ground, set_hold_ground if anything;
-            $($more)*
+            /// A node to face while walking and at rest, so that the body strafes. With a
+            /// `turn_speed` of 0 it is faced at once. Leave it empty to face the way.
+            #[export]
+            options.look_target: LookedAtNode = get_look_target, set_look_target if anything;
+            /// How slowly `add_impulse()` fades: the body goes as far as it would in this time at
+            /// the impulse's full speed.
+            #[export(range = (0.001, 2.0, 0.001, or_greater, suffix = "s"))]
+            options.impulse_time: f32 = get_impulse_time, set_impulse_time if short_time;
+            /// Divides `speed` by the cost of the terrain underfoot, so that mud of cost 2 halves it.
+            #[export]
+            options.terrain_affects_speed: bool = get_terrain_affects_speed, set_terrain_affects_speed if anything;
+            $($($more)*)?
 
-            /// Where paths come from: `SOURCE_GRID`, `SOURCE_NAVIGATION_MAP` or
-            /// `SOURCE_WAYPOINT_GRAPH`. The last two need no grid.
+            /// Where paths come from: `SOURCE_GRID`, `SOURCE_NAVIGATION_MAP`,
+            /// `SOURCE_WAYPOINT_GRAPH` or `SOURCE_DIRECT`. Only the first needs a grid.
             #[export_group(name = "Paths")]
-            #[export(enum = (Grid, NavigationMap, WaypointGraph))]
-            options.path_source: i64 = get_path_source, set_path_source if one_of_three;
+            #[export(enum = (Grid, NavigationMap, WaypointGraph, Direct))]
+            options.path_source: i64 = get_path_source, set_path_source if one_of_four;
             /// The engine's navigation map for `SOURCE_NAVIGATION_MAP`. Leave it empty for the
             /// map of the body's world.
             options.navigation_map: Rid = get_navigation_map, set_navigation_map if anything;
@@ -92,6 +104,13 @@ macro_rules! follower_with_properties {
             /// for where it is.
             #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
             options.chase_lead_time: f32 = get_chase_lead_time, set_chase_lead_time if amount;
+            /// The gap between the two bodies at which a chase stops, in a straight line with a
+            /// clear view. Several chasers spread round their target. 0 goes on until they touch.
+            #[export(range = (0.0, 20.0 * $metre, 0.01, or_greater, suffix = $unit))]
+            options.chase_range: f32 = get_chase_range, set_chase_range if amount;
+            /// The chaser backs off while the gap is narrower than this.
+            #[export(range = (0.0, 20.0 * $metre, 0.01, or_greater, suffix = $unit))]
+            options.chase_min_range: f32 = get_chase_min_range, set_chase_min_range if amount;
             /// Whether a chase ends on reaching its target. Switch it off for a companion that
             /// follows until told to stop.
             #[export]
@@ -157,6 +176,10 @@ macro_rules! follower_with_properties {
             /// The furthest that a detour may lead from the stick's direction, in radians.
             #[export(range = (0.0, 180.0, 1.0, radians_as_degrees))]
             steering.max_detour_angle: f32 = get_max_detour_angle, set_max_detour_angle if half_turn;
+            /// Steering stops at a drop, and at any other edge of the grid's floor that has no wall.
+            /// A jump or an impulse still crosses it.
+            #[export]
+            options.guard_ledges: bool = get_guard_ledges, set_guard_ledges if anything;
             /// On letting go of the stick, walks to the end of the present stretch before stopping.
             #[export]
             steering.finish_segment_on_release: bool = get_finish_segment_on_release, set_finish_segment_on_release if anything;
@@ -179,6 +202,7 @@ macro_rules! follower_with_properties {
             /// The name for running. A tree with no such state walks instead.
             #[export]
             options.animation_run_state: StringName = get_animation_run_state, set_animation_run_state if anything;
+            $($($last)*)?
         }
     };
 }

@@ -15,6 +15,7 @@ use crate::grid::GridQuery;
 
 type QueryResource = Option<Gd<GridQuery>>;
 type ControlNode = Option<Gd<Control>>;
+type LookedAtNode = Option<Gd<Node>>;
 type TreeNode = Option<Gd<AnimationTree>>;
 
 mod in_3d {
@@ -29,7 +30,8 @@ mod in_3d {
     type Graph = Option<Gd<godot::classes::AStar3D>>;
 
     follower_with_properties! {
-        /// Moves its parent `CharacterBody3D` along paths, by orders or by a stick.
+        /// Moves its parent along paths, by orders or by a stick: a `CharacterBody3D`, a `RigidBody3D`
+        /// or any other `Node3D`.
         ///
         /// Add it under the body and call `move_to()`. It finds the grid under the body, applies
         /// gravity, climbs steps, avoids other bodies, and emits `finished` when the order ends.
@@ -38,12 +40,24 @@ mod in_3d {
             navigation_flags: flags_3d_navigation, physics_flags: flags_3d_physics
         }
 
-        /// Multiplies the gravity on the body in `DRIVE_PHYSICS`.
-        #[export(range = (0.0, 8.0, 0.01, or_greater))]
-        options.gravity_scale: f32 = get_gravity_scale, set_gravity_scale if amount;
-        /// Turns the body's +Z forward, as imported models face, instead of its -Z.
-        #[export]
-        options.use_model_front: bool = get_use_model_front, set_use_model_front if anything;
+        {
+            /// Multiplies the gravity on a character body in `DRIVE_PHYSICS`.
+            #[export(range = (0.0, 8.0, 0.01, or_greater))]
+            options.gravity_scale: f32 = get_gravity_scale, set_gravity_scale if amount;
+            /// Takes a character body up and down steps of the grid's `max_step`, even in
+            /// `DRIVE_MANUAL`. Turn it off if your script does that itself.
+            #[export]
+            options.climb_steps: bool = get_climb_steps, set_climb_steps if anything;
+            /// Turns the body's +Z forward, as imported models face, instead of its -Z.
+            #[export]
+            options.use_model_front: bool = get_use_model_front, set_use_model_front if anything;
+        }
+        {
+            /// The tree's root motion sets how fast the body walks, and moves it while it stands.
+            /// The follower still steers. Set `speed` to that of the fastest animation.
+            #[export]
+            options.animation_root_motion: bool = get_animation_root_motion, set_animation_root_motion if anything;
+        }
     }
 }
 
@@ -59,7 +73,8 @@ mod in_2d {
     type Graph = Option<Gd<godot::classes::AStar2D>>;
 
     follower_with_properties! {
-        /// Moves its parent `CharacterBody2D` along paths in a top-down game, by orders or by a stick.
+        /// Moves its parent along paths in a top-down game, by orders or by a stick: a
+        /// `CharacterBody2D`, a `RigidBody2D` or any other `Node2D`.
         ///
         /// Add it under the body and call `move_to()`. It finds the grid under the body, avoids
         /// other bodies, and emits `finished` when the order ends. In `DRIVE_PHYSICS` it sets the
@@ -78,4 +93,13 @@ pub fn follower_of(node: &Gd<Node>) -> Option<Rc<Follower>> {
         node @ in_2d::PathFollower2D => node.bind().follower.get().cloned(),
         _ => None,
     }
+}
+
+/// The follower that `node` is, or that moves it.
+pub(super) fn follower_for(node: &Gd<Node>) -> Option<Rc<Follower>> {
+    follower_of(node).or_else(|| {
+        node.get_children()
+            .iter_shared()
+            .find_map(|child| follower_of(&child))
+    })
 }

@@ -45,6 +45,19 @@ macro_rules! grid_class {
             #[constant]
             const DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES: i64 = 3;
 
+            /// One row, side by side.
+            #[constant]
+            const FORMATION_LINE: i64 = gridwalk::follow::Formation::Line as i64;
+            /// Rows that make about a square.
+            #[constant]
+            const FORMATION_BOX: i64 = gridwalk::follow::Formation::Box as i64;
+            /// A triangle with its tip in front.
+            #[constant]
+            const FORMATION_WEDGE: i64 = gridwalk::follow::Formation::Wedge as i64;
+            /// As the members stand now.
+            #[constant]
+            const FORMATION_KEEP_SHAPE: i64 = gridwalk::follow::Formation::KeepShape as i64;
+
             /// Each terrain has a colour, and solid cells are red.
             #[constant]
             const DEBUG_VIEW_TERRAIN: i64 = 0;

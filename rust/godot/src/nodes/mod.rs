@@ -12,6 +12,7 @@ mod grid_3d;
 mod grid_class;
 mod grid_handle;
 mod grid_properties;
+mod group_methods;
 mod link;
 mod mark_class;
 mod move_watch;

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use gridwalk::avoid::Disc;
-use gridwalk::follow::{AgentId, PathSource};
+use gridwalk::follow::{Agent, AgentId, Beyond, PathSource, Senses};
 use slotmap::SecondaryMap;
 
-use crate::follow::{Follower, Move};
+use crate::follow::{Follower, Move, Surroundings};
 use crate::grid::{GridNews, SharedGrid};
 
 /// Navigation maps and waypoint graphs are searched on the main thread, this often in one tick.
@@ -106,14 +106,29 @@ impl GridFollowers {
         }
     }
 
+    pub fn describe(&self, has_lifts: bool) -> Surroundings {
+        self.grid.with(|grid| {
+            let cells = &grid.world.grid;
+            let is_flat = cells.is_baked() && !cells.cells().has_heights();
+            Surroundings {
+                max_step: cells.stature().step,
+                wall_layers: (!is_flat).then(|| grid.recipe().mask),
+                has_lifts,
+            }
+        })
+    }
+
     /// Tells the agents of their bodies, their sticks and the paths from other sources.
-    pub fn read_inputs(&self, delta: f32) {
+    pub fn read_inputs(&self, around: Surroundings, delta: f32) {
         let (mut steered, mut asking) = (Vec::new(), Vec::new());
         self.grid.with(|grid| {
             let members = self.members.borrow();
             for (id, agent) in grid.world.crowd.iter_mut() {
                 let follower = &members[id];
-                follower.show_body(agent, delta);
+                follower.show_body(agent, around, delta);
+                if follower.has_stale_query() {
+                    follower.mark_changed();
+                }
                 steered.extend(follower.is_steered().then(|| follower.clone()));
                 let asks = agent.settings().source == PathSource::Caller && agent.wants_path();
                 asking.extend(asks.then(|| follower.clone()));
@@ -135,20 +150,16 @@ impl GridFollowers {
         }
     }
 
-    pub fn tick_world(&self, delta: f32) -> GridNews {
-        let members = self.members.borrow();
-        self.grid.with(|grid| {
-            let max_step = grid.world.grid.stature().step;
-            grid.tick(delta, |id, agent, motion| {
-                members[id].is_exempt(agent, motion, max_step)
-            })
-        })
+    pub fn tick_world(&self, around: Surroundings, delta: f32) -> GridNews {
+        let members = &self.members.borrow();
+        self.grid
+            .with(|grid| grid.tick(delta, &mut PhysicsSenses { members, around }))
     }
 
     /// Returns the followers that have signals to emit.
-    pub fn move_bodies(&self, delta: f32) -> Vec<Rc<Follower>> {
+    pub fn move_bodies(&self, around: Surroundings, delta: f32) -> Vec<Rc<Follower>> {
         let (mut moves, mut with_events) = (self.moves.take(), Vec::new());
-        let max_step = self.grid.with(|grid| {
+        self.grid.with(|grid| {
             let members = self.members.borrow();
             for (id, agent) in grid.world.crowd.iter() {
                 let follower = &members[id];
@@ -157,12 +168,26 @@ impl GridFollowers {
                     with_events.extend((agent.event_count() > 0).then(|| follower.clone()));
                 }
             }
-            grid.world.grid.stature().step
         });
         for (follower, step) in moves.drain(..) {
-            follower.drive(&step, max_step, delta);
+            follower.drive(&step, around.max_step, delta);
         }
         self.moves.set(moves);
         with_events
+    }
+}
+
+struct PhysicsSenses<'a> {
+    members: &'a SecondaryMap<AgentId, Rc<Follower>>,
+    around: Surroundings,
+}
+
+impl Senses for PhysicsSenses<'_> {
+    fn is_exempt(&mut self, id: AgentId, agent: &Agent, motion: Vec2) -> bool {
+        self.members[id].is_exempt(agent, motion, self.around)
+    }
+
+    fn beyond(&mut self, id: AgentId, agent: &Agent, motion: Vec2) -> Beyond {
+        self.members[id].beyond(agent, motion, self.around)
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use godot::classes::{AnimatableBody3D, CollisionObject2D, CollisionObject3D};
 use godot::classes::{CharacterBody2D, CharacterBody3D, RigidBody2D, RigidBody3D};
-use godot::classes::{CollisionObject2D, CollisionObject3D};
 use godot::prelude::*;
 use gridwalk::avoid::Disc;
 
@@ -26,6 +26,8 @@ pub struct PassersBy {
     /// How many followers each driven body has.
     driven: HashMap<InstanceId, usize>,
     ticks_at_rest: u32,
+    /// Until there has been one, steering casts no rays for them.
+    pub has_seen_lift: bool,
 }
 
 impl PassersBy {
@@ -53,6 +55,7 @@ impl PassersBy {
 
     /// Ignores a node that is known already, or is no moving body.
     pub fn notice(&mut self, node: Gd<Node>) {
+        self.has_seen_lift |= node.clone().try_cast::<AnimatableBody3D>().is_ok();
         let new = PasserBy::of(node).filter(|body| self.ids.insert(body.id));
         self.bodies.extend(new);
     }

@@ -197,7 +197,8 @@ impl Scenes {
         }
         for scene in scenes {
             let passers_by = Vec::from_iter(self.passers_by.borrow().discs_in(scene.world));
-            scene.tick(number, delta, &passers_by);
+            let has_lifts = self.passers_by.borrow().has_seen_lift;
+            scene.tick(number, delta, &passers_by, has_lifts);
         }
         Some(())
     }

@@ -16,7 +16,7 @@ use crate::grid::{GridNews, complete_request};
 
 impl Scene {
     /// `passers_by` are the world's moving bodies that have no follower.
-    pub(super) fn tick(&self, tick_number: u64, delta: f32, passers_by: &[Disc]) {
+    pub(super) fn tick(&self, tick_number: u64, delta: f32, passers_by: &[Disc], has_lifts: bool) {
         self.place_followers(tick_number);
         let grids = self.grids();
         if grids.iter().any(|grid| is_due(grid)) {
@@ -30,13 +30,14 @@ impl Scene {
         {
             let started = Instant::now();
             let is_moving = delta >= SHORTEST_TICK && grid.len() > 0;
+            let around = grid.describe(has_lifts);
             if is_moving {
-                grid.read_inputs(delta);
+                grid.read_inputs(around, delta);
                 self.show_neighbours(grid, passers_by);
             }
-            let news = grid.tick_world(delta);
+            let news = grid.tick_world(around, delta);
             let with_events = if is_moving {
-                grid.move_bodies(delta)
+                grid.move_bodies(around, delta)
             } else {
                 Vec::new()
             };

@@ -7,6 +7,7 @@ use super::candidates::foot_of;
 use crate::bake::column::UPRIGHT;
 use crate::bake::faces::Placed;
 use crate::bake::{Shape, cover};
+use crate::cells::hull_sides;
 use crate::grid::{Boundary, Rect, Segment, SidePiece, StampOutline, Stature};
 
 /// `spans` has the bottom and top of the shape in each cell of `rect`. `None` for a shape with no
@@ -90,25 +91,4 @@ pub(in crate::bake) fn outline_of(
         outlined,
         stature,
     })
-}
-
-/// The sides of the smallest convex polygon around `points`, facing out.
-fn hull_sides(mut points: Vec<DVec2>) -> Vec<Segment> {
-    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
-    points.dedup_by(|a, b| a.abs_diff_eq(*b, 1e-6));
-    let mut sides = Vec::new();
-    for _half in 0..2 {
-        let mut chain: Vec<DVec2> = Vec::new();
-        for &point in &points {
-            while let [.., before, last] = chain[..]
-                && (last - before).perp_dot(point - last) > -1e-9
-            {
-                chain.pop();
-            }
-            chain.push(point);
-        }
-        sides.extend(chain.windows(2).map(|pair| Segment::new(pair[0], pair[1])));
-        points.reverse();
-    }
-    sides
 }

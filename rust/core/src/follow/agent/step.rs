@@ -5,23 +5,29 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Agent, situation};
 use crate::avoid::{Disc, DiscIndex, Neighbours};
+use crate::follow::answer::AgentPath;
 use crate::follow::avoidance::{
     Foresight, LEAST_TICKS_AHEAD, WALL_HORIZON, avoid_walls, avoid_walls_and_neighbours,
 };
+use crate::follow::gait::Gait;
 use crate::follow::groups::GoalGroups;
+use crate::follow::ledge_guard::Beyond;
 use crate::follow::motion::DesiredMove;
 use crate::follow::order::Pursuit;
 use crate::follow::report::Event;
 use crate::follow::right_of_way::{Broadcast, Neighbourhood};
 use crate::follow::settings::Drive;
 use crate::follow::situation::Situation;
-use crate::follow::yielding::Deflection;
+use crate::follow::yielding::{Deflection, Journey};
 use crate::grid::Grid;
 
 /// Seconds for which an agent that rests looks ahead.
 const RESTING_HORIZON: f32 = 0.3;
 /// A velocity is deflected when it differs from the wanted one by this share, squared.
 const LEAST_DEFLECTION_SQUARED: f32 = 1e-4;
+
+/// Cheap terrain speeds a body up this many times at the most.
+const FASTEST_TERRAIN: f32 = 4.0;
 
 /// What all agents read during one tick.
 pub(in crate::follow) struct CrowdView<'a> {
@@ -41,6 +47,9 @@ impl Agent {
         delta: f32,
         is_exempt: impl FnOnce(&Self, Vec2) -> bool,
     ) {
+        if self.is_held() {
+            return self.steer(None);
+        }
         let is_driving = self.is_driving();
         let Some(mut held) = self
             .stick
@@ -49,16 +58,61 @@ impl Agent {
             return;
         };
         let (has_order, is_exempt) = (self.goal().is_some(), |motion| is_exempt(self, motion));
-        let grid = Some(grid).filter(|grid| grid.is_baked() && !self.is_airborne);
+        let is_on_grid = !self.is_airborne && !self.settings.flies();
+        let grid = Some(grid).filter(|grid| grid.is_baked() && is_on_grid);
         let velocity = held.velocity(grid, situation!(self), has_order, delta, is_exempt);
         self.stick = Some(held);
         self.steer(velocity);
     }
 
+    /// Looks for drops if the stick is to be kept from them. It always is once steering has led it
+    /// somewhere that it would not have gone by itself.
+    pub(in crate::follow) fn watch_ledges(
+        &mut self,
+        delta: f32,
+        mut probe: impl FnMut(&Self, Vec2) -> Beyond,
+    ) {
+        let Some(mut held) = self.stick.take() else {
+            return;
+        };
+        let is_guarded = self.settings.guards_ledges
+            || held.steering.has_helped() && self.footing.knows_ledges();
+        let may_fall = self.settings.drive != Drive::Grid
+            && self.steered_velocity.is_some()
+            && !self.is_airborne;
+        if is_guarded && may_fall {
+            self.track_floor(delta);
+            held.guard
+                .look(situation!(self), delta, |motion| probe(self, motion));
+        } else {
+            held.guard.rest();
+        }
+        self.stick = Some(held);
+    }
+
+    fn track_floor(&mut self, delta: f32) {
+        let speed = self.settings.speed + self.motion.impulse().length();
+        let reach = self.settings.radius + speed * WALL_HORIZON.max(delta);
+        self.footing
+            .track(self.motion.feet(), reach, &self.settings);
+    }
+
+    fn speed_now(&self) -> f32 {
+        let cost = (self.settings.terrain_affects_speed).then(|| {
+            self.footing
+                .cost_underfoot(&self.settings.query.terrain_costs)
+        });
+        let factor = cost
+            .flatten()
+            .filter(|cost| cost.is_finite())
+            .map_or(1.0, f32::recip);
+        self.full_speed.min(self.order.speed_limit()) * factor.min(FASTEST_TERRAIN)
+    }
+
     /// Reads what a step will need from the heap. Done for a batch at once, the waits for memory
     /// overlap.
     pub(in crate::follow) fn preload(&self) {
-        std::hint::black_box((self.distance_left(), self.footing.first_wall()));
+        std::hint::black_box((self.distance_left(), self.footing.walls().first().copied()));
     }
 
     /// `index` is the agent's own in `crowd`.
@@ -73,17 +127,27 @@ impl Agent {
             self.order.events.push_back(Event::GaitChanged(gait));
         }
         // Physics keeps a steered body off the walls, so nothing needs them listed.
-        if self.steered_velocity.is_none() || self.settings.drive == Drive::Grid {
-            let reach = self.settings.radius + self.settings.speed * WALL_HORIZON.max(delta);
-            self.footing
-                .track(self.motion.feet(), reach, &self.settings);
+        if self.steered_velocity.is_none()
+            || self.settings.drive == Drive::Grid
+            || self.settings.terrain_affects_speed
+        {
+            self.track_floor(delta);
         }
+        self.settings.speed = self.speed_now();
         if self.is_taken_over {
             return;
         }
+        if self.settings.flies()
+            && let Some((from, to)) = self.wanted_path()
+        {
+            self.take_path(AgentPath {
+                points: vec![from, to],
+                ..AgentPath::default()
+            });
+        }
         let near = self.neighbourhood(index, crowd);
         let desired = match (self.order.link_exit(), self.steered_velocity) {
-            (None, None) => Pursuit {
+            (None, None) if !self.is_held() => Pursuit {
                 order: &mut self.order,
                 body: situation!(self),
                 deflection: self.yielding.deflection,
@@ -103,17 +167,45 @@ impl Agent {
         }
         match self.steered_velocity {
             Some(wish) => self.obey_stick(wish, index, delta),
+            None if self.settings.flies() => self.fly(desired, &near, delta),
             None => self.walk(desired, &near, delta),
         }
+        self.add_outside_motion(delta);
+        self.hold -= if self.is_held() { delta } else { 0.0 };
         if self.settings.drive == Drive::Grid {
             self.glide(delta);
         }
+    }
+
+    /// Root motion and impulses.
+    fn add_outside_motion(&mut self, delta: f32) {
+        if self.motion.root_motion.is_none() && self.motion.impulse() == Vec3::ZERO {
+            return;
+        }
+        let stands = self.own_velocity() == Vec2::ZERO && self.motion.gait() == Gait::Idle;
+        self.motion.follow_root_motion(stands, self.settings.speed);
+        let push = self.motion.spend_impulse(&self.settings, delta);
+        let velocity = self.velocity().xz() + push.xz();
+        // Physics may throw a body off a ledge, but the grid keeps it on the floor.
+        let velocity = match self.settings.drive {
+            Drive::Grid => avoid_walls(velocity, situation!(self), delta),
+            _ => velocity,
+        };
+        self.motion.carry(
+            if velocity.is_finite() {
+                velocity
+            } else {
+                Vec2::ZERO
+            },
+            push.y,
+        );
     }
 
     /// The body as others avoid it.
     pub(in crate::follow) fn disc(&self) -> Disc {
         let (avoidance, is_resting) = (&self.settings.avoidance, self.order.is_resting());
         let is_free = self.is_driving()
+            && !self.is_held()
             && self.steered_velocity.is_none()
             && self.order.link_exit().is_none();
         let swerves = is_free && avoidance.enabled && !(avoidance.hold_ground && is_resting);
@@ -141,6 +233,10 @@ impl Agent {
         Broadcast {
             claim: self.yielding.claim(),
             settled: self.order.settled_goal(),
+            last_goal: self.order.last_goal(),
+            fell_short: self.order.fell_short(),
+            place: self.order.place_at_target(),
+            is_displaced: self.yielding.is_displaced(),
             flow: self.order.flow(),
         }
     }
@@ -157,7 +253,15 @@ impl Agent {
             true => crowd.index.neighbours(crowd.discs, index, range),
             false => Neighbours::default(),
         };
+        let is_at = |feet: Vec3, other: &Disc| other.centre().distance(feet.xz()) < other.radius;
+        let quarry = (self.order.chase_target()).and_then(|target| {
+            neighbours
+                .iter()
+                .find(|&other| is_at(target.feet, &crowd.discs[other]))
+        });
         Neighbourhood {
+            all: crowd.index,
+            quarry,
             index,
             discs: crowd.discs,
             broadcasts: crowd.broadcasts,
@@ -168,13 +272,27 @@ impl Agent {
 
     fn obey_stick(&mut self, wish: Vec2, index: usize, delta: f32) {
         self.yielding.claim_as_passer_by(wish, index);
+        self.yielding.forget_post();
         self.order.leave_group();
         let momentum = self.motion.steered(wish, &self.settings, delta);
         let velocity = match self.settings.drive {
             Drive::Grid => avoid_walls(momentum, situation!(self), delta),
-            _ => momentum,
+            _ => (self.stick.as_ref()).map_or(momentum, |held| held.guard.limit(momentum)),
         };
         self.motion.set(wish, momentum, velocity);
+    }
+
+    /// Shares the speed out between the level way and the climb.
+    fn fly(&mut self, desired: DesiredMove, near: &Neighbourhood, delta: f32) {
+        let way = if self.is_held() {
+            Vec3::ZERO
+        } else {
+            self.order.way_ahead(self.feet())
+        };
+        let full = way.normalize_or(Vec3::X) * self.settings.speed;
+        let wish = desired.wish.clamp_length_max(full.xz().length());
+        self.walk(DesiredMove { wish, ..desired }, near, delta);
+        self.motion.fly(way.y, full.y.abs(), &self.settings, delta);
     }
 
     fn walk(&mut self, desired: DesiredMove, near: &Neighbourhood, delta: f32) {
@@ -183,7 +301,10 @@ impl Agent {
         }
         let body = situation!(self);
         self.order.review_group(body, near.groups);
-        let journey = self.order.journey(body);
+        let journey = self.order.journey(body).filter(|_| !self.is_held());
+        if self.goal().is_some() || self.is_held() {
+            self.yielding.forget_post();
+        }
         let polite = self
             .yielding
             .give_or_claim_way(desired, journey, body, near, delta);
@@ -193,7 +314,22 @@ impl Agent {
         let (velocity, cause) = if journey.is_none() && wanted == Vec2::ZERO {
             (wanted, Deflection::None)
         } else if !near.neighbours.is_empty() {
-            let velocity = avoid_walls_and_neighbours(wanted, self.foresight(), body, near, delta);
+            let room_to_quarry =
+                near.quarry
+                    .map_or(0.0, |quarry| match self.order.chase_target() {
+                        Some(target) => {
+                            target.room_to_close(body, near.me().gap_to(&near.discs[quarry]))
+                        }
+                        None => wanted.length() * delta,
+                    });
+            let velocity = avoid_walls_and_neighbours(
+                wanted,
+                self.foresight(journey),
+                room_to_quarry,
+                body,
+                near,
+                delta,
+            );
             (velocity, Deflection::ByCrowd)
         } else if self.order.keeps_to_grid(body.settings) {
             (avoid_walls(wanted, body, delta), Deflection::ByWall)
@@ -215,25 +351,25 @@ impl Agent {
         self.motion.set(desired.wish, momentum, velocity);
     }
 
-    fn foresight(&self) -> Foresight {
-        if self.order.is_resting() {
-            return Foresight::Resting;
-        }
-        if self.yielding.gives_way() {
-            return Foresight::GivingWay;
-        }
-        let target = self.order.chase_target();
-        let touching = target.map_or(0.0, |target| target.radius + self.settings.radius);
-        Foresight::Walking {
-            way_left: self.distance_left() - touching,
-            insists: self.yielding.insists(),
+    fn foresight(&self, journey: Option<Journey>) -> Foresight {
+        let way_left = journey
+            .map(|journey| journey.way_left)
+            .or(self.yielding.way_to_post());
+        match way_left {
+            None => Foresight::Resting,
+            Some(_) if self.yielding.gives_way() => Foresight::GivingWay,
+            Some(way_left) => Foresight::Walking {
+                way_left,
+                insists: self.yielding.insists(),
+            },
         }
     }
 
     /// Places the body one tick further on over the grid.
     fn glide(&mut self, delta: f32) {
         let (feet, velocity) = (self.feet(), self.velocity());
-        let rise = self.path_left().first().map_or(0.0, |&next| {
+        let next = self.path_left().first().filter(|_| !self.settings.flies());
+        let rise = next.map_or(0.0, |&next| {
             let ahead = next - feet;
             let share = velocity.length() * delta / ahead.xz().length();
             ahead.y * if share < 1.0 { share } else { 1.0 }

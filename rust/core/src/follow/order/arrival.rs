@@ -1,20 +1,17 @@
 //! Decides where an agent stops, and when its order is over.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Order;
 use super::plan::Coverage;
 use super::progress::{HELD_UP, Progress};
+use super::{Goal, Order};
+use crate::follow::acceleration::corner_speed;
 use crate::follow::report::{Outcome, State};
 use crate::follow::right_of_way::{Neighbourhood, same_goal};
 use crate::follow::situation::Situation;
 use crate::follow::yielding::Deflection;
 
-/// How far inside its reach a chaser aims, in radii.
-const CATCH_MARGIN: f32 = 0.25;
-/// A target flees when it moves away at this share of the chaser's speed.
-const FLEEING: f32 = 0.05;
-/// Those within this gap may have taken the agent's place, in radii.
+/// Those within this gap may have taken the agent's place, in radii. It doubles once it rests.
 const TOUCHING: f32 = 0.75;
 /// With a wall this near there may be no way around a group, in radii.
 const HEMMED_IN: f32 = 3.0;
@@ -22,29 +19,32 @@ const HEMMED_IN: f32 = 3.0;
 const SHORT_WAIT: f32 = HELD_UP / 2.0;
 /// Seconds without progress after which it stays where it is.
 const LONG_WAIT: f32 = 6.0 * HELD_UP;
+/// A chaser that can get no further has arrived this far beyond its range, in radii.
+const CHASE_SLACK: f32 = 0.5;
+/// On whole cells it may be this many further off.
+const CHASE_SLACK_CELLS: f32 = 1.5;
+/// A fellow chaser is in front when it is this much nearer to the target, in radii.
+const IN_FRONT: f32 = 0.5;
 
 /// How far short of the route's end to stop, and the speed to have there.
 pub(super) fn stop_ahead(order: &Order, body: Situation) -> (f32, f32) {
-    let (settings, aimed_at) = (body.settings, order.plan.aimed_at());
-    let (wanted, end_speed) = match order.chase_target() {
-        // Only on the last leg, or a wall might be left between the two.
-        Some(target) if order.route.on_last_leg() => {
-            let towards = (target.feet - body.feet()).xz().normalize_or_zero();
-            let reach = target.reach(settings) - settings.radius * CATCH_MARGIN;
-            let moved_on = (target.feet - aimed_at).xz().dot(towards).max(0.0);
-            (reach - moved_on, target.velocity.dot(towards))
-        }
-        Some(_) => (0.0, 0.0),
-        None => (settings.stopping_distance, 0.0),
-    };
+    // A chase finds its own end, once nothing is in between.
+    if order.chase_target().is_some() {
+        return (0.0, 0.0);
+    }
+    let (settings, end) = (body.settings, order.route.end());
     let shortfall = match order.plan.coverage() {
-        Coverage::Partial => order.route.end().distance(aimed_at),
+        Coverage::Partial => end.distance(order.plan.aimed_at()),
         _ => 0.0,
     };
-    let flees = end_speed > settings.speed * FLEEING && shortfall == 0.0;
+    let onward_speed = |next: &Vec3| {
+        let [before, after] =
+            [end.xz() - body.position(), (*next - end).xz()].map(Vec2::normalize_or_zero);
+        corner_speed(before, after, settings.swing(), settings.acceleration()).min(settings.speed)
+    };
     (
-        (wanted - shortfall).max(0.0),
-        if flees { end_speed } else { 0.0 },
+        (settings.stopping_distance - shortfall).max(0.0),
+        order.queue.front().map_or(0.0, onward_speed),
     )
 }
 
@@ -58,26 +58,54 @@ pub(super) fn outcome(
     delta: f32,
 ) -> Option<Outcome> {
     let (goal, settings) = (order.goal()?, body.settings);
-    if has_caught_target(order, body) {
-        return Some(Outcome::Arrived);
-    }
     let falls_short = || order.route.end().distance(goal) > settings.stopping_distance;
-    let own = match order.plan.coverage() {
-        Coverage::Stale => return None,
-        Coverage::Partial if falls_short() => Outcome::Nearest,
+    let own = match (order.plan.coverage(), &order.goal) {
+        (Coverage::Stale, _) => return None,
+        (_, Some(Goal::Chase(_))) if is_almost_in_range(order, body) => Outcome::Arrived,
+        (_, Some(Goal::Chase(_))) => Outcome::Nearest,
+        (_, Some(Goal::Slot(slot))) if slot.falls_short => Outcome::Nearest,
+        (Coverage::Partial, _) if falls_short() => Outcome::Nearest,
         _ => Outcome::Arrived,
     };
     let stalled = order.progress.stalled;
     let is_wedged = stalled > HELD_UP && left < settings.radius && !order.route.has_links_left();
-    if order.is_at_end || is_wedged {
+    // A crowd cannot all stand on a point that it only passes.
+    let passes = !order.queue.is_empty()
+        && deflection == Deflection::ByCrowd
+        && left < HEMMED_IN * settings.radius
+        && order.route.on_last_leg();
+    if order.is_at_end || is_wedged || passes {
         return outcome_at_end(order, body, own);
     }
     if deflection != Deflection::ByCrowd && stalled < HELD_UP && order.state != State::AtTarget {
         return None;
     }
-    let (outcome, is_beside_group) = outcome_among_others(order, body, near, (goal, left), own);
+    let (outcome, is_beside_group) = outcome_among_others(order, body, near, left, own);
     order.progress.beside_group += if is_beside_group { delta } else { 0.0 };
     outcome
+}
+
+fn is_almost_in_range(order: &Order, body: Situation) -> bool {
+    order.chase_target().is_some_and(|target| {
+        let standoff = target.standoff(body);
+        let is_in_cells =
+            !body.footing.has_exact_walls() && order.plan.coverage() == Coverage::Partial;
+        let cells = if is_in_cells {
+            CHASE_SLACK_CELLS * body.footing.cell_length()
+        } else {
+            0.0
+        };
+        let is_hidden = || body.settings.has_chase_range() && !target.is_open_to(body);
+        let is_walled_off = || {
+            !target.is_large(body.settings)
+                && !body.footing.holds_wall(target.feet)
+                && !body.sees(target.feet)
+        };
+        standoff.range >= 0.0
+            && standoff.gap <= standoff.range + CHASE_SLACK * body.settings.radius + cells
+            && !is_hidden()
+            && (body.settings.has_chase_range() || !is_walled_off())
+    })
 }
 
 fn outcome_at_end(order: &mut Order, body: Situation, own: Outcome) -> Option<Outcome> {
@@ -96,7 +124,7 @@ fn outcome_among_others(
     order: &Order,
     body: Situation,
     near: &Neighbourhood,
-    (goal, left): (Vec3, f32),
+    left: f32,
     own: Outcome,
 ) -> (Option<Outcome>, bool) {
     let (radius, position, end) = (
@@ -109,16 +137,22 @@ fn outcome_among_others(
         beside_group,
         ..
     } = order.progress;
+    let (goal, target, rests) = (
+        order.meeting_point(),
+        order.chase_target(),
+        order.state == State::AtTarget,
+    );
     let mut is_beside_group = false;
     let outcome = near
-        .within(radius * TOUCHING)
+        .within(radius * TOUCHING * if rests { 2.0 } else { 1.0 })
         .find_map(|(other, broadcast)| {
             let their_distance = other.centre().distance(end);
-            if !same_goal(broadcast.settled, Some(goal), radius) {
+            let Some(goal) = goal.filter(|_| same_goal(broadcast.settled, goal, radius)) else {
                 let stays = other.mask == 0 || other.priority.is_infinite();
                 let covers = their_distance < other.radius + radius && order.route.on_last_leg();
-                return (covers && stays && fruitless > LONG_WAIT).then_some(Outcome::Nearest);
-            }
+                return (covers && stays && (rests || fruitless > LONG_WAIT))
+                    .then_some(Outcome::Nearest);
+            };
             is_beside_group = true;
             let has_place = left <= near.groups.radius(goal, radius);
             // A group grows a tail only where there is no way around it.
@@ -128,19 +162,21 @@ fn outcome_among_others(
                     .is_clear(position, position, HEMMED_IN * radius)
             };
             let gives_in = fruitless > LONG_WAIT && (beside_group > LONG_WAIT || is_hemmed_in());
-            let is_done =
-                gives_in || (has_place && fruitless > SHORT_WAIT) || order.state == State::AtTarget;
-            (is_done && their_distance < left && body.sees(other.feet)).then_some(own)
+            let is_done = gives_in || (has_place && fruitless > SHORT_WAIT) || rests;
+            let is_in_front = match target.filter(|_| order.route.on_last_leg()) {
+                Some(target) => {
+                    let [theirs, own] =
+                        [other.centre(), position].map(|at| target.offset_of(at).distance);
+                    theirs < own - IN_FRONT * radius
+                }
+                None => their_distance < left,
+            };
+            let outcome = if broadcast.fell_short {
+                Outcome::Nearest
+            } else {
+                own
+            };
+            (is_done && is_in_front && body.sees(other.feet)).then_some(outcome)
         });
     (outcome, is_beside_group)
-}
-
-fn has_caught_target(order: &Order, body: Situation) -> bool {
-    order.chase_target().is_some_and(|target| {
-        body.position().distance(target.feet.xz()) <= target.reach(body.settings)
-            && match body.footing.is_on_floor() {
-                true => body.sees(target.feet),
-                false => order.route.on_last_leg() && body.is_level_with(target.feet.y),
-            }
-    })
 }

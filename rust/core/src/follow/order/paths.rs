@@ -51,10 +51,23 @@ impl Order {
             return;
         };
         let (feet, settings) = (body.feet(), body.settings);
+        // Another side of a large target may be within reach.
+        if coverage == Coverage::Partial
+            && let Some(target) = self
+                .chase_target_mut()
+                .filter(|target| target.is_large(settings))
+            && !std::mem::replace(&mut target.is_fenced, true)
+        {
+            return self.replan();
+        }
+        if self.is_closing_in {
+            return;
+        }
         let Some(&start) = path.points.first() else {
             self.route = Route::default();
             match asked {
                 Asked::ForEarlierOrder => {}
+                _ if body.motion.is_in_air() => self.replan(),
                 _ if self.chases_for_ever(settings) => self.state = State::WaitingForPath,
                 _ => self.finish(Outcome::Unreachable),
             }
@@ -102,7 +115,7 @@ impl Order {
     pub(super) fn review_plan(&mut self, body: Situation, delta: f32) {
         self.plan.age += delta;
         let (plan, settings) = (&self.plan, body.settings);
-        if !plan.is_final() {
+        if !plan.is_final() || self.is_closing_in {
             return;
         }
         let interval = settings.replan_interval;
@@ -112,7 +125,8 @@ impl Order {
                 .zip(self.aim(body))
                 .is_some_and(|(target, aim)| {
                     // The threshold shrinks as the gap closes, or the chaser would stop at an old position.
-                    let gap = body.feet().distance(plan.aimed_at()) - target.reach(settings);
+                    let standoff = target.standoff(body);
+                    let gap = standoff.gap - standoff.best;
                     let threshold = settings.chase_threshold.min(gap / 2.0);
                     aim.distance(plan.aimed_at())
                         > threshold.max(settings.radius * LEAST_TARGET_MOVE)
@@ -128,8 +142,11 @@ impl Order {
     /// Where a path should lead. A chase does not lead its target through a wall.
     fn aim(&self, body: Situation) -> Option<Vec3> {
         match self.chase_target() {
+            Some(target) if target.is_large(body.settings) && !target.is_fenced => {
+                Some(target.near_side(body))
+            }
             Some(target) if body.settings.chase_lead > 0.0 => {
-                let ahead = target.intercept(body.feet(), body.settings);
+                let ahead = target.intercept(body);
                 Some(body.footing.furthest_between(target.feet, ahead))
             }
             _ => self.goal(),

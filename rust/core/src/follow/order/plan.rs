@@ -8,6 +8,8 @@ use crate::grid::Rect;
 const MAX_MISSED: usize = 16;
 /// Searches from the end of a route, in the hope of getting further.
 const MAX_RETRIES: u8 = 2;
+/// Seconds between two searches for a way round standing bodies: at first, and at the most.
+const DETOUR_PAUSE: [f32; 2] = [0.5, 4.0];
 
 /// How the route in hand serves the order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +42,8 @@ pub(super) struct Plan {
     /// Changes that the search under way has not seen.
     missed: Vec<Rect>,
     retries: u8,
+    /// Above zero once standing bodies have barred the way.
+    detour_pause: f32,
 }
 
 impl Plan {
@@ -75,11 +79,15 @@ impl Plan {
     }
 
     pub fn clear(&mut self) {
-        (self.coverage, self.is_wanted, self.asked) = Default::default();
+        (self.coverage, self.is_wanted, self.asked, self.detour_pause) = Default::default();
     }
 
     pub fn restart(&mut self, keeps_request: bool) {
         (self.coverage, self.is_wanted, self.retries) = (Coverage::Stale, true, 0);
+        // An order that is given anew in every tick must not turn back from its detour.
+        if !keeps_request {
+            self.detour_pause = 0.0;
+        }
         self.asked = (keeps_request && self.is_waiting()).then_some(Asked::ForEarlierOrder);
     }
 
@@ -121,6 +129,20 @@ impl Plan {
     pub fn may_retry(&mut self) -> bool {
         self.retries = self.retries.saturating_add(1);
         self.retries <= MAX_RETRIES
+    }
+
+    /// Whether searches should count standing bodies as walls.
+    pub fn seeks_detour(&self) -> bool {
+        self.detour_pause > 0.0
+    }
+
+    pub fn may_seek_detour(&self) -> bool {
+        !self.seeks_detour() || self.is_final() && self.age >= self.detour_pause
+    }
+
+    pub fn seek_detour(&mut self) {
+        self.detour_pause = (2.0 * self.detour_pause).clamp(DETOUR_PAUSE[0], DETOUR_PAUSE[1]);
+        self.is_wanted = true;
     }
 
     pub fn forget_retries(&mut self) {

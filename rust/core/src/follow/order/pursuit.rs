@@ -1,10 +1,15 @@
 //! One tick of an order: pass waypoints, arrive or walk on, and notice being stuck.
 
-use super::progress::{HELD_UP, Traffic, Verdict};
-use super::{Order, arrival, spread, waypoints};
+use glam::{Vec2, Vec3};
+
+use super::chase::{ChaseTick, Standoff};
+use super::closing_in::Approach;
+use super::progress::{HELD_UP, Progress, Traffic, Verdict};
+use super::{Goal, Order, arrival, blockers, spread, waypoints};
 use crate::follow::motion::DesiredMove;
 use crate::follow::report::{Outcome, State};
 use crate::follow::right_of_way::Neighbourhood;
+use crate::follow::settings::Drive;
 use crate::follow::situation::Situation;
 use crate::follow::yielding::Deflection;
 
@@ -16,6 +21,9 @@ const GLANCE_INTERVAL: f32 = 0.07;
 const FLOW_MEMORY: f32 = 1.0;
 /// Those within this gap are in one queue with the agent, in radii.
 const QUEUE_GAP: f32 = 3.0;
+/// Seconds without progress after which a chase gives up the straight way, and for how long.
+const STRAIGHT_PATIENCE: f32 = 0.8;
+const BY_PATH_TIME: f32 = 3.0;
 
 pub(in crate::follow) struct Pursuit<'a> {
     pub order: &'a mut Order,
@@ -28,49 +36,203 @@ pub(in crate::follow) struct Pursuit<'a> {
 
 impl Pursuit<'_> {
     pub fn advance(mut self, tick_number: u64) -> DesiredMove {
-        let (body, settings, delta) = (self.body, self.body.settings, self.delta);
+        let (body, delta) = (self.body, self.delta);
         self.order.review_plan(body, delta);
+        let every = (GLANCE_INTERVAL / delta) as u64 + 1;
+        let glances = (tick_number + self.near.index as u64).is_multiple_of(every)
+            | std::mem::take(&mut self.order.has_jumped);
+        if let Some(desired) = self.close_in(glances) {
+            return desired;
+        }
         if self.order.route.is_empty() {
             self.wait_for_route();
             return DesiredMove::REST;
         }
-        let every = (GLANCE_INTERVAL / delta) as u64 + 1;
-        let glances = (tick_number + self.near.index as u64).is_multiple_of(every)
-            | std::mem::take(&mut self.order.has_jumped);
         waypoints::pass(self.order, body, self.deflection, glances, delta);
         if self.order.link_exit.is_some() {
             return DesiredMove::REST;
         }
         self.check_course(glances);
-        if glances && self.deflection == Deflection::ByCrowd {
-            spread::widen_corner(self.order, body, self.near);
+        if glances {
+            self.mind_others();
         }
+        self.walk_route(arrival::stop_ahead(self.order, body), true)
+    }
 
-        let order = &mut *self.order;
-        let (short, end_speed) = arrival::stop_ahead(order, body);
-        let left = order.route.length_left(body.position()) - short;
-        order.is_at_end = left <= body.tolerance() && !order.route.has_links_left();
-        if let Some(outcome) =
-            arrival::outcome(order, body, self.deflection, self.near, left, delta)
+    /// Stops `short` of the route's end, at `end_speed`. That ends the order if it `may_finish`.
+    fn walk_route(&mut self, (short, end_speed): (f32, f32), may_finish: bool) -> DesiredMove {
+        let (order, body, settings, delta) =
+            (&mut *self.order, self.body, self.body.settings, self.delta);
+        let mut left = order.route.length_left(body.position()) - short;
+        if settings.flies() {
+            let rise = order.route.end().y - body.feet().y;
+            left = (left + short).hypot(rise) - short;
+        }
+        order.way_to_stop = left;
+        let passes = if order.queue.is_empty() {
+            0.0
+        } else {
+            end_speed * delta
+        };
+        order.is_at_end = left <= body.tolerance().max(passes) && !order.route.has_links_left();
+        let is_carried = body.motion.is_in_air() || body.motion.impulse() != Vec3::ZERO;
+        if may_finish
+            && !is_carried
+            && let Some(outcome) =
+                arrival::outcome(order, body, self.deflection, self.near, left, delta)
         {
             let halts = order.is_at_end && short == 0.0 && end_speed == 0.0;
-            match order.chases_for_ever(settings) {
-                true => order.state = State::AtTarget,
-                false => order.finish_at(outcome, body.position()),
-            }
-            return DesiredMove {
-                halts,
-                ..DesiredMove::REST
-            };
+            return self.end(
+                outcome,
+                DesiredMove {
+                    halts,
+                    ..DesiredMove::REST
+                },
+            );
         }
         let desired =
             order
                 .route
                 .desired_move(body.position(), (short, end_speed), settings, delta);
         order.state = State::Moving;
-        match order.is_at_end || settings.speed == 0.0 {
+        if is_carried {
+            order.progress = Progress::default();
+        }
+        match order.is_at_end || is_carried || settings.speed == 0.0 {
             true => desired,
             false => self.watch_progress(desired, left),
+        }
+    }
+
+    /// Returns the `last` move, unless a queued order goes on from here.
+    fn end(&mut self, outcome: Outcome, last: DesiredMove) -> DesiredMove {
+        let (order, body) = (&mut *self.order, self.body);
+        if order.chases_for_ever(body.settings) && order.queue.is_empty() {
+            (order.state, order.fell_short) = (State::AtTarget, outcome != Outcome::Arrived);
+            return last;
+        }
+        order.finish_at(outcome, body.feet());
+        match order.route.is_empty() {
+            true => last,
+            false => {
+                order
+                    .route
+                    .desired_move(body.position(), (0.0, 0.0), body.settings, self.delta)
+            }
+        }
+    }
+
+    /// The move of a chase that goes by its target, and not by its path.
+    fn close_in(&mut self, glances: bool) -> Option<DesiredMove> {
+        let (order, body, delta) = (&mut *self.order, self.body, self.delta);
+        let standoff = order.chase_target()?.standoff(body);
+        let tick = ChaseTick {
+            body,
+            near: self.near,
+            glances: glances || order.route.is_empty(),
+            is_resting: order.state == State::AtTarget && order.is_resting(),
+            stalled: order.progress.stalled,
+            path_left: if order.route.is_empty() {
+                f32::MAX
+            } else {
+                order.distance_left(body.feet())
+            },
+            delta,
+        };
+        let approach = order.chase_mut()?.approach(standoff, tick);
+        let was_closing_in = std::mem::replace(&mut order.is_closing_in, true);
+        order.keeps_pace = false;
+        match approach {
+            Approach::ByPath => {
+                order.is_closing_in = false;
+                if was_closing_in {
+                    order.replan();
+                }
+                None
+            }
+            Approach::Straight { to, end_speed } => {
+                Some(self.head_straight(to, end_speed, standoff))
+            }
+            Approach::Behind { wish, is_in_range } => {
+                self.aim_route_at(body.position() + wish * delta, standoff);
+                let order = &mut *self.order;
+                (order.keeps_pace, order.progress) = (true, Progress::default());
+                order.way_to_stop = wish.length() * body.settings.avoidance.horizon;
+                order.state = if is_in_range {
+                    State::AtTarget
+                } else {
+                    State::Moving
+                };
+                Some(DesiredMove::along(wish))
+            }
+            _ if body.motion.is_in_air() => Some(DesiredMove::REST),
+            Approach::Cornered => Some(self.end(Outcome::Nearest, DesiredMove::REST)),
+            Approach::Caught => {
+                // One more step makes physics report the collision.
+                let presses = !tick.is_resting
+                    && standoff.best < 0.0
+                    && body.settings.drive == Drive::Physics;
+                let speed = if presses {
+                    (standoff.gap - standoff.best).max(0.0) / delta
+                } else {
+                    0.0
+                };
+                let max_speed = if standoff.best <= body.tolerance() {
+                    speed
+                } else {
+                    f32::MAX
+                };
+                order.progress = Progress::default();
+                Some(self.end(
+                    Outcome::Arrived,
+                    DesiredMove {
+                        max_speed,
+                        ..DesiredMove::along(-standoff.outward * speed)
+                    },
+                ))
+            }
+        }
+    }
+
+    fn aim_route_at(&mut self, to: Vec2, standoff: Standoff) {
+        let (order, feet) = (&mut *self.order, self.body.feet());
+        let changes_level = self.body.settings.flies() && standoff.range < standoff.rise;
+        let height = (order.chase_target().filter(|_| changes_level))
+            .map_or(feet.y, |target| target.level_nearest(feet.y));
+        let before = (!order.route.is_empty()).then(|| order.distance_left(feet));
+        order
+            .route
+            .head_straight(feet, Vec3::new(to.x, height, to.y));
+        order.rebase_progress(before, feet);
+    }
+
+    fn head_straight(&mut self, to: Vec2, end_speed: f32, standoff: Standoff) -> DesiredMove {
+        self.aim_route_at(to, standoff);
+        let is_diverted =
+            matches!(&self.order.goal, Some(Goal::Chase(chase)) if chase.surround.is_diverted());
+        // Only a path gets round what is in the way, but a queue of chasers is no reason for one.
+        let has_failed = self.order.progress.stalled > STRAIGHT_PATIENCE
+            && self.order.progress.beside_group == 0.0
+            && self.order.state != State::AtTarget;
+        if has_failed && let Some(chase) = self.order.chase_mut() {
+            chase.keep_to_path(BY_PATH_TIME);
+        }
+        let is_there = to.distance(self.body.position()) <= self.body.tolerance();
+        self.walk_route((0.0, end_speed), !is_diverted && !is_there)
+    }
+
+    /// Leaves the shortest way for the sake of a crowd, or of those who stand on it.
+    fn mind_others(&mut self) {
+        let (order, body) = (&mut *self.order, self.body);
+        if self.deflection == Deflection::ByCrowd {
+            spread::widen_corner(order, body, self.near);
+        }
+        if order.searches_grid(body.settings)
+            && order.state != State::AtTarget
+            && order.plan.may_seek_detour()
+            && blockers::bar_the_way(order, body, self.near)
+        {
+            order.plan.seek_detour();
         }
     }
 

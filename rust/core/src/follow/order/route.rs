@@ -79,6 +79,15 @@ impl Route {
         (point.x, point.z) = (to.x, to.y);
     }
 
+    /// Becomes the straight line between two points.
+    pub fn head_straight(&mut self, from: Vec3, to: Vec3) {
+        self.links.clear();
+        self.points.splice(.., [from, to]);
+        self.lengths_left
+            .splice(.., [from.xz().distance(to.xz()), 0.0]);
+        (self.next, self.first_unspread) = (1, 2);
+    }
+
     /// The points from the next one on, up to the first link or the end.
     pub fn corners_ahead(&self) -> &[Vec3] {
         let stops = self

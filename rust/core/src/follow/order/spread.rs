@@ -1,10 +1,10 @@
 //! Spreads a crowd across a gap. Every shortest path touches the same corner, and a crowd that
 //! kept to them would jam there while the rest of the gap stood empty.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Order;
-use crate::follow::right_of_way::{Neighbourhood, draw_lot};
+use crate::follow::right_of_way::Neighbourhood;
 use crate::follow::situation::Situation;
 
 /// The furthest that a corner is moved, and the furthest from it that this is decided, in radii.
@@ -14,8 +14,10 @@ const SLOWED: f32 = 0.7;
 /// A crowd is this many others within `CROWD_GAP` radii.
 const CROWD_SIZE: usize = 3;
 const CROWD_GAP: f32 = 2.0;
-/// The width that a crowd needs, for each unit of distance from the corner at which it begins.
-const WIDTH_PER_DISTANCE: f32 = 3.0;
+/// The width that a crowd needs, in radii, for the root of its number.
+const WIDTH_PER_ROOT: f32 = 2.0;
+/// Walkers count towards that up to this far behind the agent, in radii.
+const TAIL: f32 = 24.0;
 /// Each direction keeps to this share of the gap, on its right.
 const LANE: f32 = 0.45;
 /// Where the far lane starts.
@@ -40,11 +42,11 @@ pub(super) fn widen_corner(order: &mut Order, body: Situation, near: &Neighbourh
     let Some((outward, turns_right)) = order.route.take_outside_of_corner() else {
         return;
     };
+    let traffic = CornerTraffic::count(corner.xz(), outward, distance + TAIL * radius, near);
     let outward = Vec3::new(outward.x, 0.0, outward.y);
-    let needed = (WIDTH_PER_DISTANCE * distance).min(WIDEST * radius);
+    let needed = traffic.width().min(WIDEST) * radius;
     let width = (footing.room_towards(corner, outward * (needed + radius)) - radius).max(0.0);
-    let lot = draw_lot(near.index, 0) as u16 as f32 / f32::from(u16::MAX);
-    let share = LANE * lot + if turns_right { 0.0 } else { FAR_LANE };
+    let share = traffic.share_of_gap(turns_right);
     let place = footing.furthest_between(corner, corner + outward * width * share);
 
     // The end of a thick wall has several corners, and one place serves them all.
@@ -65,5 +67,58 @@ pub(super) fn widen_corner(order: &mut Order, body: Situation, near: &Neighbourh
         order.route.replace_corners(count, place);
         order.route.restart_leg(body.feet());
         order.rebase_progress(Some(before), body.feet());
+    }
+}
+
+/// The walkers that are heading for one corner.
+#[derive(Default)]
+struct CornerTraffic {
+    /// From the agent's own side.
+    alongside: f32,
+    /// Those of them that are further in than the agent.
+    inside: f32,
+    oncoming: f32,
+}
+
+impl CornerTraffic {
+    fn count(corner: Vec2, outward: Vec2, range: f32, near: &Neighbourhood) -> Self {
+        let (me, mut traffic) = (near.me(), Self::default());
+        let across = outward.perp() * outward.perp().dot(corner - me.centre()).signum();
+        let bearing = |centre: Vec2| (centre - corner).normalize_or_zero().dot(outward);
+        near.each_within(corner, range, |other, broadcast| {
+            let Some(wish) = broadcast.claim.map(|claim| claim.velocity) else {
+                return;
+            };
+            let offset = corner - other.centre();
+            if other.priority.is_infinite() || wish.dot(offset) <= 0.0 {
+                return;
+            }
+            if offset.dot(across) > 0.0 {
+                traffic.alongside += 1.0;
+                traffic.inside += f32::from(bearing(other.centre()) < bearing(me.centre()));
+            } else if wish.dot(across) < 0.0 {
+                traffic.oncoming += 1.0;
+            }
+        });
+        traffic
+    }
+
+    fn is_two_way(&self) -> bool {
+        self.oncoming >= CROWD_SIZE as f32
+    }
+
+    /// In radii.
+    fn width(&self) -> f32 {
+        let lanes = if self.is_two_way() { 2.0 } else { 1.0 };
+        lanes * WIDTH_PER_ROOT * self.alongside.max(self.oncoming).sqrt()
+    }
+
+    /// Walkers keep their order across the gap, so that their ways do not cross.
+    fn share_of_gap(&self, turns_right: bool) -> f32 {
+        let share = self.inside / self.alongside.max(1.0);
+        match self.is_two_way() {
+            true => LANE * share + if turns_right { 0.0 } else { FAR_LANE },
+            false => share,
+        }
     }
 }

@@ -44,7 +44,8 @@ pub(super) fn pass(
         {
             order.route.shift_target(clear);
         }
-        if order.route.on_last_leg() {
+        let is_at_other_height = || (order.route.target().y - feet.y).abs() > settings.radius;
+        if order.route.on_last_leg() || settings.flies() && is_at_other_height() {
             return;
         }
         let reach = reach(order, body, deflection, stride);

@@ -3,14 +3,16 @@
 
 use glam::{Vec2, Vec3};
 use godot::classes::{
-    CharacterBody2D, CharacterBody3D, KinematicCollision2D, KinematicCollision3D,
-    PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D, PhysicsServer2D, PhysicsServer3D,
+    CharacterBody2D, CharacterBody3D, CollisionObject2D, CollisionObject3D, KinematicCollision2D,
+    KinematicCollision3D, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D,
+    PhysicsServer2D, PhysicsServer3D,
 };
 use godot::prelude::*;
 
 use super::lifts::distance_to_lift;
-use crate::follow::body::Body;
+use crate::follow::body::{Body, BodyKind};
 use crate::space::{to_2d, to_3d};
+use crate::spatial::Spatial;
 
 /// How many slopes the probe follows.
 const MAX_SLOPES: usize = 3;
@@ -33,14 +35,15 @@ impl Exemptions<'_> {
         }
         let motion = Vec3::new(motion.x, 0.0, motion.y);
         let is_exempt = |hit: Option<ColliderHit>| hit.is_some_and(|hit| self.cover(hit));
-        match body {
-            Body::D2(body) => {
-                is_exempt(ray_2d(body, knee, motion)) || is_exempt(sweep_2d(body.clone(), motion))
-            }
-            Body::D3(body) => {
-                is_exempt(ray_3d(body, knee, motion)) || is_exempt(sweep_3d(body.clone(), motion))
-            }
-        }
+        let (node, own) = (body.spatial(), own_rid(body));
+        is_exempt(match &node {
+            Spatial::D2(node) => ray_2d(node, own, knee, motion),
+            Spatial::D3(node) => ray_3d(node, own, knee, motion),
+        }) || is_exempt(match body.kind.clone() {
+            BodyKind::Character2D(body) => sweep_2d(body, motion),
+            BodyKind::Character3D(body) => sweep_3d(body, motion),
+            _ => None,
+        })
     }
 
     fn cover(&self, (collider, layers): ColliderHit) -> bool {
@@ -53,7 +56,8 @@ impl Exemptions<'_> {
 /// Whether the way from `feet` leads onto a lift that lies level with the floor, with no wall
 /// before it. `size` is the body's radius and the highest step that it takes.
 pub fn leads_onto_lift(body: &Body, feet: Vec3, motion: Vec2, size: (f32, f32)) -> bool {
-    let (Body::D3(body), motion) = (body, Vec3::new(motion.x, 0.0, motion.y)) else {
+    let (BodyKind::Character3D(body), motion) = (&body.kind, Vec3::new(motion.x, 0.0, motion.y))
+    else {
         return false;
     };
     let is_lift = |(collider, _): ColliderHit| {
@@ -62,6 +66,14 @@ pub fn leads_onto_lift(body: &Body, feet: Vec3, motion: Vec2, size: (f32, f32)) 
     distance_to_lift(body, to_3d(feet), to_3d(motion), size).is_some_and(|distance| {
         sweep_3d(body.clone(), motion.clamp_length_max(distance)).is_none_or(is_lift)
     })
+}
+
+fn own_rid(body: &Body) -> Rid {
+    match_class! { body.spatial().to_node(),
+        body @ CollisionObject2D => body.get_rid(),
+        body @ CollisionObject3D => body.get_rid(),
+        _ => Rid::Invalid,
+    }
 }
 
 fn read_ray(found: VarDictionary, layers_of: impl Fn(Rid) -> u32) -> Option<ColliderHit> {
@@ -77,16 +89,16 @@ fn layers_3d(body: Rid) -> u32 {
     PhysicsServer3D::singleton().body_get_collision_layer(body)
 }
 
-fn ray_2d(body: &Gd<CharacterBody2D>, from: Vec3, motion: Vec3) -> Option<ColliderHit> {
+fn ray_2d(body: &Gd<Node2D>, own: Rid, from: Vec3, motion: Vec3) -> Option<ColliderHit> {
     let mut ray = PhysicsRayQueryParameters2D::create(to_2d(from), to_2d(from + motion))?;
-    ray.set_exclude(&array![body.get_rid()]);
+    ray.set_exclude(&array![own]);
     let mut space = body.get_world_2d()?.get_direct_space_state()?;
     read_ray(space.intersect_ray(&ray), layers_2d)
 }
 
-fn ray_3d(body: &Gd<CharacterBody3D>, from: Vec3, motion: Vec3) -> Option<ColliderHit> {
+fn ray_3d(body: &Gd<Node3D>, own: Rid, from: Vec3, motion: Vec3) -> Option<ColliderHit> {
     let mut ray = PhysicsRayQueryParameters3D::create(to_3d(from), to_3d(from + motion))?;
-    ray.set_exclude(&array![body.get_rid()]);
+    ray.set_exclude(&array![own]);
     let mut space = body.get_world_3d()?.get_direct_space_state()?;
     read_ray(space.intersect_ray(&ray), layers_3d)
 }

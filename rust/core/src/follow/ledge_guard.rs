@@ -1,0 +1,102 @@
+//! Keeps a steered body from going over a drop. The grid knows where the floor ends, and the game
+//! whether that is at a wall, a lift or a drop.
+
+use glam::Vec2;
+
+use super::situation::Situation;
+use crate::avoid::{HalfPlane, Limits, Wall, wall_limit};
+
+/// What lies past an edge of the grid's floor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Beyond {
+    /// Something stops the body there.
+    Wall,
+    /// It could walk on, as on to a lift.
+    Floor,
+    /// It would fall.
+    Drop,
+}
+
+/// Seconds in which a body may use up the room between it and a drop.
+const LEDGE_HORIZON: f32 = 0.1;
+/// How far from a drop the body's middle stays, in radii.
+const BRINK: f32 = 0.6;
+/// How far past an edge the game is asked about, in radii.
+const BEYOND: f32 = 0.75;
+/// Seconds for which an answer holds. A lift may come or go.
+const ANSWER_LIFE: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug)]
+struct ProbedEdge {
+    wall: Wall,
+    at: Vec2,
+    beyond: Beyond,
+    age: f32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct LedgeGuard {
+    probed: Vec<ProbedEdge>,
+    /// For this tick. Empty unless a drop is near.
+    planes: Vec<HalfPlane>,
+}
+
+impl LedgeGuard {
+    pub fn rest(&mut self) {
+        self.probed.clear();
+        self.planes.clear();
+    }
+
+    /// `probe` is given the way from the feet to a point just past an edge.
+    pub fn look(&mut self, body: Situation, delta: f32, mut probe: impl FnMut(Vec2) -> Beyond) {
+        let (position, radius) = (body.position(), body.settings.radius);
+        let horizon = LEDGE_HORIZON.max(2.0 * delta);
+        self.probed.iter_mut().for_each(|edge| edge.age += delta);
+        self.probed.retain(|edge| edge.age < ANSWER_LIFE);
+        self.planes.clear();
+        let mut has_drop = false;
+        for &wall in body.footing.walls() {
+            let at = wall.nearest_to(position);
+            let (inward, distance) = (at - position).normalize_and_length();
+            if distance > radius + body.settings.speed * horizon {
+                continue;
+            }
+            let known = self
+                .probed
+                .iter()
+                .find(|edge| edge.wall == wall && edge.at.distance(at) < radius);
+            let beyond = known.map(|edge| edge.beyond).unwrap_or_else(|| {
+                let beyond = probe(inward * (distance + BEYOND * radius));
+                self.probed.push(ProbedEdge {
+                    wall,
+                    at,
+                    beyond,
+                    age: 0.0,
+                });
+                beyond
+            });
+            has_drop |= beyond == Beyond::Drop;
+            let room = match beyond {
+                Beyond::Drop => BRINK * radius,
+                // A body that slides along a wall goes where it was not sent.
+                Beyond::Wall => radius,
+                Beyond::Floor => continue,
+            };
+            self.planes
+                .extend(wall_limit(wall.gap_to_disc(position, room), horizon));
+        }
+        if !has_drop {
+            self.planes.clear();
+        }
+    }
+
+    /// The safe velocity that is nearest to `wanted`.
+    pub fn limit(&self, wanted: Vec2) -> Vec2 {
+        if self.planes.is_empty() {
+            return wanted;
+        }
+        let mut limits = Limits::new(wanted.length());
+        self.planes.iter().for_each(|&plane| limits.require(plane));
+        limits.nearest(wanted)
+    }
+}

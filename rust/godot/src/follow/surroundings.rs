@@ -1,0 +1,10 @@
+//! What a follower's body needs to know of its grid and its world.
+
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    pub max_step: f32,
+    /// The physics layers that hide a target. `None` where the grid itself tells walls from pits.
+    pub wall_layers: Option<u32>,
+    /// Whether the world has any body that could be a lift.
+    pub has_lifts: bool,
+}
