@@ -1,26 +1,13 @@
 class_name Character
 extends CharacterBody3D
-## What the player and the guards share: mud slows them, and they leap across links.
+## What the player and the guards share: they leap across links.
 
-const MUD := 2
-const MUD_SLOWDOWN := 0.45
 const LEAP_TIME := 0.7
 const LEAP_HEIGHT := 1.6
-
-@export var grid: AStarGrid
-
-## The speed on firm ground.
-var pace := 5.0
 
 var _leap: Tween
 
 @onready var follower: PathFollower = $PathFollower
-
-
-func _physics_process(_delta: float) -> void:
-	# A terrain's cost decides where paths go. What it does to a body is up to the game.
-	var terrain := grid.get_cell_terrain(grid.world_to_cell(global_position))
-	follower.speed = pace * MUD_SLOWDOWN if terrain == MUD else pace
 
 
 func leap(to: Vector3) -> void:
@@ -34,6 +21,7 @@ func send_back(to: Vector3) -> void:
 	if _leap:
 		_leap.kill()
 	follower.hand_back()
+	follower.resume()
 	follower.stop()
 	global_position = to
 

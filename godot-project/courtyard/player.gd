@@ -1,7 +1,7 @@
 class_name Player
 extends Character
 ## The thief. There is no movement code: the follower reads the move actions, which the keys, the
-## gamepad and the on-screen stick all press.
+## gamepad and the on-screen stick all press, and slows down in mud by the terrain's cost.
 
 @export var camera: Camera3D
 
@@ -10,10 +10,19 @@ func _ready() -> void:
 	follower.camera = camera
 
 
-func _physics_process(delta: float) -> void:
-	super(delta)
+func _physics_process(_delta: float) -> void:
 	if is_steering():
 		_push_crates()
+
+
+## Throws the player, who cannot act until sent back.
+func knock_down(blow: Vector3) -> void:
+	follower.hold()
+	follower.add_impulse(blow)
+
+
+func is_down() -> bool:
+	return follower.get_state() == PathFollower.STATE_HELD
 
 
 func is_steering() -> bool:

@@ -5,6 +5,7 @@ extends CharacterBody2D
 signal health_changed
 
 const BOLT := preload("res://dungeon/bolt.tscn")
+const KNOCK_BACK := 420.0
 
 @export var move_stick: TouchJoystick
 @export var aim_stick: TouchJoystick
@@ -35,9 +36,10 @@ func _physics_process(_delta: float) -> void:
 		add_sibling(bolt)
 
 
-func hurt() -> void:
+func hurt(way: Vector2) -> void:
 	if _recovery.is_stopped():
 		_recovery.start()
+		follower.add_impulse(way * KNOCK_BACK)
 		create_tween().tween_property(_sprite, ^"modulate", Color.WHITE, 0.8).from(Color.RED)
 		health -= 1
 		health_changed.emit()

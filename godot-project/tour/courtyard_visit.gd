@@ -2,13 +2,14 @@ extends Visit
 ## Takes every gem. The guards look the other way, except while their own chase is checked.
 
 const GATE := Vector3(0.0, 0.0, 7.6)
+const MUD := 2
 
 var _game: Courtyard
 var _player: Player
 var _grid: AStarGrid
 var _stick: Control
 var _gaits_shown := {}
-var _ticks_in_mud := 0
+var _speeds_in_mud: Array[float] = []
 
 
 func _physics_process(_delta: float) -> void:
@@ -16,13 +17,17 @@ func _physics_process(_delta: float) -> void:
 		var tree := _player.follower.animation_tree
 		var playback: AnimationNodeStateMachinePlayback = tree.get(&"parameters/playback")
 		_gaits_shown[playback.get_current_node()] = true
-		_ticks_in_mud += int(_player.follower.speed < _player.pace)
+		if (
+			_grid.is_baked()
+			and _grid.get_cell_terrain(_grid.world_to_cell(_player.position)) == MUD
+		):
+			_speeds_in_mud.append(_player.velocity.length())
 
 
 func _play(game: Courtyard) -> void:
 	_game = game
 	_player = game.player
-	_grid = _player.grid
+	_grid = game.get_node(^"AStarGrid")
 	_stick = game.get_node(^"Controls/Stick")
 	var guards := game.get_node(^"Guards").get_children()
 	for guard: Guard in guards:
@@ -70,9 +75,11 @@ func _cross_the_mud() -> void:
 	await _walk_to(Vector3(0.0, 0.0, 3.0))
 	await _walk_to(Vector3(-3.2, 0.0, 6.5))
 	var has_arrived := await _walk_to(Vector3(-10.6, 0.0, 5.6))
-	check(has_arrived and _ticks_in_mud < 20, "a tap beyond the mud leads round it")
+	check(has_arrived and _speeds_in_mud.size() < 20, "a tap beyond the mud leads round it")
 	await _walk_to(Vector3(-6.8, 0.0, 5.6))
-	check(_game.gems_taken == 1 and _ticks_in_mud > 20, "a tap in the mud wades in for a gem")
+	check(_game.gems_taken == 1, "a tap in the mud wades in for a gem")
+	var is_wading := func(speed: float) -> bool: return absf(speed - 2.0) < 0.1
+	check(_speeds_in_mud.filter(is_wading).size() > 20, "the mud's cost slows the player")
 
 
 func _use_the_bridge() -> void:
@@ -99,7 +106,14 @@ func _get_caught(guard: Guard) -> void:
 	await _walk_to(Vector3(-4.5, 0.0, -0.5))
 	guard.sight_range = 5.0
 	check(await until(func() -> bool: return guard.is_chasing, 20.0), "a guard sees the player")
-	await until(func() -> bool: return _game.times_caught > 0, 10.0)
+	await until(_player.is_down, 10.0)
+	var struck_at := _player.position
+	var reach := guard.position.distance_to(struck_at)
+	check(reach > 1.0 and reach < 1.4, "it strikes from a spear's length: %.2f m" % reach)
+	await wait(0.3)
+	var is_thrown := _player.position.y > 0.2 and _player.position.distance_to(struck_at) > 0.6
+	check(is_thrown and guard.velocity.length() < 0.1, "it stands, and the blow throws the player")
+	await until(func() -> bool: return _game.times_caught > 0, 2.0)
 	guard.sight_range = 0.0
 	check(_player.position.distance_to(GATE) < 0.5, "it catches the player, who starts again")
 

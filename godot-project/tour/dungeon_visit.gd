@@ -33,6 +33,13 @@ func _play(game: Dungeon) -> void:
 	game = get_tree().current_scene
 	check(game.nests_left == 4, "A on the gamepad plays again")
 	await until_baked(game.get_node(^"AStarGridNode2D"))
+	_hero = game.hero
+	await until(func() -> bool: return _hero.health < 5, 30.0)
+	var bitten_at := _hero.position
+	var is_near := func(slime: Slime) -> bool: return slime.position.distance_to(bitten_at) < 45.0
+	check(get_tree().get_nodes_in_group(&"slimes").any(is_near), "a slime bites from close by")
+	await wait(0.5)
+	check(_hero.position.distance_to(bitten_at) > 20.0, "the bite knocks the hero back")
 	await until(func() -> bool: return get_tree().paused, 60.0)
 	check(game.hero.health == 0, "slimes find their way to a hero who stands still")
 
