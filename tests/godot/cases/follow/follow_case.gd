@@ -82,25 +82,51 @@ func add_block(centre: Vector3, size: Vector3, parent: Node = self) -> Node:
 
 func add_body(x: float, z: float, radius := 0.3, parent: Node = self) -> Node:
 	var body = CharacterBody2D.new() if is_2d() else CharacterBody3D.new()
+	body.add_child(new_collider(radius))
+	body.position = point(x, z)
+	parent.add_child(body)
+	return body
+
+
+func new_collider(radius := 0.3) -> Node:
 	var collider = CollisionShape2D.new() if is_2d() else CollisionShape3D.new()
 	collider.shape = CircleShape2D.new() if is_2d() else CapsuleShape3D.new()
 	collider.shape.radius = radius * metre()
 	if not is_2d():
 		collider.shape.height = 1.8
 		collider.position.y = 0.9
-	body.add_child(collider)
-	body.position = point(x, z)
-	parent.add_child(body)
-	return body
+	return collider
+
+
+## A node of the class that is [param type] and then 2D or 3D.
+func add_node(type: String, x: float, z: float) -> Node:
+	var node: Node = ClassDB.instantiate(type + ("2D" if is_2d() else "3D"))
+	node.position = point(x, z)
+	add_child(node)
+	return node
 
 
 func add_walker(x: float, z: float, radius := 0.3, parent: Node = self) -> Node:
+	return add_follower(add_body(x, z, radius, parent))
+
+
+func add_follower(body: Node) -> Node:
 	var follower = PathFollower2D.new() if is_2d() else PathFollower.new()
-	add_body(x, z, radius, parent).add_child(follower)
+	body.add_child(follower)
 	var log_of_results := []
 	results[follower] = log_of_results
 	follower.finished.connect(log_of_results.append)
 	return follower
+
+
+## Bakes the colliders that have been added, over 20 metres each way.
+func bake_level() -> void:
+	grid = AStarGridNode2D.new() if is_2d() else AStarGrid.new()
+	grid.cell_size = 0.25 * metre()
+	grid.region = Rect2i(0, 0, 80, 80)
+	grid.fixed_delivery_ticks = 1
+	add_child(grid)
+	await wait_for(grid.baked)
 
 
 ## Waits until the follower has no order, and checks the results of all its orders.

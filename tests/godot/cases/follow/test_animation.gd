@@ -67,3 +67,33 @@ func test_a_blend_tree_gets_its_transition_and_only_the_named_blend():
 	check_near(tree["parameters/stand/blend_position"], 0.0)
 	await ticks(120)
 	check_eq(tree["parameters/switch/current_state"], "stand")
+
+
+func test_the_states_of_a_grouped_machine_are_reached_through_its_parent():
+	var group := AnimationNodeStateMachine.new()
+	group.state_machine_type = AnimationNodeStateMachine.STATE_MACHINE_TYPE_GROUPED
+	for state in ["idle", "walk"]:
+		var clip := AnimationNodeAnimation.new()
+		clip.animation = &"clip"
+		group.add_node(state, clip)
+	_join(group, "idle", "walk")
+	_join(group, "walk", "idle")
+	_join(group, "Start", "idle", true)
+	var machine := AnimationNodeStateMachine.new()
+	machine.add_node("Ground", group)
+	_join(machine, "Start", "Ground", true)
+	tree.tree_root = machine
+	await ticks(5)
+	var playback = tree["parameters/Ground/playback"]
+	follower.move_to(point(9.0, 10.0))
+	await ticks(60)
+	check_eq(playback.get_current_node(), &"walk")
+	await ticks(120)
+	check_eq(playback.get_current_node(), &"idle")
+
+
+func _join(machine: AnimationNodeStateMachine, from: String, to: String, at_once := false) -> void:
+	var transition := AnimationNodeStateMachineTransition.new()
+	if at_once:
+		transition.advance_mode = AnimationNodeStateMachineTransition.ADVANCE_MODE_AUTO
+	machine.add_transition(from, to, transition)

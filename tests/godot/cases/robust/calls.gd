@@ -51,6 +51,8 @@ static func _call(
 
 ## Printing a node is itself refused on another thread.
 static func _shown(argument: Variant) -> Variant:
+	if typeof(argument) == TYPE_ARRAY:
+		return argument.map(_shown)
 	return argument.get_class() if is_instance_valid(argument) else argument
 
 
@@ -89,6 +91,7 @@ static func _sound(argument: Dictionary, level: Level) -> Variant:
 		TYPE_RECT2I: Rect2i(0, 0, 16, 16),
 		TYPE_RECT2: Rect2(0, 0, 99, 99),
 		TYPE_AABB: AABB(Vector3.ZERO, Vector3.ONE * 3),
+		TYPE_ARRAY: [level.follower],
 		TYPE_PACKED_BYTE_ARRAY: terrains,
 		TYPE_PACKED_VECTOR2_ARRAY: PackedVector2Array([Vector2(50, 50), Vector2(99, 200)]),
 		TYPE_PACKED_VECTOR3_ARRAY: PackedVector3Array([Vector3(1, 0, 1), Vector3(3, 0, 7)]),

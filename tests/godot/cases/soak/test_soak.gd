@@ -96,7 +96,7 @@ func _build_town() -> void:
 
 func _stir() -> void:
 	var walker := _any(_walkers) as Walker
-	match _random.randi() % 16:
+	match _random.randi() % 20:
 		0, 1, 2, 3, 4, 5:
 			_order(walker, "move_to", _near(walker))
 		6:
@@ -123,6 +123,38 @@ func _stir() -> void:
 			grid.request_path(_near(walker), _near(_any(_walkers)))
 		15:
 			grid.set_terrain_cost(2, _random.randf_range(0.5, 4.0))
+		16:
+			_order(walker, "queue_move", _near(walker))
+		17:
+			var blow := Vector2.from_angle(_random.randf() * TAU) * _random.randf_range(0.0, 30.0)
+			walker.follower.add_impulse(point(blow.x, blow.y))
+			walker.follower.hold(_any([0.0, 0.3, 1.0]))
+			_any(_walkers).follower.resume()
+		18:
+			_retune(walker.follower)
+		19:
+			_move_a_group(walker)
+
+
+func _retune(follower: Node) -> void:
+	follower.chase_range = _any([0.0, 1.0, 5.0]) * metre()
+	follower.chase_min_range = follower.chase_range * _any([0.0, 0.5])
+	follower.look_target = _any([null, _any(_walkers).body])
+	follower.terrain_affects_speed = _any([false, true])
+	follower.guard_ledges = _any([false, true])
+	if follower.query == null:
+		follower.query = GridQuery.new()
+	follower.query.terrain_costs[2] = _any([1.0, 3.0, 8.0])
+
+
+func _move_a_group(leader: Walker) -> void:
+	var centre := place_of(leader.follower)
+	var is_near := func(other): return place_of(other.follower).distance_to(centre) < 3.0
+	var members := []
+	for walker in _walkers.filter(is_near):
+		_expect_result(walker)
+		members.append(walker.follower)
+	grid.move_group(members, _near(leader), _random.randi_range(0, AStarGrid.FORMATION_KEEP_SHAPE))
 
 
 func _spawn() -> void:
@@ -130,7 +162,12 @@ func _spawn() -> void:
 	while grid.is_cell_solid(cell):
 		cell = _any_cell()
 	var walker := Walker.new()
-	walker.body = add_body(cell.x + 0.5, cell.y + 0.5, _any([0.2, 0.3]))
+	if _random.randf() < 0.1:
+		walker.body = add_node("Area", cell.x + 0.5, cell.y + 0.5)
+		walker.body.monitoring = false
+		walker.body.add_child(new_collider())
+	else:
+		walker.body = add_body(cell.x + 0.5, cell.y + 0.5, _any([0.2, 0.3]))
 	walker.body.collision_layer = 0
 	walker.follower = PathFollower2D.new() if is_2d() else PathFollower.new()
 	# Physics keeps a body out of the walls, but knows nothing of cell edits.
@@ -145,10 +182,14 @@ func _spawn() -> void:
 
 
 func _order(walker: Walker, method: String, goal: Variant) -> void:
+	_expect_result(walker)
+	walker.follower.call(method, goal)
+
+
+func _expect_result(walker: Walker) -> void:
 	_orders += 1
 	walker.open_orders += 1
 	walker.follower.steer(Vector2.ZERO)
-	walker.follower.call(method, goal)
 
 
 func _on_finished(result: int, walker: Walker) -> void:
@@ -196,7 +237,7 @@ func _drop(crate: Node) -> void:
 func _inspect() -> void:
 	for walker in _walkers:
 		var cell := Vector2i(from_above(walker.body.position).floor())
-		if walker.open_orders != int(walker.follower.has_order()):
+		if signi(walker.open_orders) != int(walker.follower.has_order()):
 			_faults.append("%d orders are open at %s" % [walker.open_orders, cell])
 		if cell in _walls:
 			_faults.append("a body is in the wall at %s" % cell)
