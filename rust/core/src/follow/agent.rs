@@ -16,6 +16,7 @@ use super::report::{Event, State};
 use super::settings::Settings;
 use super::site::Site;
 use super::situation::Situation;
+use super::steadiness::Steadiness;
 use super::stick_steering::StickSteering;
 use super::target_shape::TargetShape;
 use super::yielding::Yielding;
@@ -37,6 +38,7 @@ pub struct Agent {
     footing: Footing,
     order: Order,
     yielding: Yielding,
+    steadiness: Steadiness,
     /// Few agents have one.
     stick: Option<Box<StickSteering>>,
     steered_velocity: Option<Vec2>,
@@ -71,6 +73,7 @@ impl Agent {
             footing: Footing::default(),
             order: Order::default(),
             yielding: Yielding::default(),
+            steadiness: Steadiness::default(),
             stick: None,
             steered_velocity: None,
             is_taken_over: false,
@@ -99,6 +102,7 @@ impl Agent {
 
     /// Walks to `point`, in place of any other order.
     pub fn move_to(&mut self, point: Vec3) {
+        self.note_new_goal(point);
         self.order.move_to(point, situation!(self));
     }
 
@@ -109,6 +113,7 @@ impl Agent {
 
     /// Walks to its place in a [`Formation`](super::Formation), in place of any other order.
     pub fn move_to_slot(&mut self, slot: Slot) {
+        self.note_new_goal(slot.point);
         self.order.move_to_slot(slot, situation!(self));
     }
 
@@ -123,6 +128,7 @@ impl Agent {
 
     /// Goes after a target; [`Self::observe_target`] keeps up with it.
     pub fn chase(&mut self, feet: Vec3, shape: TargetShape) {
+        self.note_new_goal(feet);
         self.order.chase(feet, shape, situation!(self));
     }
 
@@ -388,6 +394,20 @@ impl Agent {
     /// Gives the agent the path that it waits for.
     pub fn take_path(&mut self, path: AgentPath) {
         self.order.take_path(path, situation!(self));
+    }
+
+    /// Whatever a crowd has done to it, it sets out for somewhere else at once.
+    fn note_new_goal(&mut self, point: Vec3) {
+        if self
+            .goal()
+            .is_none_or(|goal| goal.distance(point) > self.settings.chase_threshold)
+        {
+            self.steadiness = Steadiness::default();
+        }
+    }
+
+    pub(super) fn slot_mut(&mut self) -> Option<&mut Slot> {
+        self.order.slot_mut()
     }
 
     fn is_held(&self) -> bool {

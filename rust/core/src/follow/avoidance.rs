@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::right_of_way::{Neighbourhood, OVERLAP};
 use super::situation::Situation;
-use crate::avoid::{Limits, contact_limit, orca_limit};
+use crate::avoid::{HalfPlane, Limits, contact_limit, orca_limit};
 
 /// Seconds in which a swerving agent may use up the room between it and a wall.
 pub(super) const WALL_HORIZON: f32 = 0.1;
@@ -71,6 +71,13 @@ pub(super) fn avoid_walls_and_neighbours(
         .limit(&mut limits, me.centre(), me.radius, WALL_HORIZON.max(delta));
 
     if let Foresight::Walking { way_left, insists } = foresight {
+        // Waiting is as safe as backing away, and looks calmer.
+        if let Some(normal) = wanted.try_normalize() {
+            limits.require(HalfPlane {
+                normal,
+                offset: 0.0,
+            });
+        }
         // Nothing matters beyond the moment of arrival.
         let to_arrive = way_left / wanted.length().max(f32::MIN_POSITIVE);
         let share = if insists { INSISTING_HORIZON } else { 1.0 };
@@ -78,7 +85,10 @@ pub(super) fn avoid_walls_and_neighbours(
             (settings.avoidance.horizon.min(to_arrive) * share).max(LEAST_TICKS_AHEAD * delta);
         for (index, other) in near.others() {
             let share = me.share_with(other);
-            if share > 0.0 && Some(index) != near.quarry {
+            if share > 0.0
+                && Some(index) != near.quarry
+                && !near.is_followed_by(index, body.motion.wish())
+            {
                 limits.prefer(orca_limit(me, other, share, horizon, || {
                     near.apart_from(index)
                 }));

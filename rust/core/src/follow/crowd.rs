@@ -6,6 +6,7 @@ use slotmap::DenseSlotMap;
 
 use super::agent::{Agent, CrowdView};
 use super::answer::AgentPath;
+use super::formation::fit_late;
 use super::groups::GoalGroups;
 use super::ledge_guard::Beyond;
 use super::right_of_way::{Broadcast, Claim};
@@ -137,6 +138,9 @@ impl Crowd {
             }
             return;
         }
+        if self.site.is_none() {
+            self.fit_slots(grid);
+        }
         let old = self.site.as_deref();
         let same_frame = old.is_some_and(|site| site.frame == *grid.frame());
         if same_frame && self.version == grid.version() && changed.is_empty() {
@@ -165,6 +169,23 @@ impl Crowd {
             }
         }
         (self.site, self.version) = (Some(site), grid.version());
+    }
+
+    /// For the groups that were sent off before the bake.
+    fn fit_slots(&mut self, grid: &mut Grid) {
+        let centre_of = |agent: &mut Agent| agent.slot_mut()?.unfitted_centre;
+        while let Some(centre) = self.agents.values_mut().find_map(centre_of) {
+            let mut group = Vec::from_iter(self.agents.values_mut());
+            group.retain_mut(|agent| centre_of(agent) == Some(centre));
+            group.sort_by(|a, b| b.settings().radius.total_cmp(&a.settings().radius));
+            let (largest, snapshot) = (
+                group[0].as_member(),
+                grid.snapshot(&group[0].settings().search_query()),
+            );
+            let mut slots = Vec::from_iter(group.iter_mut().filter_map(|agent| agent.slot_mut()));
+            fit_late(&mut slots, centre, largest, &snapshot);
+            group.into_iter().for_each(Agent::replan);
+        }
     }
 
     /// Hands `answer` to the agent that asked for it. Gives it back if none did.

@@ -26,6 +26,9 @@ const SNUG: f32 = 0.98;
 const SNUG_BOX: f32 = 0.999;
 /// Room is made only for points this near, whose walls are listed, in radii.
 const ROOM_RANGE: f32 = 3.0;
+/// How far out and how far ahead the flanks of a body are checked, in radii.
+const FLANK: f32 = 0.85;
+const FLANK_RANGE: f32 = 6.0;
 /// A walk that ends this near to a point has got there, in cells.
 const SAME_PLACE: f32 = 0.01;
 
@@ -259,6 +262,25 @@ impl Footing {
     pub fn sees(&self, feet: Vec3, to: Vec3, height: f32) -> bool {
         (self.floors().zip(self.node))
             .is_none_or(|(floors, node)| floors.sees(node, feet, to, height))
+    }
+
+    /// Whether both flanks of a body get along the start of the straight way from `feet` to `to`.
+    pub fn clears_flanks(&self, feet: Vec3, to: Vec3, radius: f32) -> bool {
+        let Some((floors, node)) = self
+            .floors()
+            .zip(self.node)
+            .filter(|_| self.half_box.is_none())
+        else {
+            return true;
+        };
+        let ahead = (to - feet)
+            .with_y(0.0)
+            .clamp_length_max(FLANK_RANGE * radius + self.cell_length());
+        let aside = ahead.normalize_or_zero().cross(Vec3::Y) * radius * FLANK;
+        [feet + aside, feet - aside].into_iter().all(|flank| {
+            let start = floors.walk(node, feet, flank).end();
+            start.is_some_and(|start| floors.walk(start, flank, flank + ahead).end().is_some())
+        })
     }
 
     /// Whether `point` is in a wall, as the feet of a body that has been baked are.

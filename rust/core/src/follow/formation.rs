@@ -9,6 +9,8 @@ use crate::search::{Snapshot, Status};
 
 /// From one slot to the next, in the largest member's radii.
 const SPACING: f32 = 3.0;
+/// The same where there are several rows, which a latecomer must be able to walk through.
+const ROW_SPACING: f32 = 4.2;
 /// Spare places are tried this far apart, as a share of that.
 const SPARE_STEP: f32 = 0.5;
 /// How many are tried for each member, and at the least.
@@ -51,6 +53,8 @@ pub struct Slot {
     pub speed: f32,
     /// The group cannot get to where it was sent.
     pub falls_short: bool,
+    /// Where the group was sent, if no grid was ready to fit the slots to.
+    pub(super) unfitted_centre: Option<Vec3>,
 }
 
 impl Formation {
@@ -67,11 +71,16 @@ impl Formation {
             .map(|grid| grid.find_path(leader.feet, point))
             .unwrap_or_default();
         let centre = path.points.last().copied().unwrap_or(point);
-        let spacing = SPACING
-            * members
-                .iter()
-                .map(|member| member.radius)
-                .fold(0.0, f32::max);
+        let radius = members
+            .iter()
+            .map(|member| member.radius)
+            .fold(0.0, f32::max);
+        let spacing = radius
+            * if matches!(self, Self::Box | Self::Wedge) {
+                ROW_SPACING
+            } else {
+                SPACING
+            };
         // A short last leg only rounds a corner, and says little of the way that the group comes.
         let corners = path.points.iter().skip(1).map(|corner| corner.xz());
         let from = corners
@@ -93,6 +102,9 @@ impl Formation {
                 .iter()
                 .map(|offset| centre + Vec3::new(offset.x, 0.0, offset.y)),
         );
+        let unfitted_centre =
+            (grid.is_some() && path.status == Status::NotBaked && centre.is_finite())
+                .then_some(centre);
         if let Some(grid) = grid.filter(|_| !path.points.is_empty()) {
             fit_to_floor(&mut points, centre, front * spacing, grid);
         }
@@ -113,6 +125,7 @@ impl Formation {
                 point,
                 speed,
                 falls_short,
+                unfitted_centre,
             })
             .collect()
     }
@@ -137,6 +150,24 @@ impl Formation {
     }
 }
 
+/// Fits the slots that were given out before there was a `grid`. `leader` is one of their members.
+pub(super) fn fit_late(slots: &mut [&mut Slot], centre: Vec3, leader: Member, grid: &Snapshot) {
+    let path = grid.find_path(leader.feet, centre);
+    let end = path.points.last().copied();
+    let mut points = Vec::from_iter(
+        slots
+            .iter()
+            .map(|slot| slot.point + end.unwrap_or(centre) - centre),
+    );
+    if let Some(end) = end {
+        fit_to_floor(&mut points, end, Vec2::X * SPACING * leader.radius, grid);
+    }
+    for (slot, point) in slots.iter_mut().zip(points) {
+        (slot.point, slot.falls_short, slot.unfitted_centre) =
+            (point, path.status == Status::Partial, None);
+    }
+}
+
 fn mean(points: impl ExactSizeIterator<Item = Vec2>) -> Vec2 {
     let count = points.len().max(1) as f64;
     (points.map(|point| point.as_dvec2()).sum::<glam::DVec2>() / count).as_vec2()
@@ -147,7 +178,8 @@ fn mean(points: impl ExactSizeIterator<Item = Vec2>) -> Vec2 {
 fn fit_to_floor(points: &mut [Vec3], centre: Vec3, spacing: Vec2, grid: &Snapshot) {
     let walk = |from: Vec3, to: Vec3| {
         let node = grid.walk_line(grid.floor_for(from)?, from, to)?;
-        Some(grid.on_floor(node, to))
+        let (end, radius) = (grid.on_floor(node, to), grid.query.agent_radius);
+        (grid.clearance(node, end, radius) >= 0.99 * radius).then_some(end)
     };
     let mut fitted = Vec::from_iter(points.iter().map(|&point| walk(centre, point)));
     if fitted.contains(&None) {

@@ -48,12 +48,29 @@ impl LedgeGuard {
     }
 
     /// `probe` is given the way from the feet to a point just past an edge.
-    pub fn look(&mut self, body: Situation, delta: f32, mut probe: impl FnMut(Vec2) -> Beyond) {
+    pub fn look(
+        &mut self,
+        body: Situation,
+        wish: Vec2,
+        delta: f32,
+        mut probe: impl FnMut(Vec2) -> Beyond,
+    ) {
         let (position, radius) = (body.position(), body.settings.radius);
         let horizon = LEDGE_HORIZON.max(2.0 * delta);
         self.probed.iter_mut().for_each(|edge| edge.age += delta);
         self.probed.retain(|edge| edge.age < ANSWER_LIFE);
         self.planes.clear();
+        // On a lift the grid knows no edges, so the body stops where the way ahead has no floor.
+        if !body.footing.is_on_floor() {
+            let (ahead, speed) = wish.normalize_and_length();
+            let is_at_drop = speed > 0.0
+                && probe(ahead * (BRINK * radius + 2.0 * speed * delta)) == Beyond::Drop
+                && probe(-ahead * BRINK * radius) == Beyond::Floor;
+            return self.planes.extend(is_at_drop.then_some(HalfPlane {
+                normal: -ahead,
+                offset: 0.0,
+            }));
+        }
         let mut has_drop = false;
         for &wall in body.footing.walls() {
             let at = wall.nearest_to(position);

@@ -22,6 +22,7 @@ mod settings;
 mod site;
 mod situation;
 mod standing;
+mod steadiness;
 mod stick_steering;
 mod target_shape;
 mod yielding;

@@ -76,8 +76,6 @@ pub(super) struct Order {
     is_at_end: bool,
     /// The goal that it rests at or around.
     settled_goal: Option<Vec3>,
-    /// The same, even after it has been pushed out of the group.
-    last_goal: Option<Vec3>,
     /// It did not get there, or into a group that has.
     fell_short: bool,
     /// A chase has left its path for the target itself.
@@ -189,6 +187,13 @@ impl Order {
         }
     }
 
+    pub fn slot_mut(&mut self) -> Option<&mut Slot> {
+        match self.goal.as_mut()? {
+            Goal::Slot(slot) => Some(slot),
+            _ => None,
+        }
+    }
+
     /// That of its formation.
     pub fn speed_limit(&self) -> f32 {
         match self.goal {
@@ -277,10 +282,6 @@ impl Order {
         self.settled_goal
     }
 
-    pub fn last_goal(&self) -> Option<Vec3> {
-        self.last_goal
-    }
-
     pub fn fell_short(&self) -> bool {
         self.fell_short
     }
@@ -354,10 +355,7 @@ impl Order {
             Some(next) => {
                 (self.route, self.state) = (Route::new(vec![feet, next], Vec::new()), State::Moving)
             }
-            None => {
-                (self.settled_goal, self.last_goal, self.resting_place) =
-                    (meeting_point, meeting_point, feet.xz())
-            }
+            None => (self.settled_goal, self.resting_place) = (meeting_point, feet.xz()),
         }
     }
 
@@ -365,7 +363,7 @@ impl Order {
         if self.goal.take().is_none() {
             return;
         }
-        (self.route, self.progress, self.settled_goal, self.last_goal) = Default::default();
+        (self.route, self.progress, self.settled_goal) = Default::default();
         (self.is_closing_in, self.keeps_pace, self.is_at_end) = Default::default();
         self.plan.clear();
         (self.state, self.fell_short) = (State::Idle, outcome != Outcome::Arrived);

@@ -6,6 +6,7 @@ use super::acceleration::braking_speed;
 use super::motion::DesiredMove;
 use super::right_of_way::Neighbourhood;
 use super::situation::Situation;
+use super::standing::StandingBody;
 use crate::avoid::Disc;
 
 /// Seconds for which nobody must have needed the way.
@@ -32,6 +33,8 @@ pub(super) struct Post {
     /// The least way left to the last point of the trail, and the seconds since it was.
     nearest: f32,
     fruitless: f32,
+    /// The place is still kept, so that many small steps aside do not add up.
+    is_back: bool,
 }
 
 pub(super) enum Homing {
@@ -52,11 +55,22 @@ impl Post {
             calm_for: 0.0,
             nearest: f32::MAX,
             fruitless: 0.0,
+            is_back: false,
         }
+    }
+
+    pub fn is_back(&self) -> bool {
+        self.is_back
     }
 
     /// For each tick in which the agent makes way.
     pub fn note_step_aside(&mut self, body: Situation) {
+        // Something else has moved it since.
+        if std::mem::take(&mut self.is_back)
+            && self.trail[0].distance(body.feet()) > body.settings.radius
+        {
+            *self = Self::at(body.feet());
+        }
         if self.trail.len() <= MOST_CORNERS
             && self.trail.last().is_some_and(|&last| !body.sees(last))
         {
@@ -68,6 +82,9 @@ impl Post {
     pub fn head_back(&mut self, body: Situation, near: &Neighbourhood, delta: f32) -> Homing {
         let (settings, radius) = (body.settings, body.settings.radius);
         let is_walker = |other: &Disc| other.priority.is_finite() && other.velocity != Vec2::ZERO;
+        if self.is_back {
+            return Homing::Waits;
+        }
         if self.calm_for < CALM {
             let is_calm = !near
                 .within(WALKER_GAP * radius)
@@ -97,12 +114,15 @@ impl Post {
                     BACK
                 }
         {
-            self.trail.pop();
+            self.is_back = is_last;
+            self.trail
+                .truncate(self.trail.len() - usize::from(!is_last));
             self.nearest = f32::MAX;
             return Homing::Waits;
         }
         let is_taken = near.others().any(|(index, other)| {
-            let stays = !is_walker(other) && !near.broadcasts[index].is_displaced;
+            let broadcast = &near.broadcasts[index];
+            let stays = StandingBody::of(other, broadcast).is_some() && !broadcast.is_displaced;
             stays && other.centre().distance(next.xz()) < (other.radius + radius) * (1.0 - TAKEN)
         });
         if is_last && is_taken || self.fruitless > PATIENCE || !body.is_level_with(next.y) {

@@ -27,6 +27,10 @@ const LEADS_CLEAR: f32 = 0.3;
 const LEAST_RETREAT: f32 = 0.1;
 /// A body that goes the same way at this share of the speed is followed, and not passed.
 const FOLLOWING: f32 = 0.2;
+/// A walker is slowed when it makes less than this share of the speed that it wants.
+const SLOWED: f32 = 0.5;
+/// Two go the same way when the cosine of the angle between them is above this.
+const SAME_WAY: f32 = 0.3;
 /// A body this far to the right is passed on the left, as a share of both radii.
 const PASS_LEFT: f32 = 0.4;
 /// The tangent of the widest angle at which an agent veers.
@@ -94,8 +98,6 @@ pub(super) struct Broadcast {
     pub claim: Option<Claim>,
     /// The goal that it rests at or around.
     pub settled: Option<Vec3>,
-    /// The same, even after it has been pushed out of the group.
-    pub last_goal: Option<Vec3>,
     /// It came to rest without getting there, or into a group that has.
     pub fell_short: bool,
     /// The place that it has chosen beside a chased target.
@@ -198,6 +200,14 @@ impl Neighbourhood<'_> {
             };
             let is_spared = claim.spares_group && same_goal(claim.goal, settled, me.radius)
                 || claim.spares_target && is_target();
+            // A walker who gets on well will find its own way past one who rests.
+            let gets_on = || {
+                claim.hops == 0
+                    && !claim.insists
+                    && other.mask != 0
+                    && !is_slowed(other, claim.velocity)
+            };
+            let is_spared = is_spared || rank.priority <= RETURNING_PRIORITY && gets_on();
             if claim.hops >= MAX_HOPS || is_spared {
                 continue;
             }
@@ -224,7 +234,7 @@ impl Neighbourhood<'_> {
             let speed = speed.min(pace);
             // One who rests goes no further along than it must, or a file of walkers would carry it off.
             let onward = if rank.priority <= RETURNING_PRIORITY {
-                away / 2.0
+                away
             } else {
                 direction + away
             };
@@ -282,6 +292,19 @@ impl Neighbourhood<'_> {
         }
     }
 
+    /// Whether this agent is in a queue with `other` behind it, who alone has to mind the gap.
+    pub fn is_followed_by(&self, other: usize, wish: Vec2) -> bool {
+        let (me, disc) = (self.me(), &self.discs[other]);
+        let claim = self.broadcasts[other]
+            .claim
+            .filter(|_| disc.priority.is_finite() && me.share_with(disc) < 1.0);
+        is_slowed(me, wish)
+            && claim.is_some_and(|claim| {
+                let [own, theirs] = [wish, claim.velocity].map(Vec2::normalize_or_zero);
+                own.dot(theirs) > SAME_WAY && (disc.centre() - me.centre()).dot(own + theirs) < 0.0
+            })
+    }
+
     /// A gentle move out of any overlap, for an agent that rests.
     pub fn unstack(&self, speed: f32) -> Vec2 {
         let me = self.me();
@@ -300,4 +323,8 @@ impl Neighbourhood<'_> {
 pub(super) fn same_goal(a: Option<Vec3>, b: Option<Vec3>, radius: f32) -> bool {
     a.zip(b)
         .is_some_and(|(a, b)| a.distance_squared(b) < (SAME_GOAL * radius).powi(2))
+}
+
+fn is_slowed(body: &Disc, wish: Vec2) -> bool {
+    body.velocity.dot(wish) < SLOWED * wish.length_squared()
 }

@@ -43,6 +43,12 @@ impl Situation<'_> {
         (self.feet().y - height).abs() <= self.settings.height.max(self.footing.cell_length())
     }
 
+    /// Whether the body would set out for `point` without catching on a corner.
+    pub fn has_room_towards(&self, point: Vec3) -> bool {
+        self.footing
+            .clears_flanks(self.feet(), point, self.settings.radius)
+    }
+
     /// Whether a straight walk gets to `point`.
     pub fn sees(&self, point: Vec3) -> bool {
         self.footing.sees(self.feet(), point, self.settings.height)

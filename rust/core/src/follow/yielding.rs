@@ -39,6 +39,8 @@ pub(super) struct Yielding {
     insisting: f32,
     luck: i32,
     pub deflection: Deflection,
+    /// The goal of the last group that it joined, even if it has been pushed out of that.
+    group: Option<Vec3>,
     /// Few agents have one.
     post: Option<Box<Post>>,
     /// While it walks back there.
@@ -60,7 +62,7 @@ impl Yielding {
     }
 
     pub fn is_displaced(&self) -> bool {
-        self.post.is_some()
+        self.post.as_ref().is_some_and(|post| !post.is_back())
     }
 
     pub fn way_to_post(&self) -> Option<f32> {
@@ -103,6 +105,7 @@ impl Yielding {
         delta: f32,
     ) -> DesiredMove {
         let settings = body.settings;
+        self.group = journey.map_or(self.group, |journey| journey.goal);
         let returning = |way_left| Rank::new(RETURNING_PRIORITY, way_left, near.index);
         let idle = self.way_to_post.take().map_or(Rank::RESTING, returning);
         let rank = journey.map_or(idle, |journey| {
@@ -117,13 +120,7 @@ impl Yielding {
         if let Some(claim) = near.make_way(rank, desired.wish, settings.speed, along_walls) {
             self.claim = Some(claim);
             // A group that is still gathering has no places yet.
-            if journey.is_some()
-                || same_goal(
-                    claim.goal,
-                    near.broadcasts[near.index].last_goal,
-                    settings.radius,
-                )
-            {
+            if journey.is_some() || same_goal(claim.goal, self.group, settings.radius) {
                 self.post = None;
             } else {
                 (self

@@ -169,12 +169,15 @@ fn root_of(tree: &Gd<AnimationTree>) -> Option<InstanceId> {
     tree.get_tree_root().map(|root| root.instance_id())
 }
 
-/// The level velocity that the tree's root motion gives a body at `pose`.
-pub fn root_velocity(tree: &Gd<AnimationTree>, pose: Pose, physics_delta: f32) -> Vec2 {
+/// The level velocity that the tree's root motion gives a body at `pose`, if it has any.
+pub fn root_velocity(tree: &Gd<AnimationTree>, pose: Pose, physics_delta: f32) -> Option<Vec2> {
     let seconds = match tree.get_callback_mode_process() {
         AnimationCallbackModeProcess::IDLE => tree.get_process_delta_time() as f32,
         _ => physics_delta,
     };
+    if tree.get_root_motion_track().is_empty() || !tree.is_active() {
+        return None;
+    }
     // The motion is in the space of the node that its track names, which a model may turn or scale.
     let track = NodePath::from(
         &tree
@@ -198,10 +201,11 @@ pub fn root_velocity(tree: &Gd<AnimationTree>, pose: Pose, physics_delta: f32) -
         _ => Basis::IDENTITY,
     };
     let velocity = from_3d(basis * tree.get_root_motion_position()) / seconds;
-    match tree.is_active() && is_in_world(velocity) {
-        true => velocity.xz(),
-        false => Vec2::ZERO,
-    }
+    Some(if is_in_world(velocity) {
+        velocity.xz()
+    } else {
+        Vec2::ZERO
+    })
 }
 
 /// The machine whose parameters lie under `owner`.

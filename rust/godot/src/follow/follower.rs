@@ -71,6 +71,8 @@ pub struct Follower {
     pub(super) map_empty_since: Cell<Option<Instant>>,
     is_processing: Cell<bool>,
     is_steered: Cell<bool>,
+    /// Its parent has turned out to be the level.
+    holds_grid: Cell<bool>,
     /// Those of its scene, and whether it is among them.
     changed: RefCell<Option<ChangedFollowers>>,
     is_changed: Cell<bool>,
@@ -109,6 +111,7 @@ impl Follower {
             map_empty_since: Cell::default(),
             is_processing: Cell::default(),
             is_steered: Cell::default(),
+            holds_grid: Cell::default(),
             changed: RefCell::default(),
             is_changed: Cell::default(),
             is_cancelling: Cell::default(),
@@ -242,7 +245,7 @@ impl Follower {
     }
 
     pub fn state(&self) -> i64 {
-        match self.body.borrow().is_some() {
+        match self.body.borrow().is_some() && !self.holds_grid.get() {
             true => self.agent(|agent| agent.state() as i64),
             false => NO_BODY,
         }
@@ -325,7 +328,14 @@ impl Follower {
         let (Some(node), Some(mut body)) = (self.node(), self.body()) else {
             return;
         };
-        self.is_processing.set(node.can_process());
+        self.holds_grid.set(
+            body.is_plain()
+                && self
+                    .grid_node()
+                    .is_some_and(|grid| body.spatial().node().is_ancestor_of(&grid)),
+        );
+        self.is_processing
+            .set(node.can_process() && !self.holds_grid.get());
         let (mut size, before) = (self.measure(), self.size.get());
         // Measuring a turned body rounds differently, which must not count as a new radius.
         if (size.radius - before.radius).abs() < size.radius * 1e-4 {
@@ -356,6 +366,13 @@ impl Follower {
         });
         if options.drive_mode == DRIVE_PHYSICS {
             body.prepare_to_slide();
+        }
+    }
+
+    fn grid_node(&self) -> Option<Gd<Node>> {
+        match &*self.home.borrow() {
+            AgentHome::OnGrid(grid, _) => grid.with(|grid| grid.node().map(Spatial::to_node)),
+            AgentHome::Alone(_) => None,
         }
     }
 

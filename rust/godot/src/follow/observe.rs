@@ -39,7 +39,9 @@ impl Follower {
         }
         let (options, settings) = (self.options.borrow(), agent.settings());
         let is_carried = settings.drive == Drive::Grid || settings.source == PathSource::Direct;
-        let has_gravity = settings.drive == Drive::Physics && options.gravity_scale > 0.0;
+        let has_gravity = settings.drive == Drive::Physics
+            && options.gravity_scale > 0.0
+            && !self.awaits_physics.get();
         agent.set_landed(
             is_carried
                 || agent.goal().is_none()
@@ -48,7 +50,10 @@ impl Follower {
         let tree = options
             .animation_root_motion
             .then(|| options.animation_tree.get::<AnimationTree>());
-        agent.set_root_motion(tree.flatten().map(|tree| root_velocity(&tree, pose, delta)));
+        agent.set_root_motion(
+            tree.flatten()
+                .and_then(|tree| root_velocity(&tree, pose, delta)),
+        );
     }
 
     /// Whether the `query` has changed since the agent was given it.

@@ -153,9 +153,11 @@ macro_rules! follower_class {
             /// `stopping_distance`.
             #[func(gd_self)]
             fn chase(this: Gd<Self>, target: Option<Gd<Target>>) {
-                let target = target.map(Gd::upcast);
-                let size = target.as_ref().and_then(follower_for).map(|follower| follower.measure());
-                Self::unbound(&this, |follower| follower.chase(target, size));
+                Self::unbound(&this, |follower| {
+                    let target = target.map(Gd::upcast);
+                    let size = target.as_ref().and_then(follower_for).map(|own| own.measure());
+                    follower.chase(target, size)
+                });
             }
 
             /// Walks through `points` in straight lines, with no search. It needs no grid.

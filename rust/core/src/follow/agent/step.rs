@@ -82,8 +82,12 @@ impl Agent {
             && !self.is_airborne;
         if is_guarded && may_fall {
             self.track_floor(delta);
-            held.guard
-                .look(situation!(self), delta, |motion| probe(self, motion));
+            held.guard.look(
+                situation!(self),
+                self.steered_velocity.unwrap_or_default(),
+                delta,
+                |motion| probe(self, motion),
+            );
         } else {
             held.guard.rest();
         }
@@ -233,7 +237,7 @@ impl Agent {
         Broadcast {
             claim: self.yielding.claim(),
             settled: self.order.settled_goal(),
-            last_goal: self.order.last_goal(),
+
             fell_short: self.order.fell_short(),
             place: self.order.place_at_target(),
             is_displaced: self.yielding.is_displaced(),
@@ -343,6 +347,15 @@ impl Agent {
             (_, true) => cause,
             _ => Deflection::None,
         };
+        let is_crowded = self.yielding.deflection == Deflection::ByCrowd;
+        let steadied = self.steadiness.steadied(
+            velocity,
+            desired.wish,
+            is_crowded,
+            self.settings.speed,
+            delta,
+        );
+        let (is_deflected, velocity) = (is_deflected || steadied != velocity, steadied);
         let momentum = if is_deflected || wanted == Vec2::ZERO {
             velocity
         } else {

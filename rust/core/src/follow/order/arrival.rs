@@ -176,7 +176,9 @@ fn outcome_among_others(
             } else {
                 own
             };
-            (is_done && is_in_front && body.sees(other.feet)).then_some(outcome)
+            // Those who ring the goal may leave it free, and still let nobody in.
+            let is_ringed = has_place && fruitless > LONG_WAIT && target.is_none();
+            (is_done && (is_in_front || is_ringed) && body.sees(other.feet)).then_some(outcome)
         });
     (outcome, is_beside_group)
 }

@@ -17,7 +17,9 @@ pub(super) fn bar_the_way(order: &Order, body: Situation, near: &Neighbourhood) 
     let standing = || {
         (near.others())
             .filter_map(|(index, disc)| StandingBody::of(disc, &near.broadcasts[index]))
-            .filter(|other| !other.is_at(goal, me))
+            .filter(|other| {
+                !other.is_at(goal, me) && (other.is_firm() || order.meeting_point().is_some())
+            })
     };
     let room = PASSABLE * me.radius;
     let leg = [body.feet(), order.route.target()];

@@ -12,6 +12,9 @@ const LAST_STRETCH: f32 = 10.0;
 const ROUNDABOUT: f32 = 1.2;
 /// A target moves when it makes this share of the chaser's speed.
 const MOVING: f32 = 0.05;
+/// How many of its own steps a target can be ahead of a chaser that touches it. Its collider may
+/// lag a tick behind it too.
+const TICKS_BEHIND: f32 = 2.25;
 /// The share of a wrong gap that a companion makes up in a second.
 const CATCHING_UP: f32 = 4.0;
 /// A companion that keeps pace this far beyond its range is still at its target, in radii.
@@ -84,7 +87,7 @@ impl Chase {
         self.by_path_for -= tick.delta;
         // A target that moves away has moved again by the time that the gap is measured.
         let slack = TOUCHING * settings.radius * if self.has_caught { 2.0 } else { 1.0 };
-        let touch = slack + retreat.max(0.0) * tick.delta * 1.25;
+        let touch = slack + retreat.max(0.0) * tick.delta * TICKS_BEHIND;
         let is_in_range =
             range >= 0.0 && gap <= range.max(touch) + if self.has_caught { slack } else { 0.0 };
         if tick.glances || is_in_range && !self.has_caught && !self.is_open {

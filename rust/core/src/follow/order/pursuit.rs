@@ -251,7 +251,10 @@ impl Pursuit<'_> {
     fn check_course(&mut self, glances: bool) {
         let (order, body, settings) = (&mut *self.order, self.body, self.body.settings);
         let off = order.route.distance_off(body.position());
-        order.is_disturbed |= off > settings.radius || body.footing.changed_floor();
+        // A crowd can press a body behind a corner without taking it far from its path.
+        let is_held_back =
+            self.deflection == Deflection::ByCrowd && order.progress.stalled > HELD_UP / 2.0;
+        order.is_disturbed |= is_held_back || off > settings.radius || body.footing.changed_floor();
         if !order.is_disturbed || !glances || !order.searches() {
             return;
         }
@@ -261,7 +264,8 @@ impl Pursuit<'_> {
         order.is_disturbed = false;
         let is_lost = order.searches_grid(settings)
             && body.footing.is_on_floor()
-            && !body.sees(order.route.target());
+            && (!body.sees(order.route.target())
+                || is_held_back && !body.has_room_towards(order.route.target()));
         if is_lost || off > settings.off_path_distance.max(settings.radius) {
             order.replan();
         }

@@ -18,6 +18,10 @@ const CROWD_GAP: f32 = 2.0;
 const WIDTH_PER_ROOT: f32 = 2.0;
 /// Walkers count towards that up to this far behind the agent, in radii.
 const TAIL: f32 = 24.0;
+/// The cosine of the sharpest turn at a moved corner.
+const GENTLE_TURN: f32 = 0.7;
+/// How many corners beyond those beside it a moved corner may stand for.
+const FURTHER_CORNERS: usize = 2;
 /// Each direction keeps to this share of the gap, on its right.
 const LANE: f32 = 0.45;
 /// Where the far lane starts.
@@ -58,10 +62,21 @@ pub(super) fn widen_corner(order: &mut Order, body: Situation, near: &Neighbourh
         .take_while(is_near)
         .count()
         .max(1);
-    let leads_on =
-        |&count: &usize| footing.joins(place, order.route.points_left()[count], settings.height);
+    let replaced = order
+        .route
+        .corners_ahead()
+        .len()
+        .min(replaced + FURTHER_CORNERS);
+    let leads_on = |&count: &usize| {
+        let onward = order.route.points_left()[count];
+        let [before, after] =
+            [place - body.feet(), onward - place].map(|leg| leg.xz().normalize_or_zero());
+        before.dot(after) > GENTLE_TURN && footing.joins(place, onward, settings.height)
+    };
     if let Some(count) = (1..=replaced).rev().find(leads_on)
         && body.sees(place)
+        && body.has_room_towards(place)
+        && footing.has_room_between(corner, place, settings)
     {
         let before = order.distance_left(body.feet());
         order.route.replace_corners(count, place);

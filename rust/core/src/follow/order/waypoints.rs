@@ -87,9 +87,9 @@ fn reach(order: &Order, body: Situation, deflection: Deflection, stride: f32) ->
     match deflection {
         Deflection::None if is_link => body.tolerance(),
         _ if is_link => LINK_REACH * radius + body.footing.cell_length(),
-        Deflection::ByCrowd => radius,
+        Deflection::ByCrowd if body.has_room_towards(order.route.points_left()[1]) => radius,
         _ if body.footing.keeps_its_shape() => body.tolerance(),
-        Deflection::ByWall => radius / 2.0,
+        Deflection::ByWall | Deflection::ByCrowd => radius / 2.0,
         // A body must not turn back for the points of a curve.
         Deflection::None => {
             let aside = CURVE_SLACK * radius / order.route.sharpness_ahead();
@@ -130,5 +130,6 @@ fn may_cut_corner(order: &Order, body: Situation, deflection: Deflection) -> boo
         order.is_disturbed && order.searches() && order.route.is_beyond_target(body.position());
     (deflection == Deflection::ByCrowd || is_thrown_past)
         && next.xz().distance_squared(body.position()) < near.powi(2)
+        && body.has_room_towards(after)
         && body.sees(after)
 }
