@@ -284,3 +284,32 @@ fn a_horde_comes_to_rest_and_leaves_its_target_where_it_stands() {
             .all(|body| body.feet.distance(target) < 8.5)
     );
 }
+
+#[test]
+fn no_attacker_gives_up_while_the_ring_has_room() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for round in 0..60 {
+        let (mut scene, target) = (Scene::open(40), at(22.0, 20.0));
+        let (count, range) = [(8, 1.0), (5, 0.0), (12, 2.0)][round % 3];
+        for body in 0..count {
+            scene.add(
+                archer(0.0, range),
+                at(12.0 + random.f32(), 16.5 + body as f32),
+            );
+        }
+        besiege(&mut scene, target, &TargetShape::round(0.3, 1.8));
+        scene.add(walker(0.3), target);
+        scene.finish(20.0, |_| {});
+        assert_eq!(
+            scene.arrivals(),
+            count,
+            "round {round}: {:.2?}",
+            Vec::from_iter(
+                scene
+                    .bodies
+                    .iter()
+                    .map(|b| (b.feet - target).xz().to_array())
+            )
+        );
+    }
+}

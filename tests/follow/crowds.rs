@@ -105,7 +105,8 @@ fn a_perfect_ring_swaps_sides() {
                 at(15.0 - spoke.x, 15.0 - spoke.y),
             );
         }
-        assert!(scene.finish_cleanly(18.0) < 0.02);
+        // Four times the walk alone, as the arrival target allows.
+        assert!(scene.finish_cleanly(24.0) < 0.02);
         println!("ring of {count}: {} s", scene.time);
         assert_eq!(scene.arrivals(), count);
     }

@@ -29,6 +29,9 @@ const LEAST_RETREAT: f32 = 0.1;
 const FOLLOWING: f32 = 0.2;
 /// A walker is slowed when it makes less than this share of the speed that it wants.
 const SLOWED: f32 = 0.5;
+/// A jam is large when this many bodies press on within `JAM_RANGE` radii.
+const LARGE_JAM: usize = 24;
+const JAM_RANGE: f32 = 12.0;
 /// Two go the same way when the cosine of the angle between them is above this.
 const SAME_WAY: f32 = 0.3;
 /// A body this far to the right is passed on the left, as a share of both radii.
@@ -207,7 +210,10 @@ impl Neighbourhood<'_> {
                     && other.mask != 0
                     && !is_slowed(other, claim.velocity)
             };
-            let is_spared = is_spared || rank.priority <= RETURNING_PRIORITY && gets_on();
+            let is_spared = is_spared
+                || rank.priority <= RETURNING_PRIORITY
+                    && gets_on()
+                    && !same_goal(claim.goal, settled, me.radius);
             if claim.hops >= MAX_HOPS || is_spared {
                 continue;
             }
@@ -233,7 +239,10 @@ impl Neighbourhood<'_> {
             let away = offset.normalize_or_zero();
             let speed = speed.min(pace);
             // One who rests goes no further along than it must, or a file of walkers would carry it off.
-            let onward = if rank.priority <= RETURNING_PRIORITY {
+            // A group that is still gathering moves up, to make room behind.
+            let onward = if rank.priority <= RETURNING_PRIORITY
+                && !same_goal(claim.goal, settled, me.radius)
+            {
                 away
             } else {
                 direction + away
@@ -303,6 +312,14 @@ impl Neighbourhood<'_> {
                 let [own, theirs] = [wish, claim.velocity].map(Vec2::normalize_or_zero);
                 own.dot(theirs) > SAME_WAY && (disc.centre() - me.centre()).dot(own + theirs) < 0.0
             })
+    }
+
+    pub fn is_in_large_jam(&self) -> bool {
+        let (me, mut pressing) = (self.me(), 0);
+        self.each_within(me.centre(), JAM_RANGE * me.radius, |_, broadcast| {
+            pressing += usize::from(broadcast.claim.is_some_and(|claim| claim.insists));
+        });
+        pressing >= LARGE_JAM
     }
 
     /// A gentle move out of any overlap, for an agent that rests.

@@ -355,6 +355,9 @@ impl Agent {
             self.settings.speed,
             delta,
         );
+        // Waits add up along a chain of bodies that make way, and would freeze a large jam.
+        let must_go = steadied != velocity && self.yielding.gives_way() && near.is_in_large_jam();
+        let steadied = if must_go { velocity } else { steadied };
         let (is_deflected, velocity) = (is_deflected || steadied != velocity, steadied);
         let momentum = if is_deflected || wanted == Vec2::ZERO {
             velocity

@@ -162,6 +162,8 @@ fn outcome_among_others(
                     .is_clear(position, position, HEMMED_IN * radius)
             };
             let gives_in = fruitless > LONG_WAIT && (beside_group > LONG_WAIT || is_hemmed_in());
+            // A chase that ends gets no second chance at a place, so it waits for one.
+            let has_place = has_place && (target.is_none() || !body.settings.finish_chase);
             let is_done = gives_in || (has_place && fruitless > SHORT_WAIT) || rests;
             let is_in_front = match target.filter(|_| order.route.on_last_leg()) {
                 Some(target) => {

@@ -211,7 +211,8 @@ impl Pursuit<'_> {
         let is_diverted =
             matches!(&self.order.goal, Some(Goal::Chase(chase)) if chase.surround.is_diverted());
         // Only a path gets round what is in the way, but a queue of chasers is no reason for one.
-        let has_failed = self.order.progress.stalled > STRAIGHT_PATIENCE
+        let has_failed = !is_diverted
+            && self.order.progress.stalled > STRAIGHT_PATIENCE
             && self.order.progress.beside_group == 0.0
             && self.order.state != State::AtTarget;
         if has_failed && let Some(chase) = self.order.chase_mut() {

@@ -22,6 +22,8 @@ const TAIL: f32 = 24.0;
 const GENTLE_TURN: f32 = 0.7;
 /// How many corners beyond those beside it a moved corner may stand for.
 const FURTHER_CORNERS: usize = 2;
+/// More walkers than this spread out however sharp the turn.
+const MANY: f32 = 32.0;
 /// Each direction keeps to this share of the gap, on its right.
 const LANE: f32 = 0.45;
 /// Where the far lane starts.
@@ -71,7 +73,8 @@ pub(super) fn widen_corner(order: &mut Order, body: Situation, near: &Neighbourh
         let onward = order.route.points_left()[count];
         let [before, after] =
             [place - body.feet(), onward - place].map(|leg| leg.xz().normalize_or_zero());
-        before.dot(after) > GENTLE_TURN && footing.joins(place, onward, settings.height)
+        (traffic.needs_whole_gap() || before.dot(after) > GENTLE_TURN)
+            && footing.joins(place, onward, settings.height)
     };
     if let Some(count) = (1..=replaced).rev().find(leads_on)
         && body.sees(place)
@@ -120,6 +123,11 @@ impl CornerTraffic {
 
     fn is_two_way(&self) -> bool {
         self.oncoming >= CROWD_SIZE as f32
+    }
+
+    /// Whether a jam would cost more than a sharp turn out into the gap.
+    fn needs_whole_gap(&self) -> bool {
+        self.alongside + self.oncoming > MANY
     }
 
     /// In radii.

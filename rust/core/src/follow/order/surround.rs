@@ -8,10 +8,11 @@ use crate::follow::right_of_way::same_goal;
 /// The gap that chasers with a range leave between them while the ring has room, in radii.
 const ROOMY: f32 = 3.0;
 /// The least gap, in radii.
-const TIGHT: f32 = 0.2;
-/// Places are tried this far apart along the ring, in radii, and this many each way.
-const STRIDE: f32 = 0.5;
-const MOST_STRIDES: usize = 96;
+const TIGHT: f32 = 0.1;
+/// Places are tried this far apart along the ring, in radii or quarters of its own, and this many
+/// each way.
+const STRIDE: f32 = 0.2;
+const MOST_STRIDES: usize = 64;
 /// How far outside the ring a chaser walks round it, and how far ahead it aims, in radii.
 const ORBIT: f32 = 2.4;
 const ORBIT_LEAD: f32 = 3.0;
@@ -22,7 +23,7 @@ const REACHED: f32 = 0.4;
 /// Chasers this far outside the ring may have places on it, in radii.
 const RIVAL_RANGE: f32 = 12.0;
 /// Seconds without progress after which a place is given up, and then until the next is sought.
-const PATIENCE: f32 = 0.75;
+const PATIENCE: f32 = 1.5;
 const PAUSE: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -173,7 +174,11 @@ fn nearest_along_ring(
     if is_free(start) {
         return Some((start, 0.0));
     }
-    let (body, stride) = (tick.body, STRIDE * tick.body.settings.radius);
+    // A small ring wastes most by a coarse stride.
+    let (body, stride) = (
+        tick.body,
+        STRIDE * tick.body.settings.radius.max((target.reach() + ring) / 4.0),
+    );
     let half_way_round = std::f32::consts::PI * (target.reach() + ring) / stride;
     let strides = (half_way_round as usize + 1).min(MOST_STRIDES);
     let along = |side: f32| {
