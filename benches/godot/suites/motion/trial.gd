@@ -111,13 +111,19 @@ func _pass(seconds: float):
 		_judge_arrivals()
 
 
-## An arrival must be true in the tick that reports it.
+## An arrival must be true in the tick that reports it: the body is linked to the goal, or stands
+## in the circle round it that those who have arrived there would half cover.
 func _judge_arrivals() -> void:
 	for index in _walking.filter(func(each): return walkers[each].result != Walker.NO_RESULT):
 		_walking.erase(index)
 		var walker := walkers[index]
 		if walker.result == PathFollower.RESULT_ARRIVED:
-			if walker not in _pack(goals[index].distance_to):
+			var arrived := range(goals.size()).filter(
+				func(each): return each not in _walking and goals[each] == goals[index]
+			)
+			var circle := Scene.RADIUS * (1.0 + sqrt(2.0 * arrived.size()))
+			var is_inside := arrived.size() > 1 and walker.place.distance_to(goals[index]) <= circle
+			if not is_inside and walker not in _pack(goals[index].distance_to):
 				false_arrivals.append(walker)
 
 

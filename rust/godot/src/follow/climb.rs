@@ -152,6 +152,11 @@ fn step_down(body: &mut Gd<CharacterBody3D>, legs: &Legs) -> bool {
     let falls = velocity.y <= 0.0 && legs.gravity_scale > 0.0 && legs.max_step > 0.0;
     if falls && surface_between(body, ends).is_some_and(|(_, is_floor)| is_floor) {
         snap_to_edge(body, legs.max_step * 1.05);
+        // A flat foot that only grazes the edge finds no floor there.
+        let nudge = velocity.normalized_or_zero() * legs.size.radius * 0.02;
+        if !body.is_on_floor() && body.move_and_collide(nudge).is_none() {
+            snap_to_edge(body, legs.max_step * 1.05);
+        }
     }
     let stands = body.is_on_floor();
     if stands {
