@@ -267,7 +267,8 @@ fn a_horde_comes_to_rest_and_leaves_its_target_where_it_stands() {
     let (mut scene, target) = (Scene::open(60), at(30.0, 30.0));
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..200 {
-        let offset = Vec2::from_angle(random.f32() * 6.28) * (3.0 + 12.0 * random.f32());
+        let offset =
+            Vec2::from_angle(random.f32() * std::f32::consts::TAU) * (3.0 + 12.0 * random.f32());
         scene.add(endless(walker(0.3)), target + at(offset.x, offset.y));
     }
     besiege(&mut scene, target, &TargetShape::round(0.3, 1.8));

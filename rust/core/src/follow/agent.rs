@@ -1,6 +1,7 @@
 //! One walker, as its game sees it.
 
 mod step;
+mod stick;
 
 use std::sync::Arc;
 
@@ -22,7 +23,6 @@ use super::target_shape::TargetShape;
 use super::yielding::Yielding;
 use crate::grid::Rect;
 use crate::requests::Ticket;
-use crate::steer::Steering;
 
 pub(super) use step::CrowdView;
 
@@ -162,42 +162,6 @@ impl Agent {
     /// Asks for a new path to the present goal. The agent walks on meanwhile.
     pub fn replan(&mut self) {
         self.order.replan();
-    }
-
-    /// Walks at `velocity` in place of any order, with no help around walls, or stops doing so.
-    pub fn steer(&mut self, velocity: Option<Vec2>) {
-        if velocity.is_some() {
-            self.stop();
-        }
-        self.steered_velocity = velocity;
-    }
-
-    /// Holds a stick until the next call. It lies along the world's x and z, and is no longer
-    /// than 1. A push cancels the order, and leads around what is in the way. `None` takes the
-    /// stick away.
-    pub fn set_stick(&mut self, stick: Option<Vec2>) {
-        if stick.is_some() || self.stick.is_some() {
-            self.stick.get_or_insert_default().stick = stick;
-            self.steered_velocity.take_if(|_| stick.is_none());
-        }
-    }
-
-    /// Drops any segment that a released stick has left to finish.
-    pub fn drop_stick_segment(&mut self) {
-        if let Some(stick) = &mut self.stick {
-            stick.steering.stop();
-        }
-    }
-
-    /// What leads the stick around obstacles, once the agent has had a stick.
-    pub fn steering(&self) -> Option<&Steering> {
-        self.stick.as_ref().map(|stick| &stick.steering)
-    }
-
-    /// The way that the stick leads, as [`Steering::path`]. Empty with no stick.
-    pub fn steering_path(&self) -> Vec<Vec3> {
-        let held = self.stick.as_ref().filter(|held| held.stick.is_some());
-        held.map(|held| held.steering.path()).unwrap_or_default()
     }
 
     /// Tells the agent where its body is, `delta` seconds after the last tick began.

@@ -43,7 +43,7 @@ pub enum State {
     Recovering,
     /// As near to a chased target as it can get.
     AtTarget,
-    /// It stands for the game, and keeps its order. Number 10 is left to a game's own use.
+    /// It stands for the game, and keeps its order. Number 10 is left for a game's "no body".
     Held = 11,
 }
 

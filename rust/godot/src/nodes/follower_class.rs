@@ -35,7 +35,7 @@ macro_rules! follower_class {
             /// The follower places the body on the grid's floors with no physics. Made for crowds.
             #[constant]
             const DRIVE_GRID: i64 = options::DRIVE_GRID;
-            /// The follower only sets `desired_velocity`; your script moves the body.
+            /// The follower sets `desired_velocity` and helps over steps; your script moves the body.
             #[constant]
             const DRIVE_MANUAL: i64 = options::DRIVE_MANUAL;
 

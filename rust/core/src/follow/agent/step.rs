@@ -11,7 +11,6 @@ use crate::follow::avoidance::{
 };
 use crate::follow::gait::Gait;
 use crate::follow::groups::GoalGroups;
-use crate::follow::ledge_guard::Beyond;
 use crate::follow::motion::DesiredMove;
 use crate::follow::order::Pursuit;
 use crate::follow::report::Event;
@@ -19,7 +18,6 @@ use crate::follow::right_of_way::{Broadcast, Neighbourhood};
 use crate::follow::settings::Drive;
 use crate::follow::situation::Situation;
 use crate::follow::yielding::{Deflection, Journey};
-use crate::grid::Grid;
 
 /// Seconds for which an agent that rests looks ahead.
 const RESTING_HORIZON: f32 = 0.3;
@@ -40,61 +38,7 @@ pub(in crate::follow) struct CrowdView<'a> {
 }
 
 impl Agent {
-    /// Turns the stick, if the agent has one, into this tick's velocity.
-    pub(in crate::follow) fn read_stick(
-        &mut self,
-        grid: &mut Grid,
-        delta: f32,
-        is_exempt: impl FnOnce(&Self, Vec2) -> bool,
-    ) {
-        if self.is_held() {
-            return self.steer(None);
-        }
-        let is_driving = self.is_driving();
-        let Some(mut held) = self
-            .stick
-            .take_if(|held| is_driving && held.stick.is_some())
-        else {
-            return;
-        };
-        let (has_order, is_exempt) = (self.goal().is_some(), |motion| is_exempt(self, motion));
-        let is_on_grid = !self.is_airborne && !self.settings.flies();
-        let grid = Some(grid).filter(|grid| grid.is_baked() && is_on_grid);
-        let velocity = held.velocity(grid, situation!(self), has_order, delta, is_exempt);
-        self.stick = Some(held);
-        self.steer(velocity);
-    }
-
-    /// Looks for drops if the stick is to be kept from them. It always is once steering has led it
-    /// somewhere that it would not have gone by itself.
-    pub(in crate::follow) fn watch_ledges(
-        &mut self,
-        delta: f32,
-        mut probe: impl FnMut(&Self, Vec2) -> Beyond,
-    ) {
-        let Some(mut held) = self.stick.take() else {
-            return;
-        };
-        let is_guarded = self.settings.guards_ledges
-            || held.steering.has_helped() && self.footing.knows_ledges();
-        let may_fall = self.settings.drive != Drive::Grid
-            && self.steered_velocity.is_some()
-            && !self.is_airborne;
-        if is_guarded && may_fall {
-            self.track_floor(delta);
-            held.guard.look(
-                situation!(self),
-                self.steered_velocity.unwrap_or_default(),
-                delta,
-                |motion| probe(self, motion),
-            );
-        } else {
-            held.guard.rest();
-        }
-        self.stick = Some(held);
-    }
-
-    fn track_floor(&mut self, delta: f32) {
+    pub(super) fn track_floor(&mut self, delta: f32) {
         let speed = self.settings.speed + self.motion.impulse().length();
         let reach = self.settings.radius + speed * WALL_HORIZON.max(delta);
         self.footing
@@ -272,18 +216,6 @@ impl Agent {
             neighbours,
             groups: crowd.groups,
         }
-    }
-
-    fn obey_stick(&mut self, wish: Vec2, index: usize, delta: f32) {
-        self.yielding.claim_as_passer_by(wish, index);
-        self.yielding.forget_post();
-        self.order.leave_group();
-        let momentum = self.motion.steered(wish, &self.settings, delta);
-        let velocity = match self.settings.drive {
-            Drive::Grid => avoid_walls(momentum, situation!(self), delta),
-            _ => (self.stick.as_ref()).map_or(momentum, |held| held.guard.limit(momentum)),
-        };
-        self.motion.set(wish, momentum, velocity);
     }
 
     /// Shares the speed out between the level way and the climb.
