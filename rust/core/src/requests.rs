@@ -53,7 +53,19 @@ struct Flow {
     goal: [u32; 3],
     query: Query,
     version: u64,
+    /// Of the requests that were waiting when it was begun.
+    starts: Vec<Vec3>,
+    /// From the goal to the furthest of them.
+    range: f32,
     field: OnceLock<Option<FlowField>>,
+}
+
+impl Flow {
+    /// Whether `grid` has changed only where the field does not reach.
+    fn survives(&self, grid: &Grid) -> bool {
+        let field = self.field.get().and_then(Option::as_ref);
+        field.is_some_and(|field| grid.is_unchanged_in(field.bounds, self.version))
+    }
 }
 
 /// A request that has been handed to the workers.
@@ -81,11 +93,10 @@ impl StartedSearch {
             else {
                 return Path::none(Status::Invalid);
             };
-            let make = || snapshot.flow_field(self.to, &|| closing.is_raised());
-            let field = self
-                .flow
-                .as_ref()
-                .and_then(|flow| flow.field.get_or_init(make).as_ref());
+            let field = self.flow.as_ref().and_then(|flow| {
+                let make = || snapshot.flow_field(self.to, &flow.starts, &|| closing.is_raised());
+                flow.field.get_or_init(make).as_ref()
+            });
             let path = snapshot.find_in_flow(field, self.from, self.to);
             match &self.revision {
                 Some(revise) => revise(&snapshot, path),
@@ -202,17 +213,29 @@ impl Requests {
         demand: usize,
         snapshot: &Snapshot,
     ) -> Option<Arc<Flow>> {
-        let known = self
-            .flows
-            .iter()
-            .find(|flow| flow.goal == request.goal() && flow.query == request.query);
+        let known = self.flows.iter().rfind(|flow| {
+            flow.goal == request.goal()
+                && flow.query == request.query
+                && request.from.distance(request.to) <= flow.range
+        });
         if known.is_some() || !snapshot.favours_flow(demand) {
             return known.cloned();
         }
         if self.flows.len() == MOST_FLOWS {
             self.flows.pop_front();
         }
+        let fellows = self
+            .waiting
+            .values()
+            .chain([request])
+            .filter(|other| other.goal() == request.goal() && other.query == request.query);
+        let starts = Vec::from_iter(fellows.map(|other| other.from));
         self.flows.push_back(Arc::new(Flow {
+            range: starts
+                .iter()
+                .map(|start| start.distance(request.to))
+                .fold(0.0, f32::max),
+            starts,
             goal: request.goal(),
             query: request.query.clone(),
             version: snapshot.version(),
@@ -265,7 +288,9 @@ impl Requests {
         } else {
             self.started.len()
         });
-        self.flows.retain(|flow| flow.version == grid.version());
+        // Whether a field is ready depends on timing.
+        self.flows
+            .retain(|flow| flow.version == grid.version() || !fixed && flow.survives(grid));
         for _ in 0..room {
             let Some(&(_, ticket)) = self.waiting.keys().next() else {
                 break;

@@ -57,7 +57,8 @@ impl World {
             ..
         } = self;
         let (changed_cells, moved_walls) = (grid.take_changes(), grid.take_wall_changes());
-        crowd.catch_up(grid, &changed_cells, &moved_walls);
+        let was_edited = grid.take_was_edited();
+        crowd.catch_up(grid, &changed_cells, &moved_walls, was_edited);
 
         let answers = requests.collect();
         let searches = answers.len();

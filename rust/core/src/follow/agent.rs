@@ -421,6 +421,11 @@ impl Agent {
         self.order.note_changes(cells, walls, situation!(self));
     }
 
+    /// Replans if an obstacle has moved among `cells` where the agent will be soon.
+    pub(super) fn note_obstacles(&mut self, cells: &[Rect]) {
+        self.order.note_obstacles(cells, situation!(self));
+    }
+
     pub(super) fn note_grid_moved(&mut self) {
         self.order.note_grid_moved(&self.settings);
         self.yielding.forget_post();

@@ -123,7 +123,14 @@ impl Crowd {
     }
 
     /// Catches up with `grid`, whose `changed` cells and `moved_walls` differ from the last call's.
-    pub(crate) fn catch_up(&mut self, grid: &mut Grid, changed: &[Rect], moved_walls: &[Rect]) {
+    /// Unless it `was_edited`, only obstacles have changed them.
+    pub(crate) fn catch_up(
+        &mut self,
+        grid: &mut Grid,
+        changed: &[Rect],
+        moved_walls: &[Rect],
+        was_edited: bool,
+    ) {
         // A site that is kept makes the next edit copy a tile.
         if self.agents.is_empty() {
             self.site = None;
@@ -164,7 +171,8 @@ impl Crowd {
         for agent in self.agents.values_mut() {
             agent.set_site(Some(site.clone()), in_place.then_some(&stale));
             match same_frame {
-                true => agent.note_changes(changed, moved_walls),
+                true if was_edited => agent.note_changes(changed, moved_walls),
+                true => agent.note_obstacles(&stale),
                 false => agent.note_grid_moved(),
             }
         }

@@ -1,9 +1,10 @@
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::cells::{Changes, Ground};
 use crate::search::Sources;
 use crate::surface::BodyShape;
-use crate::view::{Costs, DiagonalMode, PlacedLink, View};
+use crate::view::{Costs, DiagonalMode, LinkList, PlacedLink, View};
 
 /// Landmarks are measured again once one cell in this many has become costlier.
 const WEAKENED_AT: u64 = 200;
@@ -42,7 +43,10 @@ pub(super) struct Basis {
     /// `None` for whole cells.
     pub bodies: Option<BodyRange>,
     costs: Arc<Costs>,
-    links: Arc<[PlacedLink]>,
+    links: Arc<LinkList>,
+    /// The last list that was compared with those, and whether it had no others. Landmarks take
+    /// every link both ways.
+    checked_links: (Arc<LinkList>, bool),
     diagonals: DiagonalMode,
     cheaper_cells: i64,
     /// Cells made costlier by edits and areas, which weaken the landmarks.
@@ -57,6 +61,7 @@ impl Basis {
             bodies,
             costs: from.costs.clone(),
             links: from.view.links.clone(),
+            checked_links: (from.view.links.clone(), true),
             diagonals: from.diagonals,
             cheaper_cells: 0,
             costlier_cells: 0,
@@ -77,11 +82,26 @@ impl Basis {
     }
 
     /// Whether the landmarks still give lower bounds.
-    pub fn holds(&self, links: &Arc<[PlacedLink]>, diagonals: DiagonalMode) -> bool {
-        let known_links = || {
-            Arc::ptr_eq(links, &self.links) || links.iter().all(|link| self.links.contains(link))
-        };
-        !self.reshaped && self.cheaper_cells == 0 && diagonals == self.diagonals && known_links()
+    pub fn holds(&mut self, links: &Arc<LinkList>, diagonals: DiagonalMode) -> bool {
+        if !Arc::ptr_eq(links, &self.checked_links.0) {
+            let key = |link: &PlacedLink| {
+                (
+                    link.ends.map(|end| end.to_array().map(f32::to_bits)),
+                    link.cost.to_bits(),
+                )
+            };
+            let known = HashMap::<_, _>::from_iter(self.links.iter().map(|link| (key(link), link)));
+            let is_known = |link: &PlacedLink| {
+                known
+                    .get(&key(link))
+                    .is_some_and(|known| known.stature == link.stature)
+            };
+            self.checked_links = (links.clone(), links.iter().all(is_known));
+        }
+        !self.reshaped
+            && self.cheaper_cells == 0
+            && diagonals == self.diagonals
+            && self.checked_links.1
     }
 
     /// Whether they hold for agents of these sizes.

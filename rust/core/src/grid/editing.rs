@@ -3,8 +3,7 @@
 use glam::{IVec2, Vec3};
 
 use super::{
-    Edits, Effect, ExactPatch, Grid, Ground, Layout, Link, LinkId, MAX_FLOORS, Node, Rect, SOLID,
-    Stamp, StampId,
+    Edits, Effect, ExactPatch, Grid, Ground, Layout, MAX_FLOORS, Node, Rect, SOLID, Stamp, StampId,
 };
 use crate::Error;
 
@@ -167,38 +166,5 @@ impl Grid {
         let by_obstacle = self.layers.is_obstacle(id);
         self.layers.remove_stamp(id);
         self.publish(by_obstacle);
-    }
-
-    /// The link's ends are in the world, and move with the grid from then on.
-    pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
-        let link = self.link_in_cells(link)?;
-        let id = self.links.insert(link);
-        self.place_links();
-        Ok(id)
-    }
-
-    /// Does nothing when `id` has been removed.
-    pub fn replace_link(&mut self, id: LinkId, link: Link) -> Result<(), Error> {
-        let link = self.link_in_cells(link)?;
-        if let Some(known) = self.links.get_mut(id) {
-            *known = link;
-            self.place_links();
-        }
-        Ok(())
-    }
-
-    /// Does nothing when `id` has been removed.
-    pub fn remove_link(&mut self, id: LinkId) {
-        self.links.remove(id);
-        self.place_links();
-    }
-
-    fn link_in_cells(&self, link: Link) -> Result<Link, Error> {
-        let link = Link {
-            from: self.frame.to_cells(link.from),
-            to: self.frame.to_cells(link.to),
-            ..link
-        };
-        link.check().map(|()| link)
     }
 }

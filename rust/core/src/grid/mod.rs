@@ -4,13 +4,14 @@ mod basis;
 mod cache;
 mod editing;
 mod hierarchies;
+mod links;
 mod tables;
 mod views;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
-use slotmap::SlotMap;
 
 use crate::Error;
 use crate::cells::Layers;
@@ -21,7 +22,7 @@ pub use crate::cells::{
 };
 use crate::search::{Algorithm, Query, Snapshot, Sources, Status};
 use crate::surface::BodyShape;
-use crate::view::{Corners, Costs, PlacedLink, Room, Size, Viewed};
+use crate::view::{Corners, Costs, Room, Size, Viewed};
 pub use crate::view::{DiagonalMode, MAX_RADIUS};
 use hierarchies::AgentKind;
 use tables::Tables;
@@ -41,15 +42,18 @@ pub struct Grid {
     stature: Stature,
     diagonals: DiagonalMode,
     costs: Arc<Costs>,
-    /// With their ends in cell space, so that they move with the grid.
-    links: SlotMap<LinkId, Link>,
+    links: links::Links,
     views: Views,
     tables: Tables,
     cache: cache::PathCache,
     changed: Vec<Rect>,
     /// On the exact ground, which an obstacle changes by less than a cell.
     changed_walls: Vec<Rect>,
+    was_edited: bool,
     version: u64,
+    /// The latest changes with the versions that they made: all since `history_start`.
+    history: VecDeque<(u64, Rect)>,
+    history_start: u64,
 }
 
 /// What a grid takes, in bytes.
@@ -103,7 +107,7 @@ impl Grid {
     pub fn set_frame(&mut self, frame: Frame) {
         if frame != self.frame {
             self.frame = frame;
-            self.version += 1;
+            self.change_everywhere();
             self.place_links();
         }
     }
@@ -117,7 +121,7 @@ impl Grid {
     pub fn set_stature(&mut self, stature: Stature) {
         if stature != self.stature {
             self.stature = stature;
-            self.version += 1;
+            self.change_everywhere();
             self.place_links();
         }
     }
@@ -158,12 +162,37 @@ impl Grid {
 
     /// The cells that have changed since the last call.
     pub fn take_changes(&mut self) -> Vec<Rect> {
+        self.publish_links();
         std::mem::take(&mut self.changed)
     }
 
     /// The cells whose true walls or floors have changed since the last call.
     pub fn take_wall_changes(&mut self) -> Vec<Rect> {
+        self.publish_links();
         std::mem::take(&mut self.changed_walls)
+    }
+
+    /// Whether anything but an obstacle has changed it since the last call.
+    pub(crate) fn take_was_edited(&mut self) -> bool {
+        std::mem::take(&mut self.was_edited)
+    }
+
+    /// Whether it is known that none of `columns` has changed since `version`. They are in the
+    /// coordinates of nodes.
+    pub(crate) fn is_unchanged_in(&self, columns: Rect, version: u64) -> bool {
+        let mut later = self
+            .history
+            .iter()
+            .rev()
+            .take_while(|(changed, _)| *changed > version);
+        version >= self.history_start && !later.any(|(_, cells)| cells.intersects(columns))
+    }
+
+    /// For a change that is in no one place.
+    fn change_everywhere(&mut self) {
+        self.version += 1;
+        self.history.clear();
+        self.history_start = self.version;
     }
 
     /// Zero with a floor at `feet`, one within the region, and one more for each cell outside it.
@@ -202,6 +231,7 @@ impl Grid {
                 Some(Status::Invalid),
             );
         }
+        self.publish_links();
         let size = self.size_for(query);
         let is_point = query.agent_radius == 0.0 && !size.is_exact();
         let kind = AgentKind {
@@ -291,6 +321,7 @@ impl Grid {
             return;
         }
         self.version += 1;
+        self.was_edited |= !by_obstacle;
         whole.changes.replaced |= exact.changes.replaced;
         let (region, is_replaced) = (whole.ground.region(), whole.changes.replaced);
         for (changes, is_exact, listed) in [
@@ -302,13 +333,20 @@ impl Grid {
                     .note(changes, is_exact, &self.views.links, by_obstacle);
             }
             self.views.note(&changes.rects, is_exact);
+            self.history
+                .extend(changes.rects.iter().map(|&rect| (self.version, rect)));
             listed.extend(changes.rects.iter().map(|rect| rect.moved(region.min)));
             if listed.len() > MOST_CHANGES_LISTED {
                 *listed = vec![listed.iter().copied().fold(Rect::default(), Rect::union)];
             }
             changes.clear();
         }
+        if let Some(excess) = self.history.len().checked_sub(MOST_CHANGES_LISTED + 1) {
+            self.history_start = self.history[excess].0;
+            self.history.drain(..=excess);
+        }
         if is_replaced {
+            self.change_everywhere();
             self.views.clear();
             (self.changed, self.changed_walls) = (vec![region], Vec::new());
             self.place_links();
@@ -318,69 +356,11 @@ impl Grid {
     }
 
     fn rules_changed(&mut self) {
-        self.version += 1;
+        self.change_everywhere();
+        self.was_edited = true;
         self.changed.clear();
         self.changed.extend(self.is_baked().then(|| self.region()));
         self.tables.note_rules();
         self.tables.reconsider(&self.views.links, self.diagonals);
-    }
-
-    fn place_links(&mut self) {
-        let origin = self.region().min.as_vec2();
-        let place = |link: &Link| {
-            let length = self
-                .frame
-                .to_world(link.from)
-                .distance(self.frame.to_world(link.to));
-            let cost = (f64::from(length) * f64::from(link.cost) + f64::from(link.extra_cost))
-                / f64::from(self.frame.cell_length());
-            let ends = [link.from, link.to].map(|end| end - Vec3::new(origin.x, 0.0, origin.y));
-            PlacedLink {
-                ends,
-                two_way: link.two_way,
-                cost,
-                stature: self.stature,
-                tag: link.tag,
-            }
-        };
-        let mut placed: Vec<_> = self
-            .links
-            .values()
-            .map(place)
-            .filter(|link| link.cost.is_finite())
-            .collect();
-        // Moving the grid changes a link's cost only by rounding, which must not count as a change.
-        let known = &self.views.links;
-        let same = |a: &PlacedLink, b: &PlacedLink| {
-            PlacedLink { cost: b.cost, ..*a } == *b && (a.cost - b.cost).abs() <= 1e-4 * b.cost
-        };
-        placed
-            .iter_mut()
-            .zip(known.iter())
-            .filter(|(new, old)| same(new, old))
-            .for_each(|(new, old)| *new = *old);
-        if placed[..] == known[..] {
-            return;
-        }
-        let common = placed
-            .iter()
-            .zip(known.iter())
-            .take_while(|(new, old)| new == old)
-            .count();
-        let (new, old) = (&placed[common..], &known[common..]);
-        let differing = new
-            .iter()
-            .filter(|link| !old.contains(link))
-            .chain(old.iter().filter(|link| !new.contains(link)));
-        let ends: Vec<_> = differing
-            .flat_map(PlacedLink::columns)
-            .map(Rect::of_cell)
-            .collect();
-        if self.has_exact_walls() {
-            self.layers.exact.changes.rects.extend(&ends);
-        }
-        self.layers.whole.changes.rects.extend(ends);
-        self.views.links = placed.into();
-        self.publish(false);
     }
 }

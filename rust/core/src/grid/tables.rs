@@ -10,7 +10,9 @@ use super::hierarchies::{AgentKind, Hierarchies};
 use crate::cells::{Changes, Ground};
 use crate::pool::{Pool, Signal, share_core};
 use crate::search::{Hierarchy, Landmarks, Query, Snapshot};
-use crate::view::{Corners, Costs, DiagonalMode, JumpTable, PlacedLink, Size, View, Viewed};
+use crate::view::{
+    Corners, Costs, DiagonalMode, JumpTable, LinkList, PlacedLink, Size, View, Viewed,
+};
 
 /// Tables wait until the grid has been left alone this long, or they would be built for nothing.
 const QUIET: Duration = Duration::from_millis(100);
@@ -127,7 +129,7 @@ impl Tables {
         self.note(&Changes::default(), false, &[], false);
     }
 
-    pub fn reconsider(&mut self, links: &Arc<[PlacedLink]>, diagonals: DiagonalMode) {
+    pub fn reconsider(&mut self, links: &Arc<LinkList>, diagonals: DiagonalMode) {
         for measured in self.measured.iter_mut().flatten() {
             measured.is_usable = measured.basis.holds(links, diagonals);
         }
@@ -190,6 +192,7 @@ impl Grid {
 
     /// Takes in finished tables and starts on stale ones. Call it each tick.
     pub fn maintain(&mut self, pool: &Pool) {
+        self.publish_links();
         match self
             .tables
             .job
@@ -223,7 +226,9 @@ impl Grid {
 
     /// Whether the speed tables are current.
     pub fn is_optimized(&self) -> bool {
-        let busy = self.tables.job.is_some() || self.tables.hierarchies.wanted().is_some();
+        let busy = self.links.have_changed()
+            || self.tables.job.is_some()
+            || self.tables.hierarchies.wanted().is_some();
         self.is_baked()
             && (self.tables.without_workers
                 || !(busy

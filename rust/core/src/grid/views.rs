@@ -1,10 +1,13 @@
 use std::sync::Arc;
 
 use crate::cells::{Layers, Rect};
-use crate::view::{Corners, Costs, PlacedLink, Rules, Size, View};
+use crate::view::{Corners, Costs, LinkList, Rules, Size, View};
 
-/// Views kept at once; the one unused for longest makes way.
-const MOST_VIEWS: usize = 24;
+/// Views kept at once, and at the least however large they are. The one unused for longest makes way.
+const MOST_VIEWS: usize = 256;
+const FEWEST_VIEWS: usize = 24;
+/// What more than the fewest may take in all.
+const MOST_BYTES: usize = 128 << 20;
 /// A view that is this far behind catches up even if nobody is asking for it.
 const MOST_PENDING: usize = 256;
 const MOST_COST_TABLES: usize = 16;
@@ -23,7 +26,7 @@ struct KeptView {
 pub(super) struct Views {
     kept: Vec<KeptView>,
     clock: u64,
-    pub links: Arc<[PlacedLink]>,
+    pub links: Arc<LinkList>,
     /// The grid's costs with each recent query's own laid over them.
     cost_tables: Vec<(Overrides, Arc<Costs>)>,
 }
@@ -90,15 +93,23 @@ impl Views {
         corners: Corners,
         costs: &Costs,
     ) -> Arc<View> {
+        let terrains = layers.composed_for(size.is_exact()).terrains();
         let matches = |kept: &KeptView| {
             kept.view.rules.size == size
                 && kept.view.rules.corners == corners
-                && kept.view.rules.classes == *costs.classes()
+                && costs.suit(&kept.view.rules.classes, terrains)
         };
         let index = self.kept.iter().position(matches).unwrap_or_else(|| {
             self.kept
                 .sort_by_key(|kept| std::cmp::Reverse(kept.last_used));
-            self.kept.truncate(MOST_VIEWS - 1);
+            let mut bytes = 0;
+            let fits = |kept: &&KeptView| {
+                bytes += kept.view.derived_bytes();
+                bytes <= MOST_BYTES
+            };
+            let count = self.kept.iter().take_while(fits).count();
+            self.kept
+                .truncate(count.clamp(FEWEST_VIEWS, MOST_VIEWS) - 1);
             let view = View::new(
                 Rules {
                     size,
@@ -139,7 +150,7 @@ impl Views {
 }
 
 impl KeptView {
-    fn catch_up(&mut self, layers: &Layers, links: &Arc<[PlacedLink]>) {
+    fn catch_up(&mut self, layers: &Layers, links: &Arc<LinkList>) {
         if self.pending.is_empty() && Arc::ptr_eq(&self.view.links, links) {
             return;
         }

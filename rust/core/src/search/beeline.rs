@@ -3,9 +3,14 @@
 use super::{Algorithm, Snapshot};
 use crate::cells::{Dir, Node};
 use crate::smooth::Corner;
+use crate::view::Metric;
 
 /// In cells. A longer trip is seldom clear, and a search jumps along it faster than this walks.
 const LONGEST: i32 = 64;
+const OCTILE: Metric = Metric {
+    axes: Some((1.0, std::f64::consts::SQRT_2 - 1.0)),
+    cheapest: 1.0,
+};
 
 impl Snapshot {
     /// Writes a route of one diagonal and one straight leg, in either order, and returns its cost.
@@ -17,7 +22,9 @@ impl Snapshot {
             && self.allowed_moves == u8::MAX
             && self.query.algorithm != Algorithm::AStar
             && self.is_unlimited()
-            && self.crossings().is_empty();
+            && self
+                .shortcuts(OCTILE.scaled(self.cheapest))
+                .is_none_or(|shortcuts| shortcuts.are_none());
         if !applies {
             return None;
         }

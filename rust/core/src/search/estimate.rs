@@ -5,14 +5,15 @@ use glam::IVec2;
 use super::landmarks::Bound;
 use super::{Algorithm, Heuristic, Snapshot};
 use crate::cells::{Dir, Node, Place, Rect};
+use crate::view::Metric;
 
 /// A lower bound on the cost from a node to the nearest goal.
 pub(super) struct Estimate<'a> {
     /// Holds every goal.
     pub goals: Rect,
-    /// What the longer and the shorter axis of an offset cost. `None` for the straight line.
-    axes: Option<(f64, f64)>,
-    cheapest: f64,
+    plain: Metric,
+    /// Scaled down as far as most links need.
+    metric: Metric,
     /// When links beat walking: all that they could save, and the least cost from taking one on.
     shortcuts: Option<(f64, f64)>,
     landmarks: Option<Bound<'a>>,
@@ -39,49 +40,52 @@ impl<'a> Estimate<'a> {
             .landmarks
             .as_ref()
             .filter(|_| !plain && !goals.is_empty());
+        let plain = Metric {
+            axes,
+            cheapest: 1.0,
+        }
+        .scaled(snapshot.cheapest);
         let mut estimate = Self {
             goals: goals
                 .iter()
                 .map(|goal| Rect::of_cell(goal.at()))
                 .fold(Rect::default(), Rect::union),
-            axes: axes.map(|(long, short)| (long * snapshot.cheapest, short * snapshot.cheapest)),
-            cheapest: snapshot.cheapest,
+            plain,
+            metric: plain,
             shortcuts: None,
             landmarks: landmarks.map(|(landmarks, scale)| landmarks.towards(goals, *scale)),
         };
-        for crossing in snapshot.crossings() {
-            let cost = crossing.cost(&snapshot.sources.costs);
-            let saving = estimate.span((crossing.to.at() - crossing.from.at()).abs()) - cost;
-            if saving > 0.0 {
-                let (saved, onward) = estimate.shortcuts.unwrap_or((0.0, f64::INFINITY));
-                estimate.shortcuts = Some((
-                    saved + saving,
-                    onward.min(cost + estimate.walk(crossing.to)),
-                ));
-            }
+        if let Some(shortcuts) = snapshot
+            .shortcuts(estimate.metric)
+            .filter(|_| !goals.is_empty())
+        {
+            estimate.metric = estimate.metric.scaled(shortcuts.share);
+            let onward = shortcuts
+                .listed
+                .iter()
+                .map(|&(to, cost)| cost + estimate.walk_from(to));
+            estimate.shortcuts = onward
+                .reduce(f64::min)
+                .map(|onward| (shortcuts.saved, onward));
         }
         estimate
     }
 
-    #[inline(always)]
-    fn span(&self, offset: IVec2) -> f64 {
-        match self.axes {
-            Some((long, short)) => {
-                long * f64::from(offset.max_element()) + short * f64::from(offset.min_element())
-            }
-            None => offset.as_dvec2().length() * self.cheapest,
-        }
+    /// The cost of the way to the goals if it were all open, of the cheapest terrain and without links.
+    pub fn walk(&self, node: Node) -> f64 {
+        self.plain.span(self.offset_from(node.at()))
     }
 
-    /// The cost of the way to the goals if it were all open and of the cheapest terrain.
     #[inline(always)]
-    pub fn walk(&self, node: Node) -> f64 {
-        let at = node.at();
-        self.span(
-            (self.goals.min - at)
-                .max(at + 1 - self.goals.max)
-                .max(IVec2::ZERO),
-        )
+    fn offset_from(&self, at: IVec2) -> IVec2 {
+        (self.goals.min - at)
+            .max(at + 1 - self.goals.max)
+            .max(IVec2::ZERO)
+    }
+
+    #[inline(always)]
+    fn walk_from(&self, at: IVec2) -> f64 {
+        self.metric.span(self.offset_from(at))
     }
 
     pub fn has_landmarks(&self) -> bool {
@@ -91,7 +95,7 @@ impl<'a> Estimate<'a> {
     #[inline(always)]
     pub fn of(&self, place: Place) -> f64 {
         let larger = |a: f64, b: f64| std::hint::select_unpredictable(a > b, a, b);
-        let mut estimate = self.walk(place.node);
+        let mut estimate = self.walk_from(place.node.at());
         if let Some((saved, onward)) = self.shortcuts {
             estimate = larger(
                 estimate - saved,

@@ -3,15 +3,17 @@
 use glam::Vec3;
 
 use super::estimate::Estimate;
-use super::run::{Frontier, Run, Scratch, SearchEnd};
+use super::run::{Frontier, Run, SearchEnd};
+use super::scratch::Scratch;
 use super::{Hierarchy, Path, Snapshot, Status, Step};
-use crate::cells::Node;
+use crate::cells::{Node, Rect};
 use crate::pool::Pool;
 use crate::smooth::End;
-use crate::view::Reach;
 
 /// A search this short is cheaper than asking whether it can succeed.
 const EXPANSIONS_BEFORE_DOUBT: u32 = 200;
+/// The same where that takes a flood over tiles.
+const EXPANSIONS_BEFORE_FLOOD: u32 = 1000;
 
 /// How a search for some goals ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,7 +139,7 @@ impl Snapshot {
         let suits = || {
             self.is_unlimited()
                 && Hierarchy::suits(start.node, goal.node)
-                && self.is_within(&self.reach_from(start.node), goal.node)
+                && self.reachable_from(start.node).includes(goal.node)
         };
         let hierarchy = self.sources.hierarchy.as_ref().filter(|_| suits())?;
         let (cost, expanded) = hierarchy.route(
@@ -172,30 +174,8 @@ impl Snapshot {
         }
     }
 
-    /// Works out the regions. False when the answer became unwanted first.
-    fn finds_regions(&self) -> bool {
-        let view = &self.sources.view;
-        if view.regions_if_ready().is_none() {
-            view.warm(self.ground(), || self.is_unwanted());
-        }
-        view.regions_if_ready().is_some()
-    }
-
-    /// The regions that can be reached from `start`, which has room. Works them out if it must.
-    pub(super) fn reach_from(&self, start: Node) -> Reach {
-        self.sources
-            .view
-            .regions(self.ground())
-            .reach(self.region_of(start).unwrap_or(u32::MAX))
-    }
-
-    pub(super) fn is_within(&self, reach: &Reach, node: Node) -> bool {
-        self.region_of(node)
-            .is_some_and(|region| reach.includes(region))
-    }
-
-    /// Searches for the cheapest of the sorted `goals`. When the regions are stale, it works them
-    /// out only once the search has cost as much as that will: few searches need them.
+    /// Searches for the cheapest of the sorted `goals`. When the regions are stale, it asks whether
+    /// any can be reached only once the search has cost about as much as that will: few need to.
     pub(super) fn search(
         &self,
         frontier: &mut Frontier,
@@ -205,11 +185,8 @@ impl Snapshot {
         expanded: &mut u32,
     ) -> Ending {
         let hopeless = || {
-            if !self.finds_regions() {
-                return true;
-            }
-            let reach = self.reach_from(start);
-            !goals.iter().any(|&goal| self.is_within(&reach, goal))
+            let mut reachable = self.reachable_from(start);
+            !goals.iter().any(|&goal| reachable.includes(goal))
         };
         let known = self.is_repeatable || self.sources.view.regions_if_ready().is_some();
         if goals.is_empty() || known && hopeless() {
@@ -239,7 +216,10 @@ impl Snapshot {
             if outcome == SearchEnd::Paused {
                 outcome = run.resume(
                     EXPANSIONS_BEFORE_DOUBT
-                        .saturating_add(self.sources.view.regions_effort(self.ground())),
+                        + match self.are_regions_costly() {
+                            true => EXPANSIONS_BEFORE_FLOOD,
+                            false => self.sources.view.regions_effort(self.ground()),
+                        },
                     |_| {},
                 );
             }
@@ -269,53 +249,51 @@ impl Snapshot {
         blocked: bool,
         expanded: &mut u32,
     ) -> Ending {
-        // The cells around a blocked goal can usually be reached, which spares finding the regions.
+        let window = self.hunting_ground(to);
+        let is_in_window = |tile| {
+            self.ground()
+                .layout()
+                .tile_extent(tile)
+                .0
+                .intersects(window)
+        };
+        let Scratch {
+            frontier, goals, ..
+        } = scratch;
+        // The cells around a blocked goal can usually be reached, which spares asking.
         if blocked {
-            self.nearest_cells(
-                to,
-                0.0,
-                |_| true,
-                |node| self.is_open(node),
-                &mut scratch.goals,
-            );
-            let ending = self.search(
-                &mut scratch.frontier,
-                start,
-                &scratch.goals,
-                self.most_cost(),
-                expanded,
-            );
+            self.nearest_cells(to, 0.0, is_in_window, |node| self.is_open(node), goals);
+            let ending = self.search(frontier, start, goals, self.most_cost(), expanded);
             if ending != Ending::Unreachable {
                 return ending;
             }
         }
-        if !self.finds_regions() {
-            return Ending::Unreachable;
+        let mut reachable = self.reachable_from(start);
+        // Each round that fails rules out the pockets that it has found.
+        while !self.is_unwanted() {
+            let may_hold = |tile| is_in_window(tile) && reachable.may_include_tile(tile);
+            self.nearest_cells(to, 0.0, may_hold, |node| reachable.may_include(node), goals);
+            let is_hopeless = goals.is_empty();
+            goals.retain(|&goal| reachable.includes(goal));
+            if is_hopeless || !goals.is_empty() {
+                return self.search(frontier, start, goals, self.most_cost(), expanded);
+            }
         }
-        let (reach, regions) = (
-            self.reach_from(start),
-            self.sources.view.regions(self.ground()),
-        );
-        let may_hold = |tile| {
-            regions
-                .in_tile(tile)
-                .iter()
-                .any(|&region| reach.includes(region))
-        };
-        self.nearest_cells(
-            to,
-            0.0,
-            may_hold,
-            |node| self.is_within(&reach, node),
-            &mut scratch.goals,
-        );
-        self.search(
-            &mut scratch.frontier,
-            start,
-            &scratch.goals,
-            self.most_cost(),
-            expanded,
-        )
+        Ending::Unreachable
+    }
+
+    /// The columns in which the query's limits let it look for a cell near `to`, which is in cell
+    /// space. With none there, the search gets as near as those limits allow.
+    fn hunting_ground(&self, to: Vec3) -> Rect {
+        let extent = self.ground().layout().extent();
+        let by_expansions = f64::from(self.expansions_left(0)).sqrt();
+        let reach = (self.most_cost() / self.cheapest).min(by_expansions) as i32 + 1;
+        let cell = self
+            .in_plane(to)
+            .floor()
+            .as_ivec2()
+            .clamp(extent.min, extent.max - 1);
+        Rect::of_cell(cell).grown(reach)
     }
 
     /// Of the cells within the query's cost, the nearest to `to`, which is in cell space.

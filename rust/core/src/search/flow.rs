@@ -4,25 +4,38 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::run::{Frontier, Scratch};
+use super::run::Frontier;
+use super::scratch::Scratch;
 use super::visits::{Arrival, Spread};
 use super::{Algorithm, Path, Snapshot, Status};
-use crate::cells::{Dir, Node, TILE_AREA};
+use crate::cells::{Dir, Node, Rect, TILE_AREA};
 use crate::pool::Pool;
 use crate::smooth::{Corner, End};
-use crate::view::{LinkEdge, onward_moves};
+use crate::view::onward_moves;
 
 /// A field costs about as much as one search for each this many cells, with equal and mixed costs.
 const CELLS_PER_SEARCH: [u64; 2] = [800, 6000];
 const FEWEST_AGENTS: u64 = 16;
+/// Cells between two counts of the starts that a field has yet to reach.
+const COUNT_INTERVAL: usize = 1024;
 
-/// Only meaningful with the snapshot that made it, or an equal one.
+/// Only meaningful with the snapshot that made it, or one that is equal within its `bounds`.
 pub(crate) struct FlowField {
     goal: End,
     /// By tile: how the search came to each cell, which is the way back.
     arrivals: Vec<Option<Box<[Option<Arrival>; TILE_AREA]>>>,
     /// For each cell that leaves by a link or a byway, its far end.
     links: BTreeMap<Node, Node>,
+    /// The columns that it depends on, in the coordinates of nodes.
+    pub bounds: Rect,
+}
+
+impl FlowField {
+    fn arrival_at(&self, snapshot: &Snapshot, node: Node) -> Option<Arrival> {
+        self.arrivals
+            .get(snapshot.ground().layout().tile_of(node))?
+            .as_ref()?[node.slot()]
+    }
 }
 
 impl Snapshot {
@@ -31,7 +44,7 @@ impl Snapshot {
     pub fn find_paths_to(&self, pool: &Pool, starts: &[Vec3], goal: Vec3) -> Vec<Path> {
         let field = self
             .favours_flow(starts.len())
-            .then(|| self.flow_field(goal, &|| false))
+            .then(|| self.flow_field(goal, starts, &|| false))
             .flatten();
         self.each_path(pool, starts.len(), |index| {
             self.find_in_flow(field.as_ref(), starts[index], goal)
@@ -47,27 +60,43 @@ impl Snapshot {
             && agents as u64 >= searches.max(FEWEST_AGENTS)
     }
 
-    /// `None` when the agent cannot stand at `goal`, or `stop` says so.
-    pub(crate) fn flow_field(&self, goal: Vec3, stop: &dyn Fn() -> bool) -> Option<FlowField> {
+    /// A field that reaches as far as most of `starts`. `None` when the agent cannot stand at
+    /// `goal`, or `stop` says so.
+    pub(crate) fn flow_field(
+        &self,
+        goal: Vec3,
+        starts: &[Vec3],
+        stop: &dyn Fn() -> bool,
+    ) -> Option<FlowField> {
         let goal = self.goal_at(self.in_cells(goal)?)?;
         let mut field = FlowField {
             goal,
             arrivals: vec![None; self.ground().tile_count()],
             links: BTreeMap::new(),
+            bounds: Rect::default(),
         };
-        Scratch::with(|scratch| self.flood_from_goal(&mut scratch.frontier, &mut field, stop))
-            .map(|()| field)
+        Scratch::with(|scratch| {
+            let starts = starts
+                .iter()
+                .filter_map(|&start| self.begin(start, &mut scratch.goals).ok());
+            let starts = starts.map(|start| start.node).collect();
+            self.flood_from_goal(&mut scratch.frontier, &mut field, starts, stop)
+        })?;
+        // Any way that leaves these costs more than the cells that it has reached.
+        field.bounds = field.bounds.grown(self.sources.view.influence());
+        Some(field)
     }
 
     fn flood_from_goal(
         &self,
         frontier: &mut Frontier,
         field: &mut FlowField,
+        mut unreached: Vec<Node>,
         stop: &dyn Fn() -> bool,
     ) -> Option<()> {
         let Frontier { visits, queue, .. } = frontier;
-        let mut arriving: Vec<&LinkEdge> = self.crossings().iter().collect();
-        arriving.sort_by_key(|crossing| crossing.to);
+        let cells_per_search = CELLS_PER_SEARCH[usize::from(self.mixed_costs)] as usize;
+        let (mut until_count, mut fruitless) = (0, 0);
         visits.reset(self.ground(), Spread::SideBySide);
         queue.reset(0.0, self.cheapest);
         visits.improve(field.goal.node, 0.0, field.goal.node, Arrival::START);
@@ -80,8 +109,25 @@ impl Snapshot {
             }
             let (cost, arrival) = (visit.cost, visit.arrival());
             let index = self.ground().layout().tile_of(node);
-            if field.arrivals[index].is_none() && stop() {
-                return None;
+            if until_count == 0 {
+                let before = unreached.len();
+                unreached.retain(|&start| field.arrival_at(self, start).is_none());
+                if unreached.len() < before {
+                    fruitless = 0;
+                }
+                // Stragglers, and those who have no way at all, are cheaper to search for.
+                if fruitless >= unreached.len() * cells_per_search {
+                    break;
+                }
+                until_count = COUNT_INTERVAL.max(2 * unreached.len());
+                fruitless += until_count;
+            }
+            until_count -= 1;
+            if field.arrivals[index].is_none() {
+                (!stop()).then_some(())?;
+                field.bounds = field
+                    .bounds
+                    .union(self.ground().layout().tile_extent(index).0);
             }
             field.arrivals[index].get_or_insert_with(|| Box::new([None; TILE_AREA]))[node.slot()] =
                 Some(arrival);
@@ -102,6 +148,9 @@ impl Snapshot {
             };
             let mut offer = |next, cost, arrival| {
                 if visits.improve(next, cost, node, arrival) {
+                    if arrival == Arrival::LINK {
+                        field.bounds = field.bounds.union(Rect::of_cell(next.at()));
+                    }
                     queue.push(cost, next);
                 }
             };
@@ -113,18 +162,7 @@ impl Snapshot {
                 )
             });
             if special {
-                let first = arriving.partition_point(|crossing| crossing.to < node);
-                for crossing in arriving[first..]
-                    .iter()
-                    .take_while(|crossing| crossing.to == node)
-                {
-                    offer(
-                        crossing.from,
-                        cost + crossing.cost(&self.sources.costs),
-                        Arrival::LINK,
-                    );
-                }
-                self.each_byway_back(tile, node, |next, step| {
+                self.each_link_or_byway_back(tile, node, |next, step| {
                     offer(next, cost + step, Arrival::LINK)
                 });
             }
@@ -150,7 +188,7 @@ impl Snapshot {
         loop {
             let index = self.ground().layout().tile_of(node);
             let (arrival, tile) = (
-                field.arrivals[index].as_ref()?[node.slot()]?,
+                field.arrival_at(self, node)?,
                 self.sources.view.tile_at(self.ground(), index),
             );
             cost += last_step * self.sources.costs.of(tile.class[node.slot()]);

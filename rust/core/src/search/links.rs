@@ -1,8 +1,10 @@
 //! The ways on from a cell that are not moves: links and byways.
 
+use std::sync::Arc;
+
 use super::Snapshot;
 use crate::cells::Node;
-use crate::view::{LinkEdge, MoveTile, Part};
+use crate::view::{LinkEdge, Metric, MoveTile, Part, Shortcuts};
 
 impl Snapshot {
     #[inline]
@@ -12,6 +14,13 @@ impl Snapshot {
         } else {
             self.sources.view.crossings(self.ground()).all()
         }
+    }
+
+    /// `None` with no links.
+    #[inline]
+    pub(super) fn shortcuts(&self, metric: Metric) -> Option<Arc<Shortcuts>> {
+        let view = &self.sources.view;
+        (!view.links.is_empty()).then(|| view.crossings(self.ground()).shortcuts(metric))
     }
 
     /// Calls `visit` with the end and the cost of each way on from `node` that is not a move.
@@ -52,6 +61,21 @@ impl Snapshot {
         self.each_byway(tile, node, |end, cost| {
             visit(end, cost - unit(end) + unit(node))
         });
+    }
+
+    /// As [`Self::each_link_or_byway`], for the ways that lead to `node`.
+    pub(super) fn each_link_or_byway_back(
+        &self,
+        tile: &MoveTile,
+        node: Node,
+        mut visit: impl FnMut(Node, f64),
+    ) {
+        if !self.sources.view.links.is_empty() {
+            for crossing in self.sources.view.crossings(self.ground()).arriving(node) {
+                visit(crossing.from, crossing.cost(&self.sources.costs));
+            }
+        }
+        self.each_byway_back(tile, node, visit);
     }
 
     /// The cost of the cheapest link or byway between two cells, and the link if it is one.

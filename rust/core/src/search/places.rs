@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::find::Ending;
-use super::run::{Run, Scratch};
+use super::run::Run;
+use super::scratch::Scratch;
 use super::{Path, Snapshot, Status};
 use crate::cells::Node;
 
@@ -14,13 +15,13 @@ const RANDOM_TRIES: usize = 64;
 
 impl Snapshot {
     /// Whether [`Snapshot::find_path`] would find a whole path if it had no limits. It looks the
-    /// answer up and does not search.
+    /// answer up, or while the regions are not ready, floods from both ends until they meet.
     pub fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
         let start = Scratch::with(|scratch| self.begin(from, &mut scratch.goals));
         let ends = start
             .ok()
             .zip(self.in_cells(to).and_then(|to| self.goal_at(to)));
-        ends.is_some_and(|(start, goal)| self.is_within(&self.reach_from(start.node), goal.node))
+        ends.is_some_and(|(start, goal)| self.reachable_from(start.node).includes(goal.node))
     }
 
     /// A number that two cells share when each can reach the other without a one-way link. `None`
@@ -160,7 +161,8 @@ impl Snapshot {
         let node = Scratch::with(|scratch| {
             let start = self.begin(from, &mut scratch.goals).ok()?.node;
             if cost.is_infinite() && self.most_cost().is_infinite() {
-                let (reach, size) = (self.reach_from(start), self.ground().region().size());
+                let (mut reachable, size) =
+                    (self.reachable_from(start), self.ground().region().size());
                 let pick = |_| {
                     Node::new(
                         size.to_array()
@@ -169,9 +171,8 @@ impl Snapshot {
                         random(self.ground().floor_count()),
                     )
                 };
-                let is_reachable = |&node: &Node| {
-                    self.ground().floor(node).is_some() && self.is_within(&reach, node)
-                };
+                let is_reachable =
+                    |&node: &Node| self.ground().floor(node).is_some() && reachable.includes(node);
                 if let Some(node) = (0..RANDOM_TRIES).map(pick).find(is_reachable) {
                     return Some(node);
                 }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec3};
 
-use super::run::Scratch;
+use super::scratch::Scratch;
 use super::{Path, PathLink, Smoothing, Snapshot, Status};
 use crate::cells::Node;
 use crate::smooth::{Corner, End, Point};

@@ -1,30 +1,17 @@
 //! The search loop. Costs here are in cells, not world units.
 
-use std::cell::RefCell;
-
 use super::estimate::Estimate;
 use super::queue::OpenList;
 use super::visits::{Arrival, Spread, Visits};
 use super::{Algorithm, NOT_ROUNDING, Snapshot};
 use crate::cells::{Dir, Layout, Node, Place};
-use crate::smooth::{Corner, Smoother};
+use crate::smooth::Corner;
 use crate::view::{GoalArea, JumpTable};
 
 /// Buckets for each cheapest step. Wider ones expand more nodes out of order, and then again.
 const BUCKETS_PER_STEP: f64 = 6.0;
 /// The most nodes expanded from one bucket before their neighbours are queued.
 const BATCH: usize = 32;
-/// 64 MB: a thread keeps no more scratch than this between searches.
-const MOST_PAGES_KEPT: usize = 1024;
-
-/// Memory that each thread reuses, so that a query allocates only its result.
-#[derive(Default)]
-pub(super) struct Scratch {
-    pub frontier: Frontier,
-    pub goals: Vec<Node>,
-    pub route: Vec<Corner>,
-    pub smoother: Smoother,
-}
 
 #[derive(Default)]
 pub(super) struct Frontier {
@@ -44,17 +31,6 @@ pub(super) struct Offer {
     node: Node,
     parent: Node,
     arrival: Arrival,
-}
-
-impl Scratch {
-    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
-        thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
-        SCRATCH.with_borrow_mut(|scratch| {
-            let result = work(scratch);
-            scratch.frontier.visits.trim(MOST_PAGES_KEPT);
-            result
-        })
-    }
 }
 
 /// One thing that a search did.
@@ -88,13 +64,6 @@ pub(super) struct Run<'a> {
     limit: f64,
     best: Option<Node>,
     pub expanded: u32,
-}
-
-impl Snapshot {
-    /// The memory that this thread keeps for its searches, on any grid.
-    pub fn scratch_bytes() -> usize {
-        Scratch::with(|scratch| scratch.frontier.visits.bytes())
-    }
 }
 
 impl<'a> Run<'a> {

@@ -85,6 +85,8 @@ pub(crate) struct Visits {
     seats: Vec<HashedVisit>,
     spread: Spread,
     generation: u32,
+    /// The most pages that a search has used lately.
+    peak: usize,
 }
 
 impl Visits {
@@ -139,6 +141,7 @@ impl Visits {
         if page == self.pages.len() {
             self.pages.push([Visit::default(); TILE_AREA]);
         }
+        self.peak = self.peak.max(page + 1);
         self.tiles_in_use.push(tile as u32);
         self.page_of_tile[tile] = page as u32;
         page as u32
@@ -215,6 +218,11 @@ impl Visits {
         size_of_val(self.pages.as_slice())
             + size_of_val(self.seats.as_slice())
             + size_of_val(self.page_of_tile.as_slice())
+    }
+
+    /// The share of its pages that the largest search since the last call has used.
+    pub fn take_peak_share(&mut self) -> f32 {
+        (std::mem::take(&mut self.peak) + 1) as f32 / (self.pages.len() + 1) as f32
     }
 
     /// Gives back the pages of a search that covered a huge area.

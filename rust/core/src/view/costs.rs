@@ -46,6 +46,19 @@ impl Costs {
         &self.classes
     }
 
+    /// Whether `classes` sort `terrains` as its own do. The price of an unused terrain then costs
+    /// no new view.
+    pub fn suit(&self, classes: &[u8; 256], terrains: TerrainSet) -> bool {
+        let class = |terrain: u8| classes[usize::from(terrain)];
+        let is_alike = |a: u8, b: u8| (class(a) == class(b)) == (self.of(a) == self.of(b));
+        *classes == self.classes
+            || terrains.iter().all(|terrain| {
+                self.of(class(terrain)) == self.of(terrain)
+                    && (class(terrain) == SOLID) == self.of(terrain).is_infinite()
+                    && terrains.iter().all(|other| is_alike(terrain, other))
+            })
+    }
+
     /// The lowest and highest finite cost among `terrains`.
     pub fn range(&self, terrains: TerrainSet) -> (f64, f64) {
         let costs = terrains

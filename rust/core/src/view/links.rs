@@ -1,25 +1,12 @@
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::{Costs, View, Viewed};
-use crate::cells::{Ground, Node, Stature};
+use super::{Costs, Metric, PlacedLink, Shortcuts, View, Viewed};
+use crate::cells::{Ground, Node};
+use crate::pool::lock;
 use crate::surface::centre_of;
-
-/// A link in cell space, with x and z in the coordinates of nodes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct PlacedLink {
-    pub ends: [Vec3; 2],
-    pub two_way: bool,
-    /// In cells.
-    pub cost: f64,
-    pub stature: Stature,
-    pub tag: u64,
-}
-
-impl PlacedLink {
-    pub fn columns(&self) -> [IVec2; 2] {
-        self.ends.map(|end| end.xz().floor().as_ivec2())
-    }
-}
 
 /// One way across a link, between the cells nearest its ends where the agent has room.
 #[derive(Clone, Debug)]
@@ -29,7 +16,7 @@ pub(crate) struct LinkEdge {
     /// Its `ends` are in the order of travel.
     pub link: PlacedLink,
     /// The classes of the cells entered on the way to the link and away from it.
-    walked: Vec<u8>,
+    walked: Arc<[u8]>,
 }
 
 impl LinkEdge {
@@ -43,12 +30,29 @@ impl LinkEdge {
     }
 }
 
-/// Sorted by the node that they start from.
-#[derive(Debug)]
-pub(crate) struct LinkEdges(Vec<LinkEdge>);
+#[derive(Debug, Default)]
+pub(crate) struct LinkEdges {
+    /// Sorted by the node that they start from.
+    all: Vec<LinkEdge>,
+    /// Their indices, by the node that they lead to.
+    by_end: Vec<u32>,
+    /// For the estimates that have asked.
+    shortcuts: Mutex<Vec<Arc<Shortcuts>>>,
+}
+
+/// The edges of a view as they were, and the link ends that have been disturbed since.
+#[derive(Clone)]
+pub(super) struct EarlierEdges {
+    pub edges: Arc<LinkEdges>,
+    pub disturbed: HashSet<IVec2>,
+}
+
+/// Estimates whose shortcuts are kept. A game seldom has more than one.
+const MOST_METRICS: usize = 8;
 
 impl LinkEdges {
-    pub(super) fn new(ground: &Ground, view: &View) -> Self {
+    /// Takes what it can from the `earlier` edges.
+    pub(super) fn new(ground: &Ground, view: &View, earlier: Option<&EarlierEdges>) -> Self {
         let (viewed, surface) = (Viewed { ground, view }, view.surface(ground));
         let origin = ground.region().min.as_vec2();
         // The cells from a link's end to where the agent has room.
@@ -67,8 +71,16 @@ impl LinkEdges {
                 .end()?;
             Some(cells)
         };
-        let mut all = Vec::new();
-        for &link in view.links.iter() {
+        let is_disturbed = |link: &PlacedLink| {
+            earlier.is_none_or(|earlier| {
+                link.columns()
+                    .iter()
+                    .any(|end| earlier.disturbed.contains(end))
+            })
+        };
+        let kept = earlier.iter().flat_map(|earlier| &earlier.edges.all);
+        let mut all = Vec::from_iter(kept.filter(|edge| !is_disturbed(&edge.link)).cloned());
+        for &link in view.links.iter().filter(|link| is_disturbed(link)) {
             let [Some(first), Some(second)] = link.ends.map(|end| approach(end, link.stature))
             else {
                 continue;
@@ -95,21 +107,55 @@ impl LinkEdges {
                 );
             }
         }
-        all.sort_by_key(|crossing| crossing.from);
-        Self(all)
+        all.sort_by_key(|crossing| (crossing.from, crossing.to, crossing.link.tag));
+        let mut by_end = Vec::from_iter(0..all.len() as u32);
+        by_end.sort_by_key(|&index| all[index as usize].to);
+        Self {
+            all,
+            by_end,
+            ..Self::default()
+        }
     }
 
     #[inline]
     pub fn all(&self) -> &[LinkEdge] {
-        &self.0
+        &self.all
     }
 
     #[inline]
     pub fn leaving(&self, node: Node) -> impl Iterator<Item = &LinkEdge> {
-        let first = self.0.partition_point(|crossing| crossing.from < node);
-        self.0[first..]
+        let first = self.all.partition_point(|crossing| crossing.from < node);
+        self.all[first..]
             .iter()
             .take_while(move |crossing| crossing.from == node)
+    }
+
+    pub fn arriving(&self, node: Node) -> impl Iterator<Item = &LinkEdge> {
+        let edge = |&index: &u32| &self.all[index as usize];
+        let first = self.by_end.partition_point(|index| edge(index).to < node);
+        self.by_end[first..]
+            .iter()
+            .map(edge)
+            .take_while(move |crossing| crossing.to == node)
+    }
+
+    /// What they can save on `metric`.
+    pub fn shortcuts(&self, metric: Metric) -> Arc<Shortcuts> {
+        let known = lock(&self.shortcuts)
+            .iter()
+            .find(|known| known.metric == metric)
+            .cloned();
+        known.unwrap_or_else(|| {
+            let way = |edge: &LinkEdge| {
+                let least_cost = edge.link.cost + edge.walked.len() as f64 * metric.cheapest;
+                (edge.from.at(), edge.to.at(), least_cost)
+            };
+            let shortcuts = Arc::new(Shortcuts::new(self.all.iter().map(way), metric));
+            let mut kept = lock(&self.shortcuts);
+            kept.truncate(MOST_METRICS - 1);
+            kept.insert(0, shortcuts.clone());
+            shortcuts
+        })
     }
 
     /// The cheapest one that joins two nodes.

@@ -5,9 +5,11 @@
 mod costs;
 mod exact;
 mod jump_table;
+mod link_list;
 mod links;
 mod regions;
 mod scan;
+mod shortcuts;
 mod tile;
 mod viewed;
 mod window;
@@ -17,14 +19,17 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use costs::Costs;
 pub(crate) use exact::{Byways, Margins, Part};
 pub(crate) use jump_table::{GoalArea, JumpTable};
-pub(crate) use links::{LinkEdge, LinkEdges, PlacedLink};
+pub(crate) use link_list::{LinkList, PlacedLink};
+pub(crate) use links::{LinkEdge, LinkEdges};
 pub(crate) use regions::{Reach, Regions};
 pub(crate) use scan::Stop;
+pub(crate) use shortcuts::{Metric, Shortcuts};
 pub(crate) use tile::{MoveTile, OPEN_BLOCK, onward_moves};
 pub(crate) use viewed::Viewed;
 
 use crate::cells::{Ground, Node, Rect, SOLID, TILE_AREA};
 use crate::surface::{BodyShape, Closed, Footprint, Surface};
+use links::EarlierEdges;
 use regions::Parts;
 use window::Window;
 
@@ -125,6 +130,9 @@ pub(crate) struct Rules {
     pub classes: [u8; 256],
 }
 
+/// A tile, and the number of one connected piece of it.
+pub(crate) type TilePart = (usize, u16);
+
 #[derive(Clone, Default)]
 struct Slot {
     tile: OnceLock<MoveTile>,
@@ -139,16 +147,17 @@ pub(crate) struct View {
     closed: Closed,
     /// On exact ground.
     pub footprint: Option<Footprint>,
-    pub links: Arc<[PlacedLink]>,
+    pub links: Arc<LinkList>,
     slots: Vec<Arc<Slot>>,
     crossings: OnceLock<Arc<LinkEdges>>,
+    earlier_edges: Option<EarlierEdges>,
     regions: OnceLock<Arc<Regions>>,
     /// Set in the background, and dropped by any change.
     pub jump_table: OnceLock<Arc<JumpTable>>,
 }
 
 impl View {
-    pub fn new(rules: Rules, ground: &Ground, links: Arc<[PlacedLink]>) -> Self {
+    pub fn new(rules: Rules, ground: &Ground, links: Arc<LinkList>) -> Self {
         let absent = Arc::<Slot>::default();
         let slots = (0..ground.tile_count()).map(|index| {
             if ground.has_tile(index) {
@@ -166,6 +175,7 @@ impl View {
             links,
             slots: slots.collect(),
             crossings: OnceLock::new(),
+            earlier_edges: None,
             regions: OnceLock::new(),
             jump_table: OnceLock::new(),
         }
@@ -181,14 +191,14 @@ impl View {
     }
 
     /// Catches up with changes to the cells in `changed`, and to the links that end there.
-    pub fn update(&mut self, ground: &Ground, links: &Arc<[PlacedLink]>, changed: &[Rect]) {
+    pub fn update(&mut self, ground: &Ground, links: &Arc<LinkList>, changed: &[Rect]) {
         let reach = if Arc::ptr_eq(&self.links, links) {
             self.rules.size.reach() + 1
         } else {
             self.link_reach()
         };
+        self.disturb_crossings(links, changed);
         self.links = links.clone();
-        self.crossings.take();
         self.regions.take();
         self.jump_table.take();
         self.slots.resize_with(ground.tile_count(), Arc::default);
@@ -215,6 +225,34 @@ impl View {
                     tile.fill(window, piece, floor);
                 }
             }
+        }
+    }
+
+    /// How many cells away a change can alter the ways on from a cell.
+    pub fn influence(&self) -> i32 {
+        self.link_reach() + self.rules.size.reach() + 1
+    }
+
+    /// Notes the link ends, old or new, whose edges the `changed` cells may alter.
+    fn disturb_crossings(&mut self, links: &Arc<LinkList>, changed: &[Rect]) {
+        let reach = self.influence();
+        let near = |rect: &Rect| {
+            (self.links.ends_in(rect.grown(reach))).chain(links.ends_in(rect.grown(reach)))
+        };
+        let ends = Vec::from_iter(changed.iter().flat_map(near));
+        if ends.is_empty() && Arc::ptr_eq(&self.links, links) {
+            return;
+        }
+        if let Some(edges) = self.crossings.take() {
+            self.earlier_edges = Some(EarlierEdges {
+                edges,
+                disturbed: Default::default(),
+            });
+        }
+        self.earlier_edges
+            .take_if(|earlier| earlier.disturbed.len() > 2 * links.len());
+        if let Some(earlier) = &mut self.earlier_edges {
+            earlier.disturbed.extend(ends);
         }
     }
 
@@ -260,7 +298,7 @@ impl View {
 
     pub fn crossings(&self, ground: &Ground) -> &LinkEdges {
         self.crossings
-            .get_or_init(|| Arc::new(LinkEdges::new(ground, self)))
+            .get_or_init(|| Arc::new(LinkEdges::new(ground, self, self.earlier_edges.as_ref())))
     }
 
     pub fn regions(&self, ground: &Ground) -> &Regions {
@@ -305,6 +343,32 @@ impl View {
         own.map(|(_, slot)| size_of::<Slot>() + slot.tile.get().map_or(0, MoveTile::extra_bytes))
             .sum::<usize>()
             + size_of_val(self.slots.as_slice())
+    }
+
+    /// The bytes of the tiles that it has derived.
+    pub fn derived_bytes(&self) -> usize {
+        self.slots
+            .iter()
+            .filter(|slot| slot.tile.get().is_some())
+            .count()
+            * size_of::<Slot>()
+    }
+
+    /// The connected piece of its tile that `node` is in, unless it is closed.
+    pub fn part_of(&self, ground: &Ground, node: Node) -> Option<TilePart> {
+        let tile = ground.layout().tile_of(node);
+        Some((tile, self.parts(ground, tile).label_of(node)?))
+    }
+
+    /// The cells of a part from which a way may lead out of it.
+    pub fn rim_of(&self, ground: &Ground, (index, label): TilePart) -> impl Iterator<Item = Node> {
+        let (tile, parts) = (self.tile_at(ground, index), self.parts(ground, index));
+        let (extent, floor) = ground.layout().tile_extent(index);
+        let nodes = extent.cells().map(move |at| Node::new(at, floor));
+        nodes.filter(move |&node| {
+            (!extent.grown(-1).contains(node.at()) || tile.is_special(node))
+                && parts.label_of(node) == Some(label)
+        })
     }
 
     pub fn jump_bytes(&self) -> usize {

@@ -112,6 +112,10 @@ impl Parts {
         }
     }
 
+    pub fn label_of(&self, node: Node) -> Option<u16> {
+        Some(self.labels[node.slot()]).filter(|&label| label != NO_PART)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(self.labels.as_slice()) + size_of_val(self.exits.as_slice())
     }

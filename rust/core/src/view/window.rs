@@ -51,7 +51,8 @@ impl<'a> Window<'a> {
             .rfind(in_use)
             .map_or(1, |top| top + 1);
         let (column, row) = (floors as isize, floors as isize * rect.size().x as isize);
-        let ends = view.links.iter().flat_map(|link| link.columns());
+        // An agent gets on to a link this far from its end at the most.
+        let approach = view.link_reach() - 1;
         let mut window = Self {
             ground,
             corners: view.rules.corners,
@@ -65,9 +66,8 @@ impl<'a> Window<'a> {
                 };
                 rect.area() as usize * floors
             ],
-            near_links: ends
-                .map(|end| Rect::of_cell(end).grown(view.link_reach()))
-                .filter(|near| near.intersects(cells))
+            near_links: (view.links.ends_in(cells.grown(approach)))
+                .map(|end| Rect::of_cell(end).grown(approach))
                 .collect(),
             raster: None,
             byways: Byways::default(),
@@ -165,7 +165,7 @@ impl<'a> Window<'a> {
             .filter(|&(_, index)| raster.list(index).next().is_some())
         {
             // Agents of different sizes get on to a link from different cells.
-            let is_on_link = |near: &Rect| near.grown(-1).contains(node.at());
+            let is_on_link = |near: &Rect| near.contains(node.at());
             if !(is_stand_in && self.near_links.iter().any(is_on_link)) {
                 gates[index] = raster.gates(index);
             }

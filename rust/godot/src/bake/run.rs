@@ -57,6 +57,7 @@ impl BakeRun {
                 level.space,
                 recipe.mask,
                 feed.sweep(),
+                feed.cells().filter(|_| tasks[0] != Task::Whole),
                 level.obstacles,
             )),
             region: (tasks[0] == Task::Whole).then_some(recipe.region),

@@ -2,6 +2,7 @@
 
 mod csg;
 mod glance;
+mod mesh_copy;
 mod obstacles;
 mod placement;
 mod server;

@@ -1,5 +1,7 @@
 //! One face for Godot's two physics servers.
 
+use std::collections::HashSet;
+
 use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::{
     AnimatableBody2D, AnimatableBody3D, BoxShape3D, CollisionObject2D, CollisionObject3D, Mesh,
@@ -63,8 +65,8 @@ pub trait Physics: 'static {
     fn shape_transform(&self, body: Rid, index: i32) -> Affine3A;
     /// How many of a body's first shapes its node stands for. A script may add more on the server.
     fn own_shapes(owner: Option<&Gd<Object>>) -> i32;
-    /// For one of those. The server cannot say.
-    fn is_disabled(owner: Option<&Gd<Object>>, index: i32) -> bool;
+    /// Which of those are disabled. The server cannot say.
+    fn disabled_shapes(owner: Option<&Gd<Object>>) -> HashSet<i32>;
     fn is_surface(&self, shape: Rid) -> bool;
     fn is_endless(&self, shape: Rid) -> bool;
     fn shape(shape: Rid) -> Option<Shape>;
@@ -87,7 +89,7 @@ fn is_tile_map(owner: &Gd<Object>) -> bool {
 }
 
 /// Whether `owner` makes bodies of its own from many tiles.
-pub fn is_map(owner: &Gd<Object>) -> bool {
+fn is_map(owner: &Gd<Object>) -> bool {
     is_tile_map(owner) || owner.is_class("GridMap")
 }
 
@@ -254,9 +256,20 @@ macro_rules! shared_methods {
             node.get_shape_owners().as_slice().iter().map(count).sum()
         }
 
-        fn is_disabled(owner: Option<&Gd<Object>>, index: i32) -> bool {
-            let node = owner.and_then(cast::<$Collider>);
-            node.is_some_and(|node| node.is_shape_owner_disabled(node.shape_find_owner(index)))
+        fn disabled_shapes(owner: Option<&Gd<Object>>) -> HashSet<i32> {
+            let Some(node) = owner.and_then(cast::<$Collider>) else {
+                return HashSet::new();
+            };
+            let mut disabled = HashSet::new();
+            for &owner in node.get_shape_owners().as_slice() {
+                let owner = owner as u32;
+                if node.is_shape_owner_disabled(owner) {
+                    let shapes = 0..node.shape_owner_get_shape_count(owner);
+                    disabled
+                        .extend(shapes.map(|shape| node.shape_owner_get_shape_index(owner, shape)));
+                }
+            }
+            disabled
         }
     };
 }

@@ -11,15 +11,19 @@ use gridwalk::bake::{Collider, Shape, Sweep, boxes_touching, surroundings};
 use gridwalk::grid::{Frame, Rect};
 
 use super::csg;
+use super::mesh_copy::MeshCopy;
 use super::obstacles::Obstacles;
-use super::server::{Physics, is_map};
+use super::server::Physics;
 
 /// Hits for one query: what can be listed and read in a fraction of a frame's allowance.
 const MOST_HITS: usize = 64;
 /// Hits for a query at one point of a shape. With more, it is taken to be among them.
 const MOST_TOUCHING: usize = 1024;
-/// The bodies of a map that are worth reading whole, and can be in one step.
+/// The bodies that are worth reading whole, and can be in one step.
 const CHUNK_SHAPES: RangeInclusive<i32> = 16..=1024;
+
+/// Faces this many cells from those that are baked again still have a say in them.
+const REFRESH_MARGIN: i32 = 4;
 
 /// A body, the index of its shape, and the object that it belongs to.
 type ShapeHit = (Rid, i32, Option<Gd<Object>>);
@@ -38,6 +42,9 @@ struct Reading<P> {
     read: HashSet<(Rid, i32)>,
     shapes: HashMap<Rid, Option<Arc<Shape>>>,
     colliders: Vec<Collider>,
+    copies: Vec<MeshCopy>,
+    /// For a refresh: a box in the world around all that matters to it.
+    window: Option<[Vec3; 2]>,
     /// Once probing has begun: how many colliders the boxes found.
     listed: Option<usize>,
     keys: [Variant; 3],
@@ -63,9 +70,14 @@ pub fn survey<P: Physics>(
     space: Rid,
     mask: u32,
     sweep: Sweep,
+    refreshed: Option<Rect>,
     obstacles: Rc<Obstacles>,
 ) -> Box<dyn Survey> {
-    Box::new(Reading::<P>::new(space, mask, sweep, obstacles))
+    let window = refreshed.map(|cells| sweep.box_over(cells.grown(REFRESH_MARGIN)));
+    Box::new(Reading::<P> {
+        window,
+        ..Reading::new(space, mask, sweep, obstacles)
+    })
 }
 
 impl<P: Physics> Reading<P> {
@@ -86,6 +98,8 @@ impl<P: Physics> Reading<P> {
             read: HashSet::new(),
             shapes: HashMap::new(),
             colliders: Vec::new(),
+            copies: Vec::new(),
+            window: None,
             listed: None,
             keys: ["rid", "shape", "collider"].map(|key| key.to_variant()),
         }
@@ -102,17 +116,25 @@ impl<P: Physics> Reading<P> {
         // Jolt lists a mesh once for each face, and no smaller box would help.
         let mut seen = HashSet::new();
         let repeat = hits.iter().find(|hit| !seen.insert((hit.0, hit.1)));
-        let crowding = repeat.or_else(|| hits.iter().find(|hit| self.is_map_chunk(hit)));
+        let crowding = repeat.or_else(|| {
+            let mut bodies = HashSet::new();
+            hits.iter()
+                .filter(|hit| bodies.insert(hit.0))
+                .find(|hit| self.is_chunk(hit))
+        });
         if crowding.is_some() || !self.sweep.split_box() {
             self.exclude(crowding.unwrap_or(&hits[0]));
         }
     }
 
     /// Reading one of these whole is far quicker than listing its shapes box by box.
-    fn is_map_chunk(&self, (body, _, owner): &ShapeHit) -> bool {
-        self.bodies[body].is_some()
-            && CHUNK_SHAPES.contains(&self.physics.shape_count(*body))
-            && owner.as_ref().is_some_and(is_map)
+    fn is_chunk(&self, (body, _, owner): &ShapeHit) -> bool {
+        // Only queries tell whether a shape that was added on the server is disabled.
+        let has_only_own_shapes = |count| P::own_shapes(owner.as_ref()) >= count;
+        self.bodies[body].is_some() && {
+            let count = self.physics.shape_count(*body);
+            CHUNK_SHAPES.contains(&count) && has_only_own_shapes(count)
+        }
     }
 
     fn exclude(&mut self, (body, _, owner): &ShapeHit) {
@@ -170,7 +192,7 @@ impl<P: Physics> Reading<P> {
                 self.meet(*body, owner.as_ref());
                 newcomers.push((*body, owner.as_ref()));
             }
-            self.read_shape(*body, *index);
+            self.read_shape(*body, *index, owner.as_ref());
         }
         for (body, owner) in newcomers.into_iter().filter(|_| P::IS_3D) {
             self.read_unlisted(body, owner, P::is_surface);
@@ -206,13 +228,14 @@ impl<P: Physics> Reading<P> {
             {
                 continue;
             }
-            let is_disabled = match index < *own_shapes.get_or_insert_with(|| P::own_shapes(owner))
-            {
-                true => P::is_disabled(owner, index),
+            let (count, disabled) =
+                own_shapes.get_or_insert_with(|| (P::own_shapes(owner), P::disabled_shapes(owner)));
+            let is_disabled = match index < *count {
+                true => disabled.contains(&index),
                 false => self.is_intangible(body, owner, index),
             };
             if !is_disabled {
-                self.read_shape(body, index);
+                self.read_shape(body, index, owner);
             }
         }
     }
@@ -230,13 +253,40 @@ impl<P: Physics> Reading<P> {
         !boxes.is_empty() && boxes.iter().all(misses)
     }
 
-    fn read_shape(&mut self, body: Rid, index: i32) {
-        if let Some(transform) = self.bodies[&body]
-            && self.read.insert((body, index))
-        {
-            let collider = self.collider(body, index, transform);
-            self.colliders.extend(collider);
+    fn read_shape(&mut self, body: Rid, index: i32, owner: Option<&Gd<Object>>) {
+        let Some(transform) = self.bodies[&body].filter(|_| self.read.insert((body, index))) else {
+            return;
+        };
+        let rid = self.physics.shape_at(body, index);
+        let is_new_surface = !self.shapes.contains_key(&rid) && self.physics.is_surface(rid);
+        let copy = is_new_surface.then(|| {
+            let place = transform * self.physics.shape_transform(body, index);
+            MeshCopy::of(owner?, index, rid, place, self.window)
+        });
+        match copy.flatten() {
+            Some(copy) => self.copies.push(copy),
+            None => {
+                let collider = self.collider(body, index, transform);
+                self.colliders.extend(collider);
+            }
         }
+    }
+
+    /// Copies a little more of a large mesh.
+    fn copy_on(&mut self) {
+        let Some(mut copy) = self.copies.pop() else {
+            return;
+        };
+        let (rid, transform) = (copy.rid, copy.place);
+        let known = self.shapes.get(&rid).cloned().flatten();
+        let Some(shape) = known.or_else(|| copy.step().map(Arc::new)) else {
+            return self.copies.push(copy);
+        };
+        // A part of a mesh is of no use to another body that has the same one.
+        if self.window.is_none() {
+            self.shapes.insert(rid, Some(shape.clone()));
+        }
+        self.colliders.push(Collider { shape, transform });
     }
 
     fn collider(&mut self, body: Rid, index: i32, transform: Affine3A) -> Option<Collider> {
@@ -254,7 +304,10 @@ impl<P: Physics> Reading<P> {
 
 impl<P: Physics> Survey for Reading<P> {
     fn frontier(&self) -> i32 {
-        self.sweep.frontier()
+        match self.copies.is_empty() {
+            true => self.sweep.frontier(),
+            false => i32::MIN,
+        }
     }
 
     fn has_stragglers(&self) -> bool {
@@ -294,7 +347,9 @@ impl<P: Physics> Survey for Reading<P> {
 
     fn step(&mut self, frame: &Frame) -> bool {
         self.sweep.follow(frame);
-        if let Some(corners) = self.sweep.next_box() {
+        if !self.copies.is_empty() {
+            self.copy_on();
+        } else if let Some(corners) = self.sweep.next_box() {
             self.list(corners);
         } else if let Some(corners) = self.sweep.next_probe().filter(|_| P::IS_3D) {
             self.probe(corners);

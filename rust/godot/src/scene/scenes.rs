@@ -7,6 +7,7 @@ use std::rc::Rc;
 use godot::classes::Engine;
 use godot::prelude::*;
 use gridwalk::SHORTEST_TICK;
+use gridwalk::search::Snapshot;
 
 use super::grid_followers::GridFollowers;
 use super::monitors;
@@ -18,6 +19,9 @@ use crate::listener::Listener;
 use crate::marks::{Marks, Source};
 use crate::physics::{Physics, Physics2D, Physics3D};
 use crate::spatial::Spatial;
+
+/// Ticks between two looks at what the searches' memory is still needed for.
+const SCRATCH_REVIEW_TICKS: u64 = 128;
 
 thread_local!(static SCENES: RefCell<Option<Rc<Scenes>>> = const { RefCell::new(None) });
 
@@ -171,6 +175,12 @@ impl Scenes {
     }
 
     fn begin_physics_frame(&self) {
+        if Engine::singleton()
+            .get_physics_frames()
+            .is_multiple_of(SCRATCH_REVIEW_TICKS)
+        {
+            Snapshot::review_scratch(&crate::workers::pool());
+        }
         self.scenes
             .borrow_mut()
             .retain(|_, scene| !scene.is_empty());

@@ -39,6 +39,31 @@ impl Footing {
         })
     }
 
+    /// Where a body that walks straight between two places would first be stopped.
+    pub fn first_snag(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Vec3> {
+        let floors = self.floors()?;
+        let Some(node) = floors.locate(from) else {
+            return Some(from);
+        };
+        let half_width = if self.half_box.is_some() {
+            0.0
+        } else {
+            radius * FLANK
+        };
+        let aside = (to - from).with_y(0.0).normalize_or_zero().cross(Vec3::Y) * half_width;
+        let share_along = |offset: Vec3| {
+            let start = floors.walk(node, from, from + offset).end();
+            start.map_or(0.0, |start| {
+                floors.walk(start, from + offset, to + offset).share
+            })
+        };
+        let share = [aside, Vec3::ZERO, -aside]
+            .map(share_along)
+            .into_iter()
+            .fold(1.0, f64::min);
+        (share < 1.0).then(|| from.lerp(to, share as f32))
+    }
+
     /// Whether `point` is in a wall, as the feet of a body that has been baked are.
     pub fn holds_wall(&self, point: Vec3) -> bool {
         self.floors().is_some_and(|floors| {

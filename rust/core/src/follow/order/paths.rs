@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Order;
-use super::plan::{Asked, Coverage};
+use super::plan::{Asked, Coverage, ObstacleWatch};
 use super::route::Route;
 use crate::follow::answer::AgentPath;
 use crate::follow::report::{Outcome, State};
@@ -13,6 +13,10 @@ use crate::grid::Rect;
 
 /// The least time between two searches for the sake of changes that block nothing, in seconds.
 const CHANGE_PAUSE: f32 = 0.25;
+/// An agent minds a moving obstacle from this many seconds before it would meet it.
+const SOON: f32 = 1.0;
+/// Seconds between two looks at a way on which obstacles have moved.
+const WATCH_INTERVAL: f32 = 0.2;
 /// A chased target must move at least this far to bring a new path, in radii.
 const LEAST_TARGET_MOVE: f32 = 0.25;
 
@@ -105,6 +109,47 @@ impl Order {
         }
     }
 
+    /// An obstacle that is far along the way may well be gone by then, so it is only watched.
+    pub fn note_obstacles(&mut self, cells: &[Rect], body: Situation) {
+        if !self.searches_grid(body.settings) {
+            return;
+        }
+        let is_watched = self.plan.obstacle_watch.is_some();
+        self.plan.is_outdated = true;
+        if self.is_at_end {
+            return;
+        }
+        if !self.plan.has_moved_walls && touches_within(&self.route, soon(body), cells, body) {
+            self.plan.has_moved_walls = true;
+        } else if !is_watched && (self.plan.is_waiting() || touches(&self.route, cells, body)) {
+            self.plan.obstacle_watch = Some(ObstacleWatch::default());
+        }
+    }
+
+    /// Whether a watched obstacle has come to rest on the way, or the agent has come up to one.
+    fn review_obstacles(&mut self, body: Situation, delta: f32) -> bool {
+        let Some(watch) = &mut self.plan.obstacle_watch else {
+            return false;
+        };
+        watch.age += delta;
+        if watch.age < WATCH_INTERVAL {
+            return false;
+        }
+        let blocked_at = (self.route.legs_on_foot(body.feet()))
+            .find_map(|[from, to]| body.footing.first_snag(from, to, body.settings.radius));
+        let is_in_way = blocked_at.is_some_and(|at| {
+            at.distance(body.feet()) < soon(body)
+                || watch
+                    .blocked_at
+                    .is_some_and(|before| before.distance(at) < body.settings.radius / 4.0)
+        });
+        self.plan.obstacle_watch = blocked_at.map(|_| ObstacleWatch {
+            age: 0.0,
+            blocked_at,
+        });
+        is_in_way
+    }
+
     pub fn note_grid_moved(&mut self, settings: &Settings) {
         let is_on_way = self.searches_grid(settings) && !self.is_at_end;
         self.plan.is_outdated = true;
@@ -114,6 +159,7 @@ impl Order {
     /// Runs the clock, and replans on the interval or when a chased target has moved on.
     pub(super) fn review_plan(&mut self, body: Situation, delta: f32) {
         self.plan.age += delta;
+        self.plan.has_moved_walls |= self.review_obstacles(body, delta);
         let (plan, settings) = (&self.plan, body.settings);
         if !plan.is_final() || self.is_closing_in {
             return;
@@ -154,8 +200,16 @@ impl Order {
     }
 }
 
+fn soon(body: Situation) -> f32 {
+    body.settings.speed * SOON + 2.0 * body.settings.radius
+}
+
 fn touches(route: &Route, cells: &[Rect], body: Situation) -> bool {
+    touches_within(route, f32::INFINITY, cells, body)
+}
+
+fn touches_within(route: &Route, length: f32, cells: &[Rect], body: Situation) -> bool {
     let radius = body.settings.radius.max(body.settings.query.agent_radius);
     let frame = body.footing.frame().filter(|_| !cells.is_empty());
-    frame.is_some_and(|frame| route.touches(body.feet(), radius, frame, cells))
+    frame.is_some_and(|frame| route.touches(body.feet(), length, radius, frame, cells))
 }

@@ -27,6 +27,15 @@ pub(super) enum Asked {
     ForEarlierOrder,
 }
 
+/// Obstacles have moved somewhere along the route.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct ObstacleWatch {
+    /// Seconds since the last look.
+    pub age: f32,
+    /// Where that found the route blocked.
+    pub blocked_at: Option<Vec3>,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Plan {
     coverage: Coverage,
@@ -37,8 +46,9 @@ pub(super) struct Plan {
     pub age: f32,
     /// The grid has changed somewhere since the last request.
     pub is_outdated: bool,
-    /// A true wall has moved within the cells along the route. That can happen in every tick.
+    /// An obstacle or a true wall has moved on the route. That can happen in every tick.
     pub has_moved_walls: bool,
+    pub obstacle_watch: Option<ObstacleWatch>,
     /// Changes that the search under way has not seen.
     missed: Vec<Rect>,
     retries: u8,
@@ -100,6 +110,7 @@ impl Plan {
         (self.is_wanted, self.is_outdated, self.has_moved_walls) = (false, false, false);
         (self.asked, self.aimed_at, self.age) = (Some(Asked::ForThisOrder), to, 0.0);
         self.missed.clear();
+        self.obstacle_watch = None;
     }
 
     pub fn note_lost_request(&mut self) {

@@ -225,18 +225,35 @@ impl Route {
         }
     }
 
-    /// Whether a body of `radius` that walks the rest of the route would touch `cells`.
-    pub fn touches(&self, feet: Vec3, radius: f32, frame: &Frame, cells: &[Rect]) -> bool {
+    /// The legs that are left. A link counts as its far end alone.
+    pub fn legs_on_foot(&self, feet: Vec3) -> impl Iterator<Item = [Vec3; 2]> {
+        (self.next..self.points.len()).map(move |index| match index == self.next {
+            true => [feet, self.points[index]],
+            false if self.link_from(index - 1).is_some() => [self.points[index]; 2],
+            false => [self.points[index - 1], self.points[index]],
+        })
+    }
+
+    /// Whether a body of `radius` that walks the next `length` of the route would touch `cells`.
+    pub fn touches(
+        &self,
+        feet: Vec3,
+        mut length: f32,
+        radius: f32,
+        frame: &Frame,
+        cells: &[Rect],
+    ) -> bool {
         let margin = frame.radius_in_cells(radius);
-        let mut from = frame.to_cells(feet).xz();
-        (self.next..self.points.len()).any(|index| {
-            let to = frame.to_cells(self.points[index]).xz();
-            let leaves_ground = index > self.next && self.link_from(index - 1).is_some();
-            let start = if leaves_ground { to } else { from };
-            from = to;
+        let mut legs = self.legs_on_foot(feet).map_while(|[from, to]| {
+            let leg = (length > 0.0).then(|| [from, from.move_towards(to, length)]);
+            length -= from.distance(to);
+            leg
+        });
+        legs.any(|leg| {
+            let [from, to] = leg.map(|end| frame.to_cells(end).xz());
             cells.iter().any(|rect| {
                 let (low, high) = (rect.min.as_vec2() - margin, rect.max.as_vec2() + margin);
-                segment_meets_box(start, to, low, high)
+                segment_meets_box(from, to, low, high)
             })
         })
     }

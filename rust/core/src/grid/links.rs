@@ -1,0 +1,134 @@
+//! The grid's links. Changes to them are gathered, and passed on before the grid is next read.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use slotmap::SlotMap;
+
+use super::Grid;
+use crate::Error;
+use crate::cells::{Link, LinkId, Rect};
+use crate::view::{LinkList, PlacedLink};
+
+/// Moving a grid with its links changes them by rounding: a cost by this share, and an end by this
+/// many cells. That must not count as a change.
+const COST_ROUNDING: f64 = 1e-4;
+const END_ROUNDING: f32 = 1e-3;
+
+#[derive(Default)]
+pub(super) struct Links {
+    /// With their ends in cell space, so that they move with the grid, and as searches see them.
+    all: SlotMap<LinkId, (Link, Option<PlacedLink>)>,
+    /// The old and new ends of those that have changed, in the coordinates of nodes.
+    changed_ends: Vec<Rect>,
+}
+
+impl Links {
+    pub fn have_changed(&self) -> bool {
+        !self.changed_ends.is_empty()
+    }
+}
+
+impl Grid {
+    /// The link's ends are in the world, and move with the grid from then on.
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
+        let id = self.links.all.insert((self.link_in_cells(link)?, None));
+        self.place_link(id);
+        Ok(id)
+    }
+
+    /// Does nothing when `id` has been removed.
+    pub fn replace_link(&mut self, id: LinkId, link: Link) -> Result<(), Error> {
+        let link = self.link_in_cells(link)?;
+        if let Some((known, _)) = self.links.all.get_mut(id) {
+            *known = link;
+            self.place_link(id);
+        }
+        Ok(())
+    }
+
+    /// Does nothing when `id` has been removed.
+    pub fn remove_link(&mut self, id: LinkId) {
+        let placed = self.links.all.remove(id).and_then(|(_, placed)| placed);
+        self.note_link_change(placed);
+    }
+
+    /// For when the grid has moved, or has other cells or another stature.
+    pub(super) fn place_links(&mut self) {
+        for id in Vec::from_iter(self.links.all.keys()) {
+            self.place_link(id);
+        }
+    }
+
+    /// Passes the changes on to the views, the tables and the game.
+    pub(super) fn publish_links(&mut self) {
+        if self.links.changed_ends.is_empty() {
+            return;
+        }
+        let ends = std::mem::take(&mut self.links.changed_ends);
+        if self.has_exact_walls() {
+            self.layers.exact.changes.rects.extend(&ends);
+        }
+        self.layers.whole.changes.rects.extend(ends);
+        let placed = self.links.all.values().filter_map(|(_, placed)| *placed);
+        self.views.links = Arc::new(LinkList::new(placed.collect()));
+        self.publish(false);
+    }
+
+    fn place_link(&mut self, id: LinkId) {
+        let (link, old) = self.links.all[id];
+        let new = self.placed(&link);
+        if !old
+            .zip(new)
+            .map_or(old == new, |(old, new)| is_same(&old, &new))
+        {
+            self.links.all[id].1 = new;
+            self.note_link_change(old);
+            self.note_link_change(new);
+        }
+    }
+
+    fn note_link_change(&mut self, link: Option<PlacedLink>) {
+        if let Some(link) = link {
+            self.links
+                .changed_ends
+                .extend(link.columns().map(Rect::of_cell));
+            self.version += 1;
+        }
+    }
+
+    /// `None` for one that costs too much to take.
+    fn placed(&self, link: &Link) -> Option<PlacedLink> {
+        let (frame, origin) = (&self.frame, self.region().min.as_vec2());
+        let length = frame.to_world(link.from).distance(frame.to_world(link.to));
+        let cost = (f64::from(length) * f64::from(link.cost) + f64::from(link.extra_cost))
+            / f64::from(frame.cell_length());
+        cost.is_finite().then(|| PlacedLink {
+            ends: [link.from, link.to].map(|end| end - Vec3::new(origin.x, 0.0, origin.y)),
+            two_way: link.two_way,
+            cost,
+            stature: self.stature,
+            tag: link.tag,
+        })
+    }
+
+    fn link_in_cells(&self, link: Link) -> Result<Link, Error> {
+        let link = Link {
+            from: self.frame.to_cells(link.from),
+            to: self.frame.to_cells(link.to),
+            ..link
+        };
+        link.check().map(|()| link)
+    }
+}
+
+fn is_same(old: &PlacedLink, new: &PlacedLink) -> bool {
+    PlacedLink {
+        cost: old.cost,
+        ends: old.ends,
+        ..*new
+    } == *old
+        && old.columns() == new.columns()
+        && (0..2).all(|end| old.ends[end].abs_diff_eq(new.ends[end], END_ROUNDING))
+        && (old.cost - new.cost).abs() <= COST_ROUNDING * old.cost
+}
