@@ -2,8 +2,8 @@ extends BenchSuite
 ## What the search suites share. Times are microseconds for each query, from GDScript.
 
 const Map := preload("maps.gd")
-## Ours is timed this often and the median taken, since one pass can last under a millisecond.
-const PASSES := 5
+## One pass can last under a millisecond, so this many new grids each make one, and the median counts.
+const PASSES := 3
 
 
 static func query(options := {}) -> GridQuery:
@@ -24,7 +24,7 @@ static func percentile_99(values: Array) -> float:
 
 
 ## The median time of [param work], divided by [param count].
-static func timed(count: int, work: Callable, passes := PASSES) -> float:
+static func timed(count: int, work: Callable, passes := 1) -> float:
 	var times := []
 	for _pass in passes:
 		var started := Time.get_ticks_usec()
@@ -33,7 +33,7 @@ static func timed(count: int, work: Callable, passes := PASSES) -> float:
 	return median(times)
 
 
-## Asks for each path and reads its points, as a game would.
+## Asks for each path once and reads its points, as a game would.
 static func time_paths(grid: Node, from, to, options: GridQuery) -> float:
 	var work := func():
 		for index in from.size():
@@ -45,7 +45,7 @@ static func time_paths(grid: Node, from, to, options: GridQuery) -> float:
 static func time_peer(peer: Object, from: Array, to: Array) -> Array:
 	var times := []
 	for index in from.size():
-		times.append(timed(1, func(): peer.get_point_path(from[index], to[index]), 1))
+		times.append(timed(1, func(): peer.get_point_path(from[index], to[index])))
 	return times
 
 
@@ -64,6 +64,29 @@ func optimize(grid: Node) -> float:
 	while not grid.is_optimized():
 		OS.delay_usec(200)
 	return (Time.get_ticks_usec() - started) / 1000.0
+
+
+## Times the paths on new grids, since a query asked again finds its cells in the processor's cache.
+## [param prepare] gets each grid first.
+func time_fresh(map: Map, from, to, options: GridQuery, prepare := optimize) -> float:
+	var times := []
+	for _pass in 1 if quick else PASSES:
+		var grid := map.grid()
+		prepare.call(grid)
+		times.append(time_paths(grid, from, to, options))
+		grid.free()
+	return median(times)
+
+
+## For [method time_fresh]: builds the tables that queries with these options use.
+func optimize_for(grid: Node, options: GridQuery, point: Vector2) -> void:
+	grid.find_path(point, point, options)
+	optimize(grid)
+
+
+## For [method time_fresh].
+func leave_bare(_grid: Node) -> void:
+	pass
 
 
 func check_optimal(map: Map, grid: Node) -> void:

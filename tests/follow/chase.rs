@@ -314,3 +314,79 @@ fn no_attacker_gives_up_while_the_ring_has_room() {
         );
     }
 }
+
+#[test]
+fn a_horde_closes_round_its_target_on_all_sides() {
+    let (mut scene, target) = (Scene::open(40), at(25.0, 20.0));
+    for body in 0..30 {
+        scene.add(
+            endless(walker(0.3)),
+            at(18.0 - (body / 4) as f32, 18.5 + (body % 4) as f32),
+        );
+    }
+    besiege(&mut scene, target, &TargetShape::round(0.3, 1.8));
+    scene.run(15.0);
+    let beyond = scene
+        .bodies
+        .iter()
+        .filter(|body| body.feet.x > target.x)
+        .count();
+    assert!(beyond >= 9, "{beyond}");
+    assert!(
+        scene
+            .bodies
+            .iter()
+            .all(|body| body.feet.distance(target) < 3.0)
+    );
+    let touching = (0..30)
+        .filter(|&body| scene.agent(body).is_target_in_range())
+        .count();
+    assert!((4..=7).contains(&touching), "{touching}");
+}
+
+#[test]
+fn an_archer_in_a_doorway_lets_a_swordsman_through() {
+    let mut scene = Scene::generated([30, 30], |x, y| x != 15 || y == 15);
+    scene.add(endless(archer(0.0, 4.0)), at(12.0, 15.5));
+    scene.add(walker(0.3), at(5.0, 16.0));
+    besiege(&mut scene, at(20.0, 15.5), &TargetShape::round(0.3, 1.8));
+    scene.run(10.0);
+    assert_eq!(scene.outcomes(1), [Outcome::Arrived]);
+    assert!(scene.agent(0).is_target_in_range());
+}
+
+#[test]
+fn archers_walk_along_their_bank_into_range() {
+    let mut scene = Scene::open(60);
+    scene.world.grid.set_terrain_cost(2, f32::INFINITY).unwrap();
+    for (x, y) in (20..23).flat_map(|x| (5..60).map(move |y| (x, y))) {
+        scene
+            .world
+            .grid
+            .set_cell_terrain(IVec2::new(x, y), None, 2)
+            .unwrap();
+    }
+    (0..4).for_each(|body| _ = scene.add(endless(archer(0.0, 7.0)), at(18.5, 22.0 + body as f32)));
+    besiege(&mut scene, at(25.0, 36.0), &TargetShape::round(0.3, 1.8));
+    scene.run(8.0);
+    for body in 0..4 {
+        assert!(
+            scene.agent(body).is_target_in_range() && scene.bodies[body].feet.x < 20.0,
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_door_that_opens_is_taken_before_the_end_of_a_partial_path() {
+    let is_room_wall = |x, y| {
+        (x == 18 && (26..35).contains(&y)) || ((10..18).contains(&x) && (y == 26 || y == 34))
+    };
+    let mut scene = Scene::generated([40, 60], |x, y| (x != 10 || y < 3) && !is_room_wall(x, y));
+    scene.add(walker(0.3), at(8.0, 30.5));
+    besiege(&mut scene, at(16.5, 30.5), &TargetShape::round(0.3, 1.8));
+    scene.run(0.5);
+    scene.set_solid(10, 30, false);
+    scene.run(5.0);
+    assert_eq!(scene.outcomes(0), [Outcome::Arrived]);
+}

@@ -52,10 +52,13 @@ fn assert_in_slots(scene: &mut Scene, slots: &[Slot], outcome: Outcome) {
     scene.run(5.0);
     for (body, slot) in slots.iter().enumerate() {
         assert_eq!(scene.outcomes(body), [outcome]);
+        // Where walls leave no room for the shape, members trade slots.
         assert!(
-            scene.bodies[body].feet.distance(slot.point) < 0.3,
-            "{} is not at {slot:?}",
-            scene.bodies[body].feet
+            scene
+                .bodies
+                .iter()
+                .any(|body| body.feet.distance(slot.point) < 0.3),
+            "nobody is at {slot:?}"
         );
     }
 }
@@ -105,4 +108,24 @@ fn a_group_that_cannot_get_there_says_so() {
     add_squad(&mut scene, 9, &mut Rng::with_seed(3));
     let slots = send(&mut scene, Formation::Box, at(40.0, 24.0));
     assert_in_slots(&mut scene, &slots, Outcome::Nearest);
+}
+
+#[test]
+fn a_group_files_into_a_corridor_and_comes_to_rest_inside_it() {
+    for formation in [Formation::Line, Formation::Box, Formation::Wedge] {
+        let mut scene = Scene::generated([50, 50], |x, y| {
+            !(15..40).contains(&x) || y != 20 && y != 22
+        });
+        add_squad(&mut scene, 10, &mut Rng::with_seed(4));
+        send(&mut scene, formation, at(28.0, 21.5));
+        scene.finish(30.0, |_| {});
+        scene.run(10.0);
+        let places = Vec::from_iter(scene.bodies.iter().map(|body| body.feet));
+        scene.run(5.0);
+        for (body, place) in scene.bodies.iter().zip(places) {
+            assert_eq!(body.feet, place, "{formation:?}");
+            assert!((21.0..22.0).contains(&place.z), "{formation:?}: {place}");
+        }
+        assert_eq!(scene.arrivals(), 10, "{formation:?}");
+    }
 }

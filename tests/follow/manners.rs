@@ -132,3 +132,17 @@ fn nobody_arrives_behind_those_who_could_not() {
         );
     }
 }
+
+#[test]
+fn a_walker_goes_round_a_row_of_guards_at_any_angle() {
+    for angle in [0.0, 0.37, 0.8, 1.1, 2.5] {
+        let place = |x, z| at(20.13, 20.29) + glam::Quat::from_rotation_y(angle) * at(x, z);
+        let mut scene = Scene::open(80).with_cells_of(0.5);
+        (-7..=7).for_each(|z| _ = scene.add(guard(), place(0.0, z as f32)));
+        let walkers = [-1.8, -0.6].map(|z| scene.send(walker(0.4), place(-4.0, z), place(4.0, z)));
+        scene.finish(8.0, |_| {});
+        walkers
+            .into_iter()
+            .for_each(|body| assert_eq!(scene.outcomes(body), [Outcome::Arrived], "{angle}"));
+    }
+}

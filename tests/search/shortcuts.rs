@@ -132,6 +132,19 @@ fn hierarchical_paths_are_legal_and_found_whenever_there_is_one() {
                             .expect("a legal walk"),
                         "its cells",
                     );
+                    // A crossing may lie half a cluster's side off the best way, there and back.
+                    let detour = 32.0
+                        * f64::from(
+                            nodes
+                                .iter()
+                                .map(|&node| snapshot.cost(node))
+                                .fold(0.0, f32::max),
+                        );
+                    assert!(
+                        f64::from(path.cost) <= least * 1.25 + detour,
+                        "{} for {least}",
+                        path.cost
+                    );
                     costlier.set(costlier.get() + u32::from(f64::from(path.cost) > least * 1.0001));
                 }
             }

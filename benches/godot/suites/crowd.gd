@@ -3,6 +3,7 @@ extends BenchSuite
 ##
 ## Every crowd has the same bodies, goals and density, and avoids over the same time and range.
 
+const TickClock := preload("../tick_clock.gd")
 const CONFIGS := ["godot_physics", "jolt"]
 const TIME_LIMIT := 600
 const RADIUS := 0.3
@@ -50,11 +51,13 @@ func run():
 		"DRIVE_GRID, 5,000 agents": [5000, PathFollower.DRIVE_GRID],
 	}
 	var times := {}
+	var shares := {}
 	# In turns, so that a slow spell of the machine falls on all.
 	for _turn in 1 if quick else 7:
 		for label in crowds:
 			var time := await _measure(crowds[label][0], crowds[label][1], label)
-			times.get_or_add(label, []).append(time)
+			times.get_or_add(label, []).append(time.x)
+			shares.get_or_add(label, []).append(time.y)
 	for label in crowds:
 		times[label] = median(times[label])
 		report("%s, each" % label, times[label], "us")
@@ -62,11 +65,15 @@ func run():
 	at_least("DRIVE_GRID beside NavigationAgent3D", engine / times.DRIVE_GRID, 5.0, "x")
 	at_least("DRIVE_PHYSICS beside NavigationAgent3D", engine / times.DRIVE_PHYSICS, 1.0, "x")
 	var growth: float = times["DRIVE_GRID, 5,000 agents"] / times["DRIVE_GRID, 500 agents"]
-	at_most("cost for each agent, 5,000 beside 500", growth, 1.5, "x")
+	report("cost for each agent, 5,000 beside 500, whole tick", growth, "x")
+	var few := median(shares["DRIVE_GRID, 500 agents"])
+	report("Gridwalk's share for each of 500", few, "us")
+	growth = median(shares["DRIVE_GRID, 5,000 agents"]) / few
+	at_most("cost for each agent, 5,000 beside 500, own share", growth, 1.5, "x")
 
 
-## The median tick, in microseconds for each agent.
-func _measure(count: int, mode: int, label: String) -> float:
+## The median tick and Gridwalk's share of it, in microseconds for each agent.
+func _measure(count: int, mode: int, label: String) -> Vector2:
 	_random.seed = count
 	_side = ceili(sqrt(count * SQUARE_METRES_EACH) / PILLAR_SPACING) * PILLAR_SPACING
 	var level := _build_level()
@@ -80,6 +87,8 @@ func _measure(count: int, mode: int, label: String) -> float:
 	await ticks(WARM_UP)
 
 	var starts := bodies.map(func(body): return body.position)
+	var clock := TickClock.new()
+	level.add_child(clock)
 	var times := []
 	for _tick in 60:
 		var before := Time.get_ticks_usec()
@@ -90,8 +99,9 @@ func _measure(count: int, mode: int, label: String) -> float:
 		walked += bodies[index].position.distance_to(starts[index])
 	var pace := walked / count / (times.size() / 60.0)
 	check(pace > SPEED * 0.6, "%s walks at only %.2f m/s" % [label, pace])
+	var share := median(clock.times)
 	level.free()
-	return median(times) / count
+	return Vector2(median(times), share) / count
 
 
 func _build_level() -> Node3D:

@@ -1,6 +1,8 @@
 extends "../search_suite.gd"
 ## The uniform public maps, beside AStarGrid2D.
 
+const CLUTTER := "random512-20-0"
+
 var _figures := {}
 
 
@@ -13,8 +15,11 @@ func run():
 	report("Gridwalk, geometric mean", _mean_of("own"), "us")
 	report("AStarGrid2D, 99th percentile, geometric mean", _mean_of("peer slowest"), "us")
 	report("Gridwalk, 99th percentile, geometric mean", _mean_of("own slowest"), "us")
-	judge("tables ready", _figures["ready"], 200.0, 5.0)
-	judge("no tables", _figures["bare"], 70.0, 2.0)
+	judge("tables ready", _figures["ready"], 250.0, 5.0)
+	if check(CLUTTER in _figures["ready"], "the maps include " + CLUTTER):
+		at_least("tables ready, random clutter", _figures["ready"][CLUTTER], 25.0, "x")
+	report("the default query, geometric mean", _mean_of("default"), "x")
+	judge("straight after load_cells", _figures["bare"], 70.0, 2.0)
 	judge("an edit before every query", _figures["edited"], 70.0)
 	for entry in [["smoothing", 2.0], ["radius of 1.5 cells", 2.0], ["walled-in goal", 5.0]]:
 		at_most("%s, over the plain query" % entry[0], _mean_of(entry[0]), entry[1], "x")
@@ -40,45 +45,44 @@ func _note(figure: String, map: Map, value: float) -> void:
 
 func _measure(map: Map) -> void:
 	var peer_times := time_peer(map.peer(), map.starts, map.goals)
-	var peer := mean(peer_times)
+	var peer := _steady_peer_time(map, mean(peer_times))
 	var from := Map.centres(map.starts)
 	var to := Map.centres(map.goals)
-	var grid := map.grid()
 	var plain := query()
-	check_optimal(map, grid)
-	_note("bare", map, peer / time_paths(grid, from, to, plain))
-
-	_note("build", map, optimize(grid))
-	_note("bytes", map, float(grid.get_memory_usage().tables) / map.terrains.size())
-	check_optimal(map, grid)
-	var own := time_paths(grid, from, to, plain)
+	var own := time_fresh(map, from, to, plain)
+	var smoothed := time_fresh(map, from, to, GridQuery.new())
 	_note("peer", map, peer)
 	_note("own", map, own)
-	_note("ready", map, _speed_up(map, grid, peer, own))
-	_note("peer slowest", map, percentile_99(peer_times))
+	_note("ready", map, peer / own)
+	_note("default", map, peer / smoothed)
+	_note("smoothing", map, smoothed / own)
+	_note("bare", map, peer / time_fresh(map, from, to, plain, leave_bare))
+
+	var grid := map.grid()
+	check_optimal(map, grid)
+	grid.free()
+	grid = map.grid()
+	_note("build", map, optimize(grid))
+	_note("bytes", map, float(grid.get_memory_usage().tables) / map.terrains.size())
 	var each := range(from.size()).map(
-		func(at): return timed(1, grid.find_path.bind(from[at], to[at], plain), 1)
+		func(at): return timed(1, grid.find_path.bind(from[at], to[at], plain))
 	)
+	_note("peer slowest", map, percentile_99(peer_times))
 	_note("own slowest", map, percentile_99(each))
-	_note("smoothing", map, time_paths(grid, from, to, GridQuery.new()) / own)
+	check_optimal(map, grid)
 	_measure_radius(map, grid)
 	_measure_batch(map, grid)
-	_note("edited", map, peer / _time_with_edits(map, grid))
-	_measure_walled_in(map, grid)
 	grid.free()
+	_note("edited", map, peer / _time_with_edits(map))
+	_measure_walled_in(map)
 
 
-## A pass over a small map is too short to trust, so both take more turns, for a second in all.
-func _speed_up(map: Map, grid: Node, peer: float, own: float) -> float:
-	var speed_ups := [peer / own]
-	var turns := int(1e6 / (peer * map.starts.size()))
-	var peer_grid := map.peer() if turns > 0 else null
-	var from := Map.centres(map.starts)
-	var to := Map.centres(map.goals)
-	for _turn in turns:
-		var again := mean(time_peer(peer_grid, map.starts, map.goals))
-		speed_ups.append(again / time_paths(grid, from, to, query()))
-	return median(speed_ups)
+## One pass over a small map is too short to trust, so new grids of the peer make more.
+func _steady_peer_time(map: Map, first: float) -> float:
+	var times := [first]
+	for _pass in PASSES - 1 if first * map.starts.size() < 3e5 else 0:
+		times.append(mean(time_peer(map.peer(), map.starts, map.goals)))
+	return median(times)
 
 
 ## On the queries that a wide agent can make, with their ends moved to where it has room.
@@ -93,9 +97,8 @@ func _measure_radius(map: Map, grid: Node) -> void:
 			from.append(start)
 			to.append(goal)
 	if from.size() * 4 >= map.starts.size():
-		optimize(grid)
-		var plain := time_paths(grid, from, to, query())
-		_note("radius of 1.5 cells", map, time_paths(grid, from, to, wide) / plain)
+		var time := time_fresh(map, from, to, wide, optimize_for.bind(wide, from[0]))
+		_note("radius of 1.5 cells", map, time / time_fresh(map, from, to, query()))
 
 
 ## At least a thousand pairs, so that starting a worker is not what is measured.
@@ -124,7 +127,9 @@ func _measure_batch(map: Map, grid: Node) -> void:
 
 
 ## The worst case: a wall has been opened, so the landmarks are of no use. The edit is timed too.
-func _time_with_edits(map: Map, grid: Node) -> float:
+func _time_with_edits(map: Map) -> float:
+	var grid := map.grid()
+	optimize(grid)
 	var random := RandomNumberGenerator.new()
 	random.seed = 1
 	var cells: Array[Vector2i] = []
@@ -142,20 +147,23 @@ func _time_with_edits(map: Map, grid: Node) -> float:
 			grid.find_path(from[index], to[index], plain).points.size()
 	grid.set_cell_solid(opened, false)
 	var time := timed(from.size(), work)
-	grid.clear_cell_edits()
+	grid.free()
 	return time
 
 
 ## Rings each goal with a wall, and compares it with the open cell just outside.
-func _measure_walled_in(map: Map, grid: Node) -> void:
+func _measure_walled_in(map: Map) -> void:
 	var ring := []
 	for index in map.goals.size():
 		for offset in 9:
 			@warning_ignore("integer_division")
 			ring.append(map.goals[index] + Vector2i(offset % 3 - 1, offset / 3 - 1))
-	for cell in ring.filter(func(at): return map.terrain(at) != 0 and at not in map.goals):
-		grid.set_cell_solid(cell, true)
-	optimize(grid)
+	var wall_in := func(walled: Node):
+		for cell in ring.filter(func(at): return map.terrain(at) != 0 and at not in map.goals):
+			walled.set_cell_solid(cell, true)
+		optimize(walled)
+	var grid := map.grid()
+	wall_in.call(grid)
 	var from := PackedVector2Array()
 	var inside := PackedVector2Array()
 	var beside := PackedVector2Array()
@@ -168,6 +176,7 @@ func _measure_walled_in(map: Map, grid: Node) -> void:
 			from.append(start)
 			inside.append(goal)
 			beside.append(path.points[-1])
+	grid.free()
 	if check(not from.is_empty(), "%s has walled-in goals" % map.name):
-		var reachable := time_paths(grid, from, beside, plain)
-		_note("walled-in goal", map, time_paths(grid, from, inside, plain) / reachable)
+		var reachable := time_fresh(map, from, beside, plain, wall_in)
+		_note("walled-in goal", map, time_fresh(map, from, inside, plain, wall_in) / reachable)

@@ -13,8 +13,8 @@ func run():
 		_measure(map)
 	if _excess.is_empty():
 		return
-	judge("no tables", _figures.bare, 8.0)
-	judge("tables ready", _figures.ready, 25.0, 10.0)
+	judge("straight after load_cells", _figures.bare, 8.0)
+	judge("tables ready", _figures.ready, 50.0, 20.0)
 	judge("hierarchical", _figures.hierarchical, 100.0)
 	at_most("hierarchical, mean extra cost", 100.0 * mean(_excess), 3.0, "%")
 	report("hierarchical, most extra cost of any path", 100.0 * _excess.max(), "%")
@@ -28,10 +28,10 @@ func _measure(map: Map) -> void:
 	var to := Map.centres(map.goals)
 	var grid := map.grid()
 	check_optimal(map, grid)
-	_figures.bare[map.name] = peer / time_paths(grid, from, to, query())
+	_figures.bare[map.name] = peer / time_fresh(map, from, to, query(), leave_bare)
 	optimize(grid)
 	check_optimal(map, grid)
-	_figures.ready[map.name] = peer / time_paths(grid, from, to, query())
+	_figures.ready[map.name] = peer / time_fresh(map, from, to, query())
 	_measure_one_goal(map, grid)
 
 	var coarse := query({"algorithm": GridQuery.ALGORITHM_HIERARCHICAL})
@@ -41,7 +41,8 @@ func _measure(map: Map) -> void:
 		var path := grid.find_path(from[index], to[index], coarse)
 		check_eq(path.status, GridPath2D.STATUS_FOUND, map.name)
 		_excess.append(path.cost / map.optima[index] - 1.0)
-	_figures.hierarchical[map.name] = peer / time_paths(grid, from, to, coarse)
+	var prepare := optimize_for.bind(coarse, from[0])
+	_figures.hierarchical[map.name] = peer / time_fresh(map, from, to, coarse, prepare)
 	_bytes.append(float(grid.get_memory_usage().tables) / map.terrains.size())
 	grid.free()
 
@@ -60,7 +61,7 @@ func _measure_one_goal(map: Map, grid: Node) -> void:
 		var one_by_one := func():
 			for start in from:
 				costs.append(grid.find_path(start, goal, plain).cost)
-		apart += timed(1, one_by_one, 1)
+		apart += timed(1, one_by_one)
 		shared += timed(1, grid.find_paths_to.bind(from, goal, plain))
 		var paths: Array = grid.find_paths_to(from, goal, plain)
 		for index in CROWD:

@@ -319,6 +319,11 @@ impl Agent {
         self.order.chase_target().is_some()
     }
 
+    /// Whether it waits at a chased target that is within range and in view, or touched.
+    pub fn is_target_in_range(&self) -> bool {
+        !self.is_held() && self.order.is_target_in_range(situation!(self))
+    }
+
     /// The waypoints still ahead, the next one first.
     pub fn path_left(&self) -> &[Vec3] {
         self.order.points_left()
@@ -372,6 +377,10 @@ impl Agent {
 
     pub(super) fn slot_mut(&mut self) -> Option<&mut Slot> {
         self.order.slot_mut()
+    }
+
+    pub(super) fn sees(&self, point: Vec3) -> bool {
+        situation!(self).sees(point)
     }
 
     fn is_held(&self) -> bool {

@@ -11,6 +11,7 @@ use super::groups::GoalGroups;
 use super::ledge_guard::Beyond;
 use super::right_of_way::{Broadcast, Claim};
 use super::site::Site;
+use super::slot_trade::trade_slots;
 use super::standing::{StandingBody, way_round};
 use crate::avoid::{Disc, DiscIndex};
 use crate::grid::{Grid, Rect};
@@ -25,6 +26,8 @@ const SMALL_CROWD: usize = 96;
 const BATCH: usize = 32;
 /// Ticks between two counts of the groups that rest around goals.
 const RECOUNT_TICKS: u64 = 4;
+/// Ticks between two rounds of trading slots.
+const TRADE_TICKS: u64 = 10;
 
 slotmap::new_key_type! {
     /// Names an agent within its crowd. It is never used again after the agent has left.
@@ -229,6 +232,9 @@ impl Crowd {
     pub(crate) fn step(&mut self, pool: &Pool, delta: f32) {
         self.publish();
         self.ticks += 1;
+        if self.ticks.is_multiple_of(TRADE_TICKS) {
+            trade_slots(self.agents.values_as_mut_slice(), &self.discs, &self.index);
+        }
         let view = CrowdView {
             tick_number: self.ticks,
             delta,

@@ -16,6 +16,8 @@ const SPARE_STEP: f32 = 0.5;
 /// How many are tried for each member, and at the least.
 const SPARES_PER_MEMBER: usize = 24;
 const FEWEST_SPARES: usize = 512;
+/// How much a way round a wall counts against a spare place, beside its distance.
+const DETOUR_WEIGHT: f32 = 4.0;
 /// Rounds of swapping slots. Few groups need more than four.
 const MOST_ROUNDS: usize = 24;
 
@@ -55,6 +57,8 @@ pub struct Slot {
     pub falls_short: bool,
     /// Where the group was sent, if no grid was ready to fit the slots to.
     pub(super) unfitted_centre: Option<Vec3>,
+    /// The same, if walls leave the group no room for its shape. Its members then trade slots.
+    pub(super) cramped_centre: Option<Vec3>,
 }
 
 impl Formation {
@@ -105,9 +109,9 @@ impl Formation {
         let unfitted_centre =
             (grid.is_some() && path.status == Status::NotBaked && centre.is_finite())
                 .then_some(centre);
-        if let Some(grid) = grid.filter(|_| !path.points.is_empty()) {
-            fit_to_floor(&mut points, centre, front * spacing, grid);
-        }
+        let is_cramped = grid
+            .filter(|_| !path.points.is_empty())
+            .is_some_and(|grid| !fit_to_floor(&mut points, centre, front * SPACING * radius, grid));
         if self != Self::KeepShape {
             assign(members, &mut points);
         }
@@ -126,6 +130,7 @@ impl Formation {
                 speed,
                 falls_short,
                 unfitted_centre,
+                cramped_centre: is_cramped.then_some(centre),
             })
             .collect()
     }
@@ -174,15 +179,16 @@ fn mean(points: impl ExactSizeIterator<Item = Vec2>) -> Vec2 {
 }
 
 /// Puts each point on the floor, or at a spare place if it cannot be walked to from `centre`.
-/// `spacing` leads from one row to the one before it.
-fn fit_to_floor(points: &mut [Vec3], centre: Vec3, spacing: Vec2, grid: &Snapshot) {
+/// `spacing` leads from one spare row to the one before it. True if all could stay.
+fn fit_to_floor(points: &mut [Vec3], centre: Vec3, spacing: Vec2, grid: &Snapshot) -> bool {
     let walk = |from: Vec3, to: Vec3| {
         let node = grid.walk_line(grid.floor_for(from)?, from, to)?;
         let (end, radius) = (grid.on_floor(node, to), grid.query.agent_radius);
         (grid.clearance(node, end, radius) >= 0.99 * radius).then_some(end)
     };
     let mut fitted = Vec::from_iter(points.iter().map(|&point| walk(centre, point)));
-    if fitted.contains(&None) {
+    let all_fit = !fitted.contains(&None);
+    if !all_fit {
         let spares = spare_places(
             centre,
             spacing * SPARE_STEP,
@@ -192,24 +198,34 @@ fn fit_to_floor(points: &mut [Vec3], centre: Vec3, spacing: Vec2, grid: &Snapsho
         let least = 0.9 * spacing.length();
         for (index, &wanted) in points.iter().enumerate() {
             if fitted[index].is_none() {
-                let is_free = |spare: &&Vec3| {
+                let is_free = |spare: &&Spare| {
                     fitted
                         .iter()
                         .flatten()
-                        .all(|taken| taken.distance(**spare) >= least)
+                        .all(|taken| taken.distance(spare.point) >= least)
                 };
                 let mut nearest = Vec::from_iter(&spares);
-                // Near to the middle too, which keeps a group out of the next room.
+                // Near to the middle too, on foot, which keeps a group out of the next room.
                 nearest.sort_by_cached_key(|spare| {
-                    (spare.distance(wanted) + 0.5 * spare.distance(centre)).to_bits()
+                    (spare.point.distance(wanted)
+                        + 0.5 * spare.point.distance(centre)
+                        + DETOUR_WEIGHT * spare.detour)
+                        .to_bits()
                 });
-                fitted[index] = nearest.into_iter().find(is_free).copied();
+                fitted[index] = nearest.into_iter().find(is_free).map(|spare| spare.point);
             }
         }
     }
     for (point, fitted) in points.iter_mut().zip(fitted) {
         *point = fitted.unwrap_or(centre);
     }
+    all_fit
+}
+
+struct Spare {
+    point: Vec3,
+    /// How much longer walls make the walk from the middle.
+    detour: f32,
 }
 
 /// Up to `most` points of a lattice, those that are the fewest steps from `centre`.
@@ -218,18 +234,21 @@ fn spare_places(
     step: Vec2,
     most: usize,
     walk: impl Fn(Vec3, Vec3) -> Option<Vec3>,
-) -> Vec<Vec3> {
+) -> Vec<Spare> {
     let (mut places, mut seen) = (Vec::new(), HashSet::from([IVec2::ZERO]));
-    let mut open = VecDeque::from([(IVec2::ZERO, centre)]);
-    while let Some((at, place)) = open.pop_front().filter(|_| places.len() < most) {
-        places.push(place);
+    let mut open = VecDeque::from([(IVec2::ZERO, centre, 0)]);
+    while let Some((at, place, steps)) = open.pop_front().filter(|_| places.len() < most) {
+        places.push(Spare {
+            point: place,
+            detour: (steps - at.abs().element_sum()) as f32 * step.length(),
+        });
         for side in SIDES {
             let offset = step.rotate(side.as_vec2());
             if !seen.contains(&(at + side))
                 && let Some(next) = walk(place, place + Vec3::new(offset.x, 0.0, offset.y))
             {
                 seen.insert(at + side);
-                open.push_back((at + side, next));
+                open.push_back((at + side, next, steps + 1));
             }
         }
     }

@@ -21,6 +21,7 @@ mod right_of_way;
 mod settings;
 mod site;
 mod situation;
+mod slot_trade;
 mod standing;
 mod steadiness;
 mod stick_steering;

@@ -21,6 +21,8 @@ const LONGEST_FALL: f32 = 10.0;
 /// A body that wants less than this share of its speed is holding back, and its animation may not
 /// carry it faster.
 const HOLDING_BACK: f32 = 0.9;
+/// The longest cross-fade from walking to standing, in seconds.
+const LONGEST_FADE: f32 = 0.5;
 
 /// What an order asks of the body in this tick.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +60,8 @@ pub(super) struct Motion {
     wish: Vec2,
     seen_velocity: Vec2,
     smooth_velocity: Vec2,
+    /// Seconds for which root motion may still come from the last walk.
+    walk_fades_for: f32,
     gait: Gait,
     /// Level, and without any impulse.
     own_velocity: Vec2,
@@ -131,10 +135,17 @@ impl Motion {
     }
 
     /// Lets an animation say how fast the body walks, or else how it moves while it stands.
-    pub fn follow_root_motion(&mut self, stands: bool, full_speed: f32) {
+    pub fn follow_root_motion(&mut self, stands: bool, is_held: bool, full_speed: f32, delta: f32) {
         let Some(root) = self.root_motion else {
             return;
         };
+        // The walk that fades out would carry the body past its goal.
+        self.walk_fades_for = match stands {
+            _ if is_held || root == Vec2::ZERO => 0.0,
+            true => self.walk_fades_for - delta,
+            false => LONGEST_FADE,
+        };
+        let stands = stands && self.walk_fades_for <= 0.0;
         let (direction, wanted) = self.own_velocity.normalize_and_length();
         let most = if wanted < HOLDING_BACK * full_speed {
             wanted

@@ -9,6 +9,7 @@ mod paths;
 mod plan;
 mod progress;
 mod pursuit;
+mod ring_walk;
 mod route;
 mod spread;
 mod surround;
@@ -21,6 +22,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::formation::Slot;
 use super::groups::GoalGroups;
 use super::report::{Event, Outcome, State};
+use super::right_of_way::same_goal;
 use super::settings::{Drive, PathSource, Settings};
 use super::situation::Situation;
 use super::target_shape::TargetShape;
@@ -78,6 +80,8 @@ pub(super) struct Order {
     settled_goal: Option<Vec3>,
     /// It did not get there, or into a group that has.
     fell_short: bool,
+    /// This order is a chase, or else the last one was.
+    has_chased: bool,
     /// A chase has left its path for the target itself.
     is_closing_in: bool,
     /// It is at its target, and walks on with it.
@@ -110,13 +114,21 @@ impl Order {
     pub fn chase(&mut self, feet: Vec3, shape: TargetShape, body: Situation) {
         let mut chase = Box::new(Chase::new(ChaseTarget::new(feet, shape)));
         // A game may order the same chase in every tick.
+        let mut progress = Progress::default();
         if let Some(Goal::Chase(old)) = &mut self.goal
             && old.target.feet.distance(feet) < body.settings.radius
         {
             std::mem::swap(old, &mut chase);
             chase.target.reshape_as(&old.target);
+            progress = self.progress;
+        } else if self.has_chased
+            && !self.fell_short
+            && same_goal(self.settled_goal, Some(feet), body.settings.radius)
+        {
+            chase.resume_at_target();
         }
         self.begin(Goal::Chase(chase), body);
+        self.progress = progress;
     }
 
     pub fn follow_points(&mut self, points: &[Vec3], body: Situation) {
@@ -286,6 +298,16 @@ impl Order {
         self.fell_short
     }
 
+    pub fn has_chased(&self) -> bool {
+        self.has_chased
+    }
+
+    /// Whether a chased target is within range and in view, or touched.
+    pub fn is_target_in_range(&self, body: Situation) -> bool {
+        self.state == State::AtTarget
+            && (self.keeps_pace || !self.fell_short && arrival::is_almost_in_range(self, body))
+    }
+
     pub fn leave_group(&mut self) {
         self.settled_goal = None;
     }
@@ -325,6 +347,7 @@ impl Order {
 
     fn begin(&mut self, goal: Goal, body: Situation) {
         let point = goal.point();
+        self.has_chased = matches!(goal, Goal::Chase(_));
         self.cancel_queue();
         if self.goal.replace(goal).is_some() {
             self.events.push_back(Event::Finished(Outcome::Cancelled));

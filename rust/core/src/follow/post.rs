@@ -23,6 +23,9 @@ const NEAR_ENOUGH: f32 = 0.5;
 const TAKEN: f32 = 0.15;
 /// One who is driven round more corners than this stays where it ends up.
 const MOST_CORNERS: usize = 8;
+/// How often one whom a walker has moved claims its way back past others who go back. Without a
+/// limit, those in a tight place would displace each other for ever.
+const CLAIMS: u8 = 2;
 
 #[derive(Debug)]
 pub(super) struct Post {
@@ -35,6 +38,7 @@ pub(super) struct Post {
     fruitless: f32,
     /// The place is still kept, so that many small steps aside do not add up.
     is_back: bool,
+    claims_left: u8,
 }
 
 pub(super) enum Homing {
@@ -56,6 +60,7 @@ impl Post {
             nearest: f32::MAX,
             fruitless: 0.0,
             is_back: false,
+            claims_left: 0,
         }
     }
 
@@ -63,8 +68,13 @@ impl Post {
         self.is_back
     }
 
-    /// For each tick in which the agent makes way.
-    pub fn note_step_aside(&mut self, body: Situation) {
+    /// Whether others must make way when it is held up.
+    pub fn may_insist(&self) -> bool {
+        self.claims_left > 0
+    }
+
+    /// For each tick in which the agent makes way, for a walker or else for one who goes back.
+    pub fn note_step_aside(&mut self, body: Situation, is_for_walker: bool) {
         // Something else has moved it since.
         if std::mem::take(&mut self.is_back)
             && self.trail[0].distance(body.feet()) > body.settings.radius
@@ -75,6 +85,11 @@ impl Post {
             && self.trail.last().is_some_and(|&last| !body.sees(last))
         {
             self.trail.push(self.last_feet);
+        }
+        if is_for_walker {
+            self.claims_left = CLAIMS;
+        } else if self.calm_for >= CALM {
+            self.claims_left = self.claims_left.saturating_sub(1);
         }
         (self.last_feet, self.calm_for, self.nearest) = (body.feet(), 0.0, f32::MAX);
     }

@@ -68,6 +68,10 @@ impl Rank {
         }
     }
 
+    pub fn is_returning(self) -> bool {
+        self.priority == RETURNING_PRIORITY
+    }
+
     pub fn with_luck(self, luck: i32) -> Self {
         Self { luck, ..self }
     }
@@ -93,6 +97,8 @@ pub(super) struct Claim {
     pub spares_group: bool,
     /// So may whoever stands on it: the body that is chased.
     pub spares_target: bool,
+    /// The claimant's own.
+    pub chase_range: f32,
 }
 
 /// What a body showed its neighbours at the end of the last tick.
@@ -105,10 +111,20 @@ pub(super) struct Broadcast {
     pub fell_short: bool,
     /// The place that it has chosen beside a chased target.
     pub place: Option<Vec2>,
+    /// Zero unless it chases, or rests where a chase has ended.
+    pub chase_range: f32,
     /// It has stepped aside, and means to go back.
     pub is_displaced: bool,
     /// Above zero while it, or anyone in a queue with it, has lately got nearer to their goal.
     pub flow: f32,
+}
+
+impl Broadcast {
+    /// Whether one of `radius` and `chase_range` that goes to `goal` should queue behind this body.
+    /// An archer stops where a swordsman must go on.
+    pub fn is_in_group(&self, goal: Option<Vec3>, chase_range: f32, radius: f32) -> bool {
+        same_goal(self.settled, goal, radius) && self.chase_range <= chase_range + radius
+    }
 }
 
 impl Claim {
@@ -122,6 +138,7 @@ impl Claim {
             goal: None,
             spares_group: false,
             spares_target: false,
+            chase_range: 0.0,
         })
     }
 }
@@ -201,7 +218,12 @@ impl Neighbourhood<'_> {
                     .goal
                     .is_some_and(|goal| goal.xz().distance(me.centre()) < me.radius)
             };
-            let is_spared = claim.spares_group && same_goal(claim.goal, settled, me.radius)
+            let is_spared = claim.spares_group
+                && self.broadcasts[self.index].is_in_group(
+                    claim.goal,
+                    claim.chase_range,
+                    me.radius,
+                )
                 || claim.spares_target && is_target();
             // A walker who gets on well will find its own way past one who rests.
             let gets_on = || {

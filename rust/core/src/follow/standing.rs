@@ -9,6 +9,8 @@ use crate::avoid::{Disc, Wall};
 use crate::requests::Revision;
 use crate::search::{Path, Snapshot, Status};
 
+/// A body slips through a gap this wide, in radii.
+pub(super) const PASSABLE: f32 = 2.2;
 /// A body stands while it moves less than this many of its radii in a second.
 const STILL: f32 = 0.2;
 /// How much further a walker goes to spare those who would step aside, in its radii.
@@ -103,8 +105,10 @@ fn search_round(
     let first = plain.points.windows(2).find_map(blocker_on)?.disc.feet;
     bodies.sort_by_key(|body| body.disc.feet.distance_squared(first).to_bits());
     let own = grid.floor_for(walker.feet);
-    let floors = (bodies.iter().take(MOST_PASSED))
-        .flat_map(|body| grid.floors_under(body.disc.feet, body.disc.radius))
+    bodies.truncate(MOST_PASSED);
+    let floors = (bodies.iter().map(|body| (body.disc.feet, body.disc.radius)))
+        .chain(plugs(&bodies, walker.radius))
+        .flat_map(|(feet, radius)| grid.floors_under(feet, radius))
         .filter(|&node| Some(node) != own);
     let is_whole = plain.status == Status::Found;
     let end = if is_whole { aim } else { *plain.points.last()? };
@@ -112,5 +116,23 @@ fn search_round(
     (path.status == Status::Found).then_some(Path {
         status: plain.status,
         ..path
+    })
+}
+
+/// A disc in each gap between `bodies` that is too narrow for a walker of `radius`. The cells
+/// under the bodies alone can leave a wider one.
+fn plugs(bodies: &[&StandingBody], radius: f32) -> impl Iterator<Item = (Vec3, f32)> {
+    let pairs = (0..bodies.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
+    pairs.filter_map(move |pair| {
+        let [a, b] = pair.map(|index| &bodies[index].disc);
+        let gap = a.gap_to(b);
+        let is_narrow =
+            gap < PASSABLE * radius && (a.feet.y - b.feet.y).abs() <= a.height.min(b.height);
+        is_narrow.then(|| {
+            (
+                a.feet.move_towards(b.feet, a.radius + gap / 2.0),
+                a.radius.min(b.radius).max(gap / 2.0),
+            )
+        })
     })
 }

@@ -126,7 +126,7 @@ impl Yielding {
                 (self
                     .post
                     .get_or_insert_with(|| Box::new(Post::at(body.feet()))))
-                .note_step_aside(body);
+                .note_step_aside(body, !claim.rank.is_returning());
             }
             return DesiredMove::along(claim.velocity);
         }
@@ -163,6 +163,7 @@ impl Yielding {
             goal: journey.goal,
             spares_group: journey.is_chase || journey.goal.is_some_and(joins_group),
             spares_target: journey.is_chase,
+            chase_range: settings.chase_range,
         });
         let wish = near.veer(
             desired.wish,
@@ -179,6 +180,7 @@ impl Yielding {
         near: &Neighbourhood,
         delta: f32,
     ) -> Option<DesiredMove> {
+        let may_insist = self.post.as_ref()?.may_insist();
         match self.post.as_mut()?.head_back(body, near, delta) {
             Homing::Waits => None,
             Homing::Over => self.post.take().and(None),
@@ -188,7 +190,7 @@ impl Yielding {
                 is_held_up,
             } => {
                 self.way_to_post = Some(way_left);
-                self.insisting = if is_held_up {
+                self.insisting = if is_held_up && may_insist {
                     INSISTENCE
                 } else {
                     self.insisting - delta
@@ -202,6 +204,7 @@ impl Yielding {
                     goal: None,
                     spares_group: false,
                     spares_target: false,
+                    chase_range: 0.0,
                 });
                 let wish = near.veer(
                     desired.wish,

@@ -257,6 +257,13 @@ macro_rules! follower_class {
                 self.follower.agent(|agent| agent.goal().is_some())
             }
 
+            /// Whether it is in `STATE_AT_TARGET` with the target within `chase_range` and in view, or
+            /// touched. That state also covers those who can get no nearer.
+            #[func]
+            fn is_target_in_range(&self) -> bool {
+                self.follower.agent(|agent| agent.is_target_in_range())
+            }
+
             /// The goal of the present order; with none, where the body stands.
             #[func]
             fn get_goal(&self) -> Point {

@@ -126,6 +126,41 @@ func test_an_archer_shoots_across_forbidden_terrain_from_its_own_bank():
 	check_near(place_of(archer), Vector2(7.9, 5), 0.7)
 
 
+func test_a_target_on_a_deck_is_reached_by_the_stairs():
+	add_floor()
+	if not is_2d():
+		for step in 10:
+			var top := 0.2 * (step + 1)
+			add_block(Vector3(3.15 + 0.3 * step, top / 2.0, 10), Vector3(0.3, top, 2))
+		add_block(Vector3(8, 1, 10), Vector3(4, 2, 4))
+		add_block(Vector3(13, 2.125, 10), Vector3(6, 0.15, 3))
+	await bake_level()
+	var target := add_body(13.0, 10.0)
+	if not is_2d():
+		target.position.y += 2.2
+	var archer := _add_archer(13.0, 4.0, 1.0)
+	archer.chase_finishes = false
+	archer.chase(target)
+	await ticks(2)
+	check(not archer.is_target_in_range())
+	check(await until(archer.is_target_in_range, 900), "in range at %s" % place_of(archer))
+
+
+func test_a_chase_ordered_in_every_tick_arrives_and_leaves_its_target_in_place():
+	build_open()
+	var target := add_body(12.0, 10.0)
+	var chasers := [9.0, 10.0, 11.0].map(func(z): return add_walker(7.0, z))
+	var place := Vector2.ZERO
+	for tick in 360:
+		chasers.map(func(chaser): chaser.chase(target))
+		await ticks()
+		target.move_and_slide()
+		place = from_above(target.global_position) if tick == 180 else place
+	check_near(from_above(target.global_position), place, 0.01)
+	for chaser in chasers:
+		check_eq(results[chaser].back(), ARRIVED)
+
+
 func test_an_archer_goes_round_a_wall_for_a_clear_view():
 	add_floor()
 	add_block(Vector3(10, 1.5, 10), Vector3(0.4, 3, 6))

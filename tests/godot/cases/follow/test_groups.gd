@@ -146,6 +146,8 @@ func _reach_slots(squad: Array) -> Array:
 		results[member].clear()
 	# One that has stepped aside for a latecomer walks back.
 	await ticks(210)
-	for index in squad.size():
-		check_near(place_of(squad[index]), slots[index], 0.3, "the slot of member %d" % index)
+	# Beside a wall, members trade slots.
+	for slot in slots:
+		var is_there := func(member): return place_of(member).distance_to(slot) <= 0.3
+		check(squad.any(is_there), "somebody is at %s" % slot)
 	return slots

@@ -53,6 +53,18 @@ func test_the_body_walks_at_the_speed_of_the_clip_and_arrives():
 		check_eq(tree["parameters/playback"].get_current_node(), &"idle")
 
 
+func test_the_walk_that_fades_out_does_not_carry_the_body_past_its_goal():
+	for pair in [[&"idle", &"walk"], [&"walk", &"idle"]]:
+		var fade := AnimationNodeStateMachineTransition.new()
+		fade.xfade_time = 0.25
+		tree.tree_root.add_transition(pair[0], pair[1], fade)
+	tree["parameters/playback"].start(&"idle")
+	follower.move_to(point(5.0, 10.0))
+	await arrives(follower, 5.0, 10.0, 4.0)
+	await ticks(60)
+	check_near(place_of(follower), Vector2(5, 10), 0.05)
+
+
 func test_a_scaled_model_takes_longer_strides():
 	skeleton.scale = Vector3.ONE * 2.0
 	follower.steer(Vector2.RIGHT)

@@ -131,7 +131,8 @@ impl Agent {
             return;
         }
         let stands = self.own_velocity() == Vec2::ZERO && self.motion.gait() == Gait::Idle;
-        self.motion.follow_root_motion(stands, self.settings.speed);
+        self.motion
+            .follow_root_motion(stands, self.is_held(), self.settings.speed, delta);
         let push = self.motion.spend_impulse(&self.settings, delta);
         let velocity = self.velocity().xz() + push.xz();
         // Physics may throw a body off a ledge, but the grid keeps it on the floor.
@@ -181,7 +182,11 @@ impl Agent {
         Broadcast {
             claim: self.yielding.claim(),
             settled: self.order.settled_goal(),
-
+            chase_range: if self.order.has_chased() {
+                self.settings.chase_range
+            } else {
+                0.0
+            },
             fell_short: self.order.fell_short(),
             place: self.order.place_at_target(),
             is_displaced: self.yielding.is_displaced(),

@@ -7,7 +7,7 @@ use super::progress::{HELD_UP, Progress};
 use super::{Goal, Order};
 use crate::follow::acceleration::corner_speed;
 use crate::follow::report::{Outcome, State};
-use crate::follow::right_of_way::{Neighbourhood, same_goal};
+use crate::follow::right_of_way::Neighbourhood;
 use crate::follow::situation::Situation;
 use crate::follow::yielding::Deflection;
 
@@ -60,7 +60,7 @@ pub(super) fn outcome(
     let (goal, settings) = (order.goal()?, body.settings);
     let falls_short = || order.route.end().distance(goal) > settings.stopping_distance;
     let own = match (order.plan.coverage(), &order.goal) {
-        (Coverage::Stale, _) => return None,
+        (Coverage::Stale, _) if !order.is_closing_in => return None,
         (_, Some(Goal::Chase(_))) if is_almost_in_range(order, body) => Outcome::Arrived,
         (_, Some(Goal::Chase(_))) => Outcome::Nearest,
         (_, Some(Goal::Slot(slot))) if slot.falls_short => Outcome::Nearest,
@@ -85,7 +85,7 @@ pub(super) fn outcome(
     outcome
 }
 
-fn is_almost_in_range(order: &Order, body: Situation) -> bool {
+pub(super) fn is_almost_in_range(order: &Order, body: Situation) -> bool {
     order.chase_target().is_some_and(|target| {
         let standoff = target.standoff(body);
         let is_in_cells =
@@ -116,7 +116,7 @@ fn outcome_at_end(order: &mut Order, body: Situation, own: Outcome) -> Option<Ou
         order.replan();
     }
     let outcome = if has_fallen { Outcome::Nearest } else { own };
-    order.plan.is_final().then_some(outcome)
+    (order.plan.is_final() || order.is_closing_in).then_some(outcome)
 }
 
 /// Others may have taken the place. Also returns whether any of them rests around the same goal.
@@ -147,7 +147,9 @@ fn outcome_among_others(
         .within(radius * TOUCHING * if rests { 2.0 } else { 1.0 })
         .find_map(|(other, broadcast)| {
             let their_distance = other.centre().distance(end);
-            let Some(goal) = goal.filter(|_| same_goal(broadcast.settled, goal, radius)) else {
+            let Some(goal) =
+                goal.filter(|_| broadcast.is_in_group(goal, body.settings.chase_range, radius))
+            else {
                 let stays = other.mask == 0 || other.priority.is_infinite();
                 let covers = their_distance < other.radius + radius && order.route.on_last_leg();
                 return (covers && stays && (rests || fruitless > LONG_WAIT))

@@ -4,10 +4,7 @@ use super::Order;
 use super::progress::HELD_UP;
 use crate::follow::right_of_way::Neighbourhood;
 use crate::follow::situation::Situation;
-use crate::follow::standing::StandingBody;
-
-/// A body slips through a gap this wide, in radii.
-const PASSABLE: f32 = 2.2;
+use crate::follow::standing::{PASSABLE, StandingBody};
 
 /// Whether one stands on the present leg, with another or a wall beside it.
 pub(super) fn bar_the_way(order: &Order, body: Situation, near: &Neighbourhood) -> bool {
@@ -32,4 +29,13 @@ pub(super) fn bar_the_way(order: &Order, body: Situation, near: &Neighbourhood) 
             let is_by_wall = || !body.footing.is_clear(centre, centre, disc.radius + room);
             is_in_row || blocker.is_firm() && (order.progress.stalled > HELD_UP || is_by_wall())
         })
+}
+
+/// Whether the next waypoint leads round one who stands, which the grid knows nothing of.
+pub(super) fn bar_short_cut(order: &Order, body: Situation, near: &Neighbourhood) -> bool {
+    let short_cut = [body.feet(), order.route.points_left()[1]];
+    order.seeks_detour()
+        && (near.others())
+            .filter_map(|(index, disc)| StandingBody::of(disc, &near.broadcasts[index]))
+            .any(|other| other.blocks(short_cut, near.me()))
 }

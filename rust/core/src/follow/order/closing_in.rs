@@ -19,6 +19,8 @@ const TICKS_BEHIND: f32 = 2.25;
 const CATCHING_UP: f32 = 4.0;
 /// A companion that keeps pace this far beyond its range is still at its target, in radii.
 const PACE_SLACK: f32 = 0.5;
+/// Seconds for which a chaser keeps to its path, for each time that leaving it has cost it the view.
+const BY_PATH_FOR_VIEW: f32 = 3.0;
 /// The turns from straight away that a chaser tries when it backs off, in radians.
 const WAYS_BACK: [f32; 7] = [0.0, 0.5, -0.5, 1.0, -1.0, 1.5, -1.5];
 /// The room that it needs for that, in radii.
@@ -37,7 +39,10 @@ pub(super) enum Approach {
         wish: Vec2,
         is_in_range: bool,
     },
-    Caught,
+    Caught {
+        /// It was not so in the tick before.
+        is_new: bool,
+    },
     /// It is too near, and has no room to back off.
     Cornered,
 }
@@ -47,9 +52,13 @@ pub(super) enum Approach {
 pub(super) struct Chase {
     pub target: ChaseTarget,
     pub surround: Surround,
-    /// Sight lines are long, so these two are as of the last glance.
+    /// Sight lines are long, so these three are as of the last glance.
     is_open: bool,
     has_straight_way: bool,
+    /// It sees the target, but cannot walk straight into range.
+    is_cut_off: bool,
+    /// How often the straight way to a still target has led out of view.
+    lost_views: u8,
     has_caught: bool,
     backs_off: bool,
     way_back: Option<Vec2>,
@@ -64,6 +73,8 @@ impl Chase {
             surround: Surround::default(),
             is_open: false,
             has_straight_way: false,
+            is_cut_off: false,
+            lost_views: 0,
             has_caught: false,
             backs_off: false,
             way_back: None,
@@ -71,8 +82,13 @@ impl Chase {
         }
     }
 
+    /// For a chaser that has caught the same target in its last order.
+    pub fn resume_at_target(&mut self) {
+        self.has_caught = true;
+    }
+
     pub fn keep_to_path(&mut self, seconds: f32) {
-        (self.by_path_for, self.has_straight_way) = (seconds, false);
+        (self.by_path_for, self.has_straight_way, self.is_cut_off) = (seconds, false, false);
         self.surround.give_up();
     }
 
@@ -90,25 +106,42 @@ impl Chase {
         let touch = slack + retreat.max(0.0) * tick.delta * TICKS_BEHIND;
         let is_in_range =
             range >= 0.0 && gap <= range.max(touch) + if self.has_caught { slack } else { 0.0 };
+        let is_moving = self.target.velocity.length() > MOVING * settings.speed;
         if tick.glances || is_in_range && !self.has_caught && !self.is_open {
+            let went_straight = self.has_straight_way && !self.has_caught;
             self.look(standoff, is_in_range, tick);
+            // Under a deck, coming nearer is what hides the target.
+            if is_moving {
+                self.lost_views = 0;
+            } else if went_straight && !self.is_open && settings.has_chase_range() {
+                self.lost_views = self.lost_views.saturating_add(1);
+                self.keep_to_path(BY_PATH_FOR_VIEW * f32::from(self.lost_views));
+            }
         }
         if let Some(approach) = self.back_off(standoff, tick) {
             return approach;
         }
-        let is_moving = self.target.velocity.length() > MOVING * settings.speed;
-        let may_surround = self.has_straight_way && !is_moving;
-        let seeks_place = !tick.is_resting && (!is_in_range || self.surround.is_diverted());
+        let may_surround = self.has_straight_way && !is_moving || self.is_cut_off;
+        // A ring of archers is long, so one who waits behind another is likely to find a place.
+        let seeks_place = (!tick.is_resting || settings.has_chase_range())
+            && (!is_in_range || self.surround.is_diverted());
         let diversion = match may_surround {
-            true if seeks_place => self.surround.lead(&self.target, standoff, tick),
+            true if seeks_place => {
+                self.surround
+                    .lead(&self.target, standoff, self.is_cut_off, tick)
+            }
             true => None,
             false => self.surround.leave(),
         };
         if let Some((to, end_speed)) = diversion {
+            self.has_caught = false;
             return Approach::Straight { to, end_speed };
         }
 
-        self.has_caught = is_in_range && (self.is_open || gap <= touch);
+        let had_caught = std::mem::replace(
+            &mut self.has_caught,
+            is_in_range && (self.is_open || gap <= touch),
+        );
         let flees = retreat > MOVING * settings.speed;
         let pace = retreat + CATCHING_UP * (gap - standoff.best);
         if flees
@@ -123,7 +156,9 @@ impl Chase {
             };
         }
         match (self.has_caught, self.has_straight_way) {
-            (true, _) => Approach::Caught,
+            (true, _) => Approach::Caught {
+                is_new: !had_caught,
+            },
             (_, true) => Approach::Straight {
                 to: best_place(standoff, body),
                 end_speed: if flees { retreat } else { 0.0 },
@@ -163,8 +198,10 @@ impl Chase {
             }
             false => is_last_leg,
         };
-        self.has_straight_way = self.by_path_for <= 0.0
-            && (self.surround.is_diverted() || self.is_open && is_walkable());
+        let (may_leave_path, is_walkable) =
+            (self.by_path_for <= 0.0, self.is_open && is_walkable());
+        self.has_straight_way = may_leave_path && (self.surround.is_diverted() || is_walkable);
+        self.is_cut_off = may_leave_path && knows_walls && self.is_open && !is_walkable;
     }
 
     fn back_off(&mut self, standoff: Standoff, tick: ChaseTick) -> Option<Approach> {

@@ -13,6 +13,8 @@ use crate::grid::Rect;
 
 /// The least time between two searches for the sake of changes that block nothing, in seconds.
 const CHANGE_PAUSE: f32 = 0.25;
+/// The same for one who walks a partial path, which any change may have made whole.
+const HOPE_PAUSE: f32 = 1.0;
 /// An agent minds a moving obstacle from this many seconds before it would meet it.
 const SOON: f32 = 1.0;
 /// Seconds between two looks at a way on which obstacles have moved.
@@ -177,8 +179,9 @@ impl Order {
                     aim.distance(plan.aimed_at())
                         > threshold.max(settings.radius * LEAST_TARGET_MOVE)
                 });
-        let may_be_open =
-            plan.coverage() == Coverage::Partial && plan.is_outdated && self.is_resting();
+        let may_be_open = plan.coverage() == Coverage::Partial
+            && plan.is_outdated
+            && (self.is_resting() || plan.age > HOPE_PAUSE);
         let has_changed = (may_be_open || plan.has_moved_walls) && plan.age > CHANGE_PAUSE;
         if is_due || has_target_moved || has_changed {
             self.replan();

@@ -44,7 +44,7 @@ impl Pursuit<'_> {
             self.wait_for_route();
             return DesiredMove::REST;
         }
-        waypoints::pass(self.order, body, self.deflection, glances, delta);
+        waypoints::pass(self.order, body, self.near, self.deflection, glances, delta);
         if self.order.link_exit.is_some() {
             return DesiredMove::REST;
         }

@@ -1,23 +1,25 @@
 //! Gives each chaser of a still target a place of its own on the ring around it.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 
 use super::chase::{ChaseTarget, ChaseTick, Standoff};
+use super::ring_walk::RingWalk;
 use crate::follow::right_of_way::same_goal;
 
 /// The gap that chasers with a range leave between them while the ring has room, in radii.
 const ROOMY: f32 = 3.0;
 /// The least gap, in radii.
 const TIGHT: f32 = 0.1;
-/// Places are tried this far apart along the ring, in radii or quarters of its own, and this many
-/// each way.
-const STRIDE: f32 = 0.2;
-const MOST_STRIDES: usize = 64;
 /// How far outside the ring a chaser walks round it, and how far ahead it aims, in radii.
 const ORBIT: f32 = 2.4;
 const ORBIT_LEAD: f32 = 3.0;
 /// The cosine of the angle from straight out within which a place is walked straight to.
 const FACING: f32 = 0.6;
+/// Those who find the ring full form this many rows round it, this far apart in radii.
+const OUTER_ROWS: u8 = 4;
+const ROW_DEPTH: f32 = 1.9;
+/// A body is in a row when its rim is this near to the row's middle, in the chaser's radii.
+const ROW_OVERLAP: f32 = 0.8;
 /// A place is reached from this near, in radii.
 const REACHED: f32 = 0.4;
 /// Chasers this far outside the ring may have places on it, in radii.
@@ -33,11 +35,17 @@ struct RingPlace {
     side: f32,
     /// The gap that it was chosen for.
     gap: f32,
+    /// How far outside the ring its row is.
+    row: f32,
+    /// It is walked straight to, since the ring cannot be walked along.
+    is_direct: bool,
 }
 
 /// Another body's place, or the body itself.
 struct Rival {
     at: Vec2,
+    /// How far outside the ring that is.
+    row: f32,
     radius: f32,
     /// How far it has to go. The nearer of two gets a place.
     way_left: f32,
@@ -74,6 +82,7 @@ impl Surround {
         &mut self,
         target: &ChaseTarget,
         standoff: Standoff,
+        is_cut_off: bool,
         tick: ChaseTick,
     ) -> Option<(Vec2, f32)> {
         let (position, settings) = (tick.body.position(), tick.body.settings);
@@ -84,7 +93,7 @@ impl Surround {
             self.give_up();
         }
         if tick.glances && self.pause <= 0.0 {
-            self.choose(target, ring, tick);
+            self.choose(target, ring, is_cut_off, tick);
         }
         let place = self.place.as_mut().filter(|place| place.side != 0.0)?;
         let (from_place, way) = (position - place.at).normalize_and_length();
@@ -92,53 +101,82 @@ impl Surround {
             place.side = 0.0;
             return None;
         }
-        if way < ORBIT * settings.radius
+        if place.is_direct
+            || way < ORBIT * settings.radius
             || from_place.dot(target.offset_of(place.at).outward) > FACING
         {
             return Some((place.at, 0.0));
         }
-        let orbit = ring + ORBIT * settings.radius;
+        let orbit = ring + place.row + ORBIT * settings.radius;
         let lead = ORBIT_LEAD * settings.radius + (distance - orbit).max(0.0) / 2.0;
         let onward = target.place_at(orbit, position) + standoff.outward.perp() * place.side * lead;
         Some((target.place_at(orbit, onward), settings.speed))
     }
 
-    fn choose(&mut self, target: &ChaseTarget, ring: f32, tick: ChaseTick) {
+    fn choose(&mut self, target: &ChaseTarget, ring: f32, is_cut_off: bool, tick: ChaseTick) {
         let (body, radius) = (tick.body, tick.body.settings.radius);
+        let (has_range, distance) = (
+            body.settings.has_chase_range(),
+            target.offset_of(body.position()).distance,
+        );
         let rivals = rivals(target, ring, tick);
-        let is_free = |at: Vec2, gap: f32| {
+        let is_free = |at: Vec2, gap: f32, row: f32| {
             let way = at.distance(body.position());
             rivals.iter().all(|rival| {
                 let gap = if rival.is_chaser { gap } else { gap.min(TIGHT) };
-                rival.way_left > way || rival.at.distance(at) >= rival.radius + radius * (1.0 + gap)
+                (rival.row - row).abs() >= rival.radius + radius * ROW_OVERLAP
+                    || rival.way_left > way
+                    || rival.at.distance(at) >= rival.radius + radius * (1.0 + gap)
             })
         };
         // A place is kept on easier terms than it was chosen on.
-        if self.is_diverted()
-            && self
-                .place
-                .is_some_and(|place| is_free(place.at, place.gap - TIGHT))
-        {
+        let holds = |place: RingPlace| {
+            (target.offset_of(place.at).distance - ring - place.row).abs() < radius
+                && is_free(place.at, place.gap - TIGHT, place.row)
+        };
+        if self.is_diverted() && self.place.is_some_and(holds) {
             return;
         }
-        let ahead = target.place_at(ring, body.position());
-        let gaps: &[f32] = if body.settings.has_chase_range() {
-            &[ROOMY, TIGHT]
-        } else {
-            &[TIGHT]
+        let ahead = |row: f32| target.place_at(ring + row, body.position());
+        let kept = self.place.filter(|place| {
+            place.side == 0.0
+                && place.row == 0.0
+                && !is_cut_off
+                && is_free(ahead(0.0), place.gap - 2.0 * TIGHT, 0.0)
+        });
+        let find = |(gap, row): (f32, f32)| {
+            let around = RingWalk {
+                target,
+                start: ahead(row),
+                ring: ring + row,
+                body,
+            };
+            let is_free = |at| is_free(at, gap, row);
+            let along = (!is_cut_off)
+                .then(|| around.nearest_along(is_free))
+                .flatten();
+            let (at, side) =
+                along.or_else(|| has_range.then(|| around.nearest_in_sight(is_free))?)?;
+            Some(RingPlace {
+                at,
+                side,
+                gap,
+                row,
+                is_direct: along.is_none(),
+            })
         };
-        let kept = self
-            .place
-            .filter(|place| place.side == 0.0 && is_free(ahead, place.gap - 2.0 * TIGHT));
+        let outer_rows = (1..=OUTER_ROWS)
+            .map(|row| (TIGHT, f32::from(row) * ROW_DEPTH * radius))
+            .take_while(|&(_, row)| !has_range && ring + row < distance - radius / 2.0);
+        let mut choices = (has_range.then_some((ROOMY, 0.0)).into_iter())
+            .chain([(TIGHT, 0.0)])
+            .chain(outer_rows);
         self.place = kept
-            .map(|place| RingPlace { at: ahead, ..place })
-            .or_else(|| {
-                gaps.iter().find_map(|&gap| {
-                    let (at, side) =
-                        nearest_along_ring(target, (ahead, ring), tick, |at| is_free(at, gap))?;
-                    Some(RingPlace { at, side, gap })
-                })
-            });
+            .map(|place| RingPlace {
+                at: ahead(0.0),
+                ..place
+            })
+            .or_else(|| choices.find_map(find));
     }
 }
 
@@ -152,8 +190,9 @@ fn rivals(target: &ChaseTarget, ring: f32, tick: ChaseTick) -> Vec<Rival> {
                 return;
             };
             let distance = target.offset_of(at).distance;
-            if distance > 0.0 && (distance - ring).abs() < other.radius + radius * 0.9 {
+            if distance > 0.0 {
                 rivals.push(Rival {
+                    row: distance - ring,
                     at,
                     radius: other.radius,
                     way_left: at.distance(other.centre()),
@@ -162,47 +201,4 @@ fn rivals(target: &ChaseTarget, ring: f32, tick: ChaseTick) -> Vec<Rival> {
             }
         });
     rivals
-}
-
-/// The nearest free place that can be walked to along the ring from `start`, and its side.
-fn nearest_along_ring(
-    target: &ChaseTarget,
-    (start, ring): (Vec2, f32),
-    tick: ChaseTick,
-    is_free: impl Fn(Vec2) -> bool,
-) -> Option<(Vec2, f32)> {
-    if is_free(start) {
-        return Some((start, 0.0));
-    }
-    // A small ring wastes most by a coarse stride.
-    let (body, stride) = (
-        tick.body,
-        STRIDE * tick.body.settings.radius.max((target.reach() + ring) / 4.0),
-    );
-    let half_way_round = std::f32::consts::PI * (target.reach() + ring) / stride;
-    let strides = (half_way_round as usize + 1).min(MOST_STRIDES);
-    let along = |side: f32| {
-        let step = move |at: &Vec2| {
-            Some(target.place_at(
-                ring,
-                *at + target.offset_of(*at).outward.perp() * side * stride,
-            ))
-        };
-        std::iter::successors(Some(start), step).take(strides + 1)
-    };
-    let lifted = |at: Vec2| Vec3::new(at.x, body.feet().y, at.y);
-    let is_walkable = |&(count, _, side): &(usize, Vec2, f32)| {
-        let legs = along(side).zip(along(side).skip(1)).take(count);
-        legs.into_iter().all(|(from, to)| {
-            body.footing
-                .has_room_between(lifted(from), lifted(to), body.settings)
-        })
-    };
-    let mut found = [1.0, -1.0].map(|side| {
-        let (count, at) = along(side).enumerate().find(|&(_, at)| is_free(at))?;
-        Some((count, at, side))
-    });
-    found.sort_by_key(|found| found.map(|(count, ..)| count));
-    let (_, at, side) = found.into_iter().flatten().find(is_walkable)?;
-    Some((at, side))
 }

@@ -2,9 +2,10 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::Order;
 use super::plan::Coverage;
+use super::{Order, blockers};
 use crate::follow::report::Event;
+use crate::follow::right_of_way::Neighbourhood;
 use crate::follow::settings::Drive;
 use crate::follow::situation::Situation;
 use crate::follow::yielding::Deflection;
@@ -25,6 +26,7 @@ const STRIDE_SLACK: f32 = 0.25;
 pub(super) fn pass(
     order: &mut Order,
     body: Situation,
+    near: &Neighbourhood,
     deflection: Deflection,
     glances: bool,
     delta: f32,
@@ -52,7 +54,13 @@ pub(super) fn pass(
         let is_reached = order
             .route
             .has_reached(position, reach, stride + settings.swing());
-        if !(is_reached || (glances && link.is_none() && may_cut_corner(order, body, deflection))) {
+        let cuts = || {
+            glances
+                && link.is_none()
+                && may_cut_corner(order, body, deflection)
+                && !blockers::bar_short_cut(order, body, near)
+        };
+        if !(is_reached || cuts()) {
             return;
         }
         let (index, point) = (order.route.next_index(), order.route.target());

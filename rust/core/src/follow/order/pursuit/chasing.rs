@@ -61,9 +61,10 @@ impl Pursuit<'_> {
             }
             _ if body.motion.is_in_air() => Some(DesiredMove::REST),
             Approach::Cornered => Some(self.end(Outcome::Nearest, DesiredMove::REST)),
-            Approach::Caught => {
+            Approach::Caught { is_new } => {
                 // One more step makes physics report the collision.
-                let presses = !tick.is_resting
+                let presses = is_new
+                    && !tick.is_resting
                     && standoff.best < 0.0
                     && body.settings.drive == Drive::Physics;
                 let speed = if presses {
