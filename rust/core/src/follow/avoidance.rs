@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::right_of_way::{Neighbourhood, OVERLAP};
+use super::settings::Drive;
 use super::situation::Situation;
 use crate::avoid::{HalfPlane, Limits, contact_limit, orca_limit};
 
@@ -10,6 +11,8 @@ use crate::avoid::{HalfPlane, Limits, contact_limit, orca_limit};
 pub(super) const WALL_HORIZON: f32 = 0.1;
 /// An agent looks at least this many ticks ahead.
 pub(super) const LEAST_TICKS_AHEAD: f32 = 2.0;
+/// Bodies that physics moves keep this gap, in radii. Within its safe margin it would shake them.
+const SKIN: f32 = 0.03;
 /// The share of its horizon that an agent keeps while it insists on its way.
 const INSISTING_HORIZON: f32 = 0.25;
 
@@ -55,11 +58,16 @@ pub(super) fn avoid_walls_and_neighbours(
     // Bodies that were spawned in a heap would lock each other in.
     let untangles = matches!(foresight, Foresight::Resting)
         && near.within(-OVERLAP * me.radius).next().is_some();
+    let skin = if settings.drive == Drive::Grid {
+        0.0
+    } else {
+        SKIN * me.radius
+    };
     for (index, other) in near.others().filter(|_| !untangles) {
         let gap = if Some(index) == near.quarry {
             2.0 * room_to_quarry
         } else {
-            me.gap_to(other)
+            me.gap_to(other) - skin
         };
         if gap < LEAST_TICKS_AHEAD * max_speed * delta
             && let Some(plane) = contact_limit(me, other, gap, delta)

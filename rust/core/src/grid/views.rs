@@ -109,7 +109,7 @@ impl Views {
             };
             let count = self.kept.iter().take_while(fits).count();
             self.kept
-                .truncate(count.clamp(FEWEST_VIEWS, MOST_VIEWS) - 1);
+                .truncate(count.clamp(FEWEST_VIEWS - 1, MOST_VIEWS - 1));
             let view = View::new(
                 Rules {
                     size,

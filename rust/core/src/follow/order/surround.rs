@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::chase::{ChaseTarget, ChaseTick, Standoff};
+use super::progress::HELD_UP;
 use super::ring_walk::RingWalk;
 use crate::follow::right_of_way::same_goal;
 
@@ -144,6 +145,8 @@ impl Surround {
                 && !is_cut_off
                 && is_free(ahead(0.0), place.gap - 2.0 * TIGHT, 0.0)
         });
+        let side = self.place.map_or(0.0, |place| place.side);
+        let onward = target.offset_of(body.position()).outward.perp() * side;
         let find = |(gap, row): (f32, f32)| {
             let around = RingWalk {
                 target,
@@ -151,7 +154,9 @@ impl Surround {
                 ring: ring + row,
                 body,
             };
-            let is_free = |at| is_free(at, gap, row);
+            // No place in an outer row is worth turning back for.
+            let turns_back = |at: Vec2| row > 0.0 && onward.dot(at - ahead(row)) < 0.0;
+            let is_free = |at| !turns_back(at) && is_free(at, gap, row);
             let along = (!is_cut_off)
                 .then(|| around.nearest_along(is_free))
                 .flatten();
@@ -167,7 +172,11 @@ impl Surround {
         };
         let outer_rows = (1..=OUTER_ROWS)
             .map(|row| (TIGHT, f32::from(row) * ROW_DEPTH * radius))
-            .take_while(|&(_, row)| !has_range && ring + row < distance - radius / 2.0);
+            .take_while(|&(_, row)| {
+                !has_range
+                    && ring + row < distance - radius / 2.0
+                    && (side != 0.0 || tick.stalled < HELD_UP)
+            });
         let mut choices = (has_range.then_some((ROOMY, 0.0)).into_iter())
             .chain([(TIGHT, 0.0)])
             .chain(outer_rows);
