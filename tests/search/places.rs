@@ -325,3 +325,20 @@ fn a_limit_on_expansions_ends_the_search_on_the_way() {
         Status::Unreachable
     );
 }
+
+#[test]
+fn a_view_that_has_long_been_behind_catches_up_with_every_edit() {
+    let (region, mut grid) = (Rect::new(IVec2::ZERO, IVec2::splat(200)), Grid::default());
+    grid.load_cells(region, &[1; 200 * 200]).unwrap();
+    let wide = Query {
+        agent_radius: 1.2,
+        ..Query::default()
+    };
+    let path = |grid: &mut Grid| grid.snapshot(&wide).find_path(at(10, 100), at(190, 100));
+    assert_eq!(path(&mut grid).status, Status::Found);
+    (0..200)
+        .step_by(2)
+        .for_each(|y| grid.set_cell_solid(IVec2::new(128, y), None, true).unwrap());
+    std::thread::sleep(std::time::Duration::from_millis(550));
+    assert_eq!(path(&mut grid).status, Status::Partial);
+}

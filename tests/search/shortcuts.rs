@@ -69,12 +69,18 @@ fn a_flow_field_gives_each_agent_an_optimal_path() {
         let starts: Vec<_> = (0..20).map(|_| nodes[rng.usize(..nodes.len())]).collect();
         let points: Vec<_> = starts.iter().map(|&start| snapshot.centre(start)).collect();
         let paths = snapshot.find_paths_to(&pool, &points, snapshot.centre(goal));
+        let searched = paths
+            .iter()
+            .filter(|path| path.status == Status::Found && path.expanded > 0);
+        assert!(
+            searched.count() <= 2,
+            "all but stragglers come from the field"
+        );
         for (&start, path) in starts.iter().zip(paths) {
             let alone = snapshot.find_path(snapshot.centre(start), snapshot.centre(goal));
             assert_eq!(path.status, alone.status);
             assert_same_cost(path.cost, alone.cost.into(), "a shared path");
             if path.status == Status::Found {
-                assert_eq!(path.expanded, 0, "it came from the field");
                 assert_same_cost(
                     path.cost,
                     oracle

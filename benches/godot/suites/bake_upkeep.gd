@@ -88,8 +88,7 @@ func measure_flat(side: int) -> void:
 	var count := float(side * side)
 	at_most("a flat grid: cells", memory.cells / count, 8.0, "B/cell")
 	report("a flat grid: tables", memory.tables / count, "B/cell")
-	if memory.has("scratch"):
-		report("a flat grid: search scratch", memory.scratch / count, "B/cell")
+	report("a flat grid: search scratch", memory.scratch / count, "B/cell")
 
 
 func measure_idle_workers() -> void:
@@ -97,7 +96,7 @@ func measure_idle_workers() -> void:
 	var before := workers_nanoseconds()
 	await ticks(600)
 	OS.delay_msec(500)
-	if before > 0:
+	if check(before > 0, "the workers' time can be read, which needs Linux"):
 		var spent := (workers_nanoseconds() - before) / 1e6
 		at_most("workers' processor time over 600 idle ticks", spent, 1.0, "ms")
 

@@ -103,6 +103,12 @@ impl Footing {
             .is_some_and(|site| site.ground.is_exact())
     }
 
+    pub fn has_heights(&self) -> bool {
+        self.site
+            .as_ref()
+            .is_some_and(|site| site.ground.has_heights())
+    }
+
     /// Of the terrain underfoot, by the agent's `own` costs and then the grid's.
     pub fn cost_underfoot(&self, own: &[(u8, f32)]) -> Option<f32> {
         let site = self.site.as_ref()?;

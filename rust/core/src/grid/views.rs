@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use crate::cells::{Layers, Rect};
 use crate::view::{Corners, Costs, LinkList, Rules, Size, View};
@@ -10,6 +11,10 @@ const FEWEST_VIEWS: usize = 24;
 const MOST_BYTES: usize = 128 << 20;
 /// A view that is this far behind catches up even if nobody is asking for it.
 const MOST_PENDING: usize = 256;
+/// A view that has been behind for this long, by more than this many changes, drops their tiles
+/// instead of patching them. Whoever reads one then derives it, and that is often a worker.
+const LONG_BEHIND: Duration = Duration::from_millis(500);
+const MOST_PATCHES: usize = 8;
 const MOST_COST_TABLES: usize = 16;
 
 type Overrides = Vec<(u8, f32)>;
@@ -18,6 +23,7 @@ struct KeptView {
     view: Arc<View>,
     /// Changes that it has not caught up with, in the coordinates of nodes.
     pending: Vec<Rect>,
+    behind_since: Option<Instant>,
     last_used: u64,
 }
 
@@ -72,7 +78,12 @@ impl Views {
         self.kept
             .iter_mut()
             .filter(|kept| kept.view.rules.size.is_exact() == is_exact)
-            .for_each(|kept| kept.pending.extend(changed));
+            .for_each(|kept| {
+                if !changed.is_empty() {
+                    kept.behind_since.get_or_insert_with(Instant::now);
+                }
+                kept.pending.extend(changed);
+            });
     }
 
     /// Bounds the work that waits for a view's next use.
@@ -122,6 +133,7 @@ impl Views {
             self.kept.push(KeptView {
                 view: Arc::new(view),
                 pending: Vec::new(),
+                behind_since: None,
                 last_used: 0,
             });
             self.kept.len() - 1
@@ -169,7 +181,15 @@ impl KeptView {
                 .map(|same| same.iter().copied().fold(Rect::default(), Rect::union))
                 .collect();
         }
-        Arc::make_mut(&mut self.view).update(ground, links, &self.pending);
+        let is_cold = self
+            .behind_since
+            .take()
+            .is_some_and(|since| since.elapsed() > LONG_BEHIND);
+        let view = Arc::make_mut(&mut self.view);
+        if is_cold && self.pending.len() > MOST_PATCHES {
+            view.forget_tiles(ground, &self.pending);
+        }
+        view.update(ground, links, &self.pending);
         self.pending.clear();
     }
 }

@@ -228,6 +228,25 @@ impl View {
         }
     }
 
+    /// Leaves the tiles that `changed` cells bear on to be derived anew, which spares
+    /// [`Self::update`] from patching them.
+    pub fn forget_tiles(&mut self, ground: &Ground, changed: &[Rect]) {
+        let (layout, reach) = (ground.layout(), self.rules.size.reach() + 1);
+        for piece in changed
+            .iter()
+            .flat_map(|rect| layout.pieces(rect.grown(reach)))
+        {
+            for floor in 0..ground.floor_count() {
+                let slot = self
+                    .slots
+                    .get_mut(layout.tile_of(Node::new(piece.min, floor)));
+                if let Some(slot) = slot.filter(|slot| slot.tile.get().is_some()) {
+                    *slot = Arc::default();
+                }
+            }
+        }
+    }
+
     /// How many cells away a change can alter the ways on from a cell.
     pub fn influence(&self) -> i32 {
         self.link_reach() + self.rules.size.reach() + 1

@@ -149,6 +149,8 @@ func test_a_target_on_a_deck_is_reached_by_the_stairs():
 func test_a_chase_ordered_in_every_tick_arrives_and_leaves_its_target_in_place():
 	build_open()
 	var target := add_body(12.0, 10.0)
+	if is_2d():
+		target.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
 	var chasers := [9.0, 10.0, 11.0].map(func(z): return add_walker(7.0, z))
 	var place := Vector2.ZERO
 	for tick in 360:
