@@ -11,8 +11,8 @@ use crate::avoid::{HalfPlane, Limits, contact_limit, orca_limit};
 pub(super) const WALL_HORIZON: f32 = 0.1;
 /// An agent looks at least this many ticks ahead.
 pub(super) const LEAST_TICKS_AHEAD: f32 = 2.0;
-/// Bodies that 2D physics moves keep this gap, in radii: within its safe margin it would shake
-/// them. In 3D they need none, and jams clear sooner without.
+/// Chasers that 2D physics moves keep this gap, in radii: within its safe margin it would shake a
+/// pack. Other walkers keep none, since a jam clears sooner without.
 const SKIN: f32 = 0.03;
 /// The share of its horizon that an agent keeps while it insists on its way.
 const INSISTING_HORIZON: f32 = 0.25;
@@ -49,6 +49,7 @@ pub(super) fn avoid_walls_and_neighbours(
     wanted: Vec2,
     foresight: Foresight,
     room_to_quarry: f32,
+    is_chaser: bool,
     body: Situation,
     near: &Neighbourhood,
     delta: f32,
@@ -59,7 +60,7 @@ pub(super) fn avoid_walls_and_neighbours(
     // Bodies that were spawned in a heap would lock each other in.
     let untangles = matches!(foresight, Foresight::Resting)
         && near.within(-OVERLAP * me.radius).next().is_some();
-    let skin = if settings.drive == Drive::Grid || body.footing.has_heights() {
+    let skin = if !is_chaser || settings.drive == Drive::Grid || body.footing.has_heights() {
         0.0
     } else {
         SKIN * me.radius

@@ -23,9 +23,6 @@ const NEAR_ENOUGH: f32 = 0.5;
 const TAKEN: f32 = 0.15;
 /// One who is driven round more corners than this stays where it ends up.
 const MOST_CORNERS: usize = 8;
-/// How often one whom a walker has moved claims its way back past others who go back. Without a
-/// limit, those in a tight place would displace each other for ever.
-const CLAIMS: u8 = 2;
 
 #[derive(Debug)]
 pub(super) struct Post {
@@ -68,13 +65,13 @@ impl Post {
         self.is_back
     }
 
-    /// Whether others must make way when it is held up.
-    pub fn may_insist(&self) -> bool {
-        self.claims_left > 0
+    /// While it has any, others must make way when it is held up.
+    pub fn claims_left(&self) -> u8 {
+        self.claims_left
     }
 
-    /// For each tick in which the agent makes way, for a walker or else for one who goes back.
-    pub fn note_step_aside(&mut self, body: Situation, is_for_walker: bool) {
+    /// For each tick in which the agent makes way for one who passes on `claims`.
+    pub fn note_step_aside(&mut self, body: Situation, claims: u8) {
         // Something else has moved it since.
         if std::mem::take(&mut self.is_back)
             && self.trail[0].distance(body.feet()) > body.settings.radius
@@ -86,11 +83,8 @@ impl Post {
         {
             self.trail.push(self.last_feet);
         }
-        if is_for_walker {
-            self.claims_left = CLAIMS;
-        } else if self.calm_for >= CALM {
-            self.claims_left = self.claims_left.saturating_sub(1);
-        }
+        let spent = u8::from(self.calm_for >= CALM);
+        self.claims_left = self.claims_left.saturating_sub(spent).max(claims);
         (self.last_feet, self.calm_for, self.nearest) = (body.feet(), 0.0, f32::MAX);
     }
 

@@ -15,6 +15,9 @@ const MAX_HOPS: u8 = 24;
 const PASSER_BY_PRIORITY: f32 = -1.0;
 /// Of one who goes back to its place: below that, and above that of those who rest.
 pub(super) const RETURNING_PRIORITY: f32 = -2.0;
+/// One whom a walker has moved claims its way back this often. Whoever it moves in turn gets one
+/// claim fewer, or those in a tight place would displace each other for ever.
+pub(super) const CLAIMS: u8 = 6;
 /// Seconds before a walker comes at which one who rests starts to make way.
 const WARNING_TIME: f32 = 0.3;
 /// A claim binds those within this gap, in radii.
@@ -68,10 +71,6 @@ impl Rank {
         }
     }
 
-    pub fn is_returning(self) -> bool {
-        self.priority == RETURNING_PRIORITY
-    }
-
     pub fn with_luck(self, luck: i32) -> Self {
         Self { luck, ..self }
     }
@@ -99,6 +98,8 @@ pub(super) struct Claim {
     pub spares_target: bool,
     /// The claimant's own.
     pub chase_range: f32,
+    /// To whoever leaves its place for this claim. See [`CLAIMS`].
+    pub claims_passed_on: u8,
 }
 
 /// What a body showed its neighbours at the end of the last tick.
@@ -139,6 +140,7 @@ impl Claim {
             spares_group: false,
             spares_target: false,
             chase_range: 0.0,
+            claims_passed_on: CLAIMS,
         })
     }
 }

@@ -4,7 +4,9 @@ use glam::{Vec2, Vec3};
 
 use super::motion::DesiredMove;
 use super::post::{Homing, Post};
-use super::right_of_way::{Claim, Neighbourhood, RETURNING_PRIORITY, Rank, draw_lot, same_goal};
+use super::right_of_way::{
+    CLAIMS, Claim, Neighbourhood, RETURNING_PRIORITY, Rank, draw_lot, same_goal,
+};
 use super::situation::Situation;
 
 /// Seconds for which an agent goes on insisting after it was last held up.
@@ -126,7 +128,7 @@ impl Yielding {
                 (self
                     .post
                     .get_or_insert_with(|| Box::new(Post::at(body.feet()))))
-                .note_step_aside(body, !claim.rank.is_returning());
+                .note_step_aside(body, claim.claims_passed_on);
             }
             return DesiredMove::along(claim.velocity);
         }
@@ -164,6 +166,7 @@ impl Yielding {
             spares_group: journey.is_chase || journey.goal.is_some_and(joins_group),
             spares_target: journey.is_chase,
             chase_range: settings.chase_range,
+            claims_passed_on: CLAIMS,
         });
         let wish = near.veer(
             desired.wish,
@@ -180,7 +183,7 @@ impl Yielding {
         near: &Neighbourhood,
         delta: f32,
     ) -> Option<DesiredMove> {
-        let may_insist = self.post.as_ref()?.may_insist();
+        let claims_left = self.post.as_ref()?.claims_left();
         match self.post.as_mut()?.head_back(body, near, delta) {
             Homing::Waits => None,
             Homing::Over => self.post.take().and(None),
@@ -190,7 +193,7 @@ impl Yielding {
                 is_held_up,
             } => {
                 self.way_to_post = Some(way_left);
-                self.insisting = if is_held_up && may_insist {
+                self.insisting = if is_held_up && claims_left > 0 {
                     INSISTENCE
                 } else {
                     self.insisting - delta
@@ -205,6 +208,7 @@ impl Yielding {
                     spares_group: false,
                     spares_target: false,
                     chase_range: 0.0,
+                    claims_passed_on: claims_left.saturating_sub(1),
                 });
                 let wish = near.veer(
                     desired.wish,

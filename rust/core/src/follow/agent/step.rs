@@ -267,6 +267,7 @@ impl Agent {
                 wanted,
                 self.foresight(journey),
                 room_to_quarry,
+                self.order.has_chased(),
                 body,
                 near,
                 delta,

@@ -19,6 +19,8 @@ const HEMMED_IN: f32 = 3.0;
 const SHORT_WAIT: f32 = HELD_UP / 2.0;
 /// Seconds without progress after which it stays where it is.
 const LONG_WAIT: f32 = 6.0 * HELD_UP;
+/// The same when whoever is on its goal means to go back to a place of its own.
+const WAIT_FOR_RETURN: f32 = 4.0 * LONG_WAIT;
 /// A chaser that can get no further has arrived this far beyond its range, in radii.
 const CHASE_SLACK: f32 = 0.5;
 /// On whole cells it may be this many further off.
@@ -152,7 +154,12 @@ fn outcome_among_others(
             else {
                 let stays = other.mask == 0 || other.priority.is_infinite();
                 let covers = their_distance < other.radius + radius && order.route.on_last_leg();
-                return (covers && stays && (rests || fruitless > LONG_WAIT))
+                let wait = if broadcast.is_displaced {
+                    WAIT_FOR_RETURN
+                } else {
+                    LONG_WAIT
+                };
+                return (covers && stays && (rests || fruitless > wait))
                     .then_some(Outcome::Nearest);
             };
             is_beside_group = true;
