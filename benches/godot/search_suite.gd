@@ -2,7 +2,7 @@ extends BenchSuite
 ## What the search suites share. Times are microseconds for each query, from GDScript.
 
 const Map := preload("maps.gd")
-## One pass can last under a millisecond, so this many new grids each make one, and the median counts.
+## One pass can last under a millisecond, so the median of this many counts.
 const PASSES := 3
 
 
