@@ -53,6 +53,8 @@ struct Flow {
     goal: [u32; 3],
     query: Query,
     version: u64,
+    /// The tick.
+    begun: u64,
     /// Of the requests that were waiting when it was begun.
     starts: Vec<Vec3>,
     /// From the goal to the furthest of them.
@@ -222,7 +224,8 @@ impl Requests {
             return known.cloned();
         }
         if self.flows.len() == MOST_FLOWS {
-            self.flows.pop_front();
+            // With more goals than fields, each request would else begin a field of its own.
+            self.flows.pop_front_if(|oldest| oldest.begun < self.tick)?;
         }
         let fellows = self
             .waiting
@@ -236,6 +239,7 @@ impl Requests {
                 .map(|start| start.distance(request.to))
                 .fold(0.0, f32::max),
             starts,
+            begun: self.tick,
             goal: request.goal(),
             query: request.query.clone(),
             version: snapshot.version(),
