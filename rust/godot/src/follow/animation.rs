@@ -175,21 +175,17 @@ pub fn root_velocity(tree: &Gd<AnimationTree>, pose: Pose, physics_delta: f32) -
         AnimationCallbackModeProcess::IDLE => tree.get_process_delta_time() as f32,
         _ => physics_delta,
     };
-    if tree.get_root_motion_track().is_empty() || !tree.is_active() {
+    let track = tree.get_root_motion_track();
+    if track.is_empty() || !tree.is_active() {
         return None;
     }
     // The motion is in the space of the node that its track names, which a model may turn or scale.
-    let track = NodePath::from(
-        &tree
-            .get_root_motion_track()
-            .get_concatenated_names()
-            .to_string(),
-    );
+    let path = NodePath::from(&track.get_concatenated_names().to_string());
     let node = tree
         .get_node_or_null(&tree.get_root_node())
-        .and_then(|root| root.get_node_or_null(&track));
+        .and_then(|root| root.get_node_or_null(&path));
     let node = node.and_then(|node| node.try_cast::<Node3D>().ok());
-    let moves_bone = tree.get_root_motion_track().get_subname_count() > 0;
+    let moves_bone = track.get_subname_count() > 0;
     let space = if moves_bone {
         node
     } else {

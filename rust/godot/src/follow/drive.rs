@@ -105,10 +105,9 @@ impl Follower {
             }
             MoveMethod::Slide | MoveMethod::Fly => {
                 let spin = angle.map(|angle| angle / delta);
-                turned
-                    .filter(|_| !spins(&body))
-                    .into_iter()
-                    .for_each(|pose| body.set_pose(pose));
+                if let Some(pose) = turned.filter(|_| !spins(&body)) {
+                    body.set_pose(pose);
+                }
                 if self.drives(&body) {
                     let legs = matches!(way, MoveMethod::Slide).then_some(&legs);
                     self.slide(&mut body, step.velocity, spin, legs, delta);

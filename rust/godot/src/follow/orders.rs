@@ -52,10 +52,9 @@ impl Follower {
         self.agent(|agent| agent.add_impulse(velocity));
         let options = self.options.borrow();
         let has_gravity = options.drive_mode != DRIVE_GRID && options.path_source != SOURCE_DIRECT;
-        self.body()
-            .filter(|_| has_gravity)
-            .into_iter()
-            .for_each(|mut body| body.toss(velocity.y));
+        if has_gravity && let Some(mut body) = self.body() {
+            body.toss(velocity.y);
+        }
     }
 
     /// With `seconds` of zero, until [`Agent::hold`] ends it.
@@ -177,6 +176,7 @@ pub fn move_group(
             .filter(|follower| follower.is_2d == is_2d)?;
         Some((follower.as_member()?, follower))
     };
+    let measured = Option::<Vec<_>>::from_iter(followers.iter().map(member_of));
     let formation = usize::try_from(formation)
         .ok()
         .and_then(|index| FORMATIONS.get(index));
@@ -194,18 +194,11 @@ pub fn move_group(
             "followers",
             "at most 1024",
         )
-        && require(
-            "move_group",
-            followers
-                .iter()
-                .all(|follower| member_of(follower).is_some()),
-            "followers",
-            needs,
-        );
-    let Some(formation) = formation.filter(|_| is_valid) else {
+        && require("move_group", measured.is_some(), "followers", needs);
+    let Some((formation, measured)) = formation.zip(measured).filter(|_| is_valid) else {
         return;
     };
-    let (members, followers): (Vec<_>, Vec<_>) = (followers.iter().filter_map(member_of))
+    let (members, followers): (Vec<_>, Vec<_>) = (measured.into_iter())
         .filter(|(_, follower)| seen.insert(follower.id()))
         .unzip();
     let walkers = members

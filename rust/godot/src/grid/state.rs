@@ -184,7 +184,7 @@ impl GridState {
         }
     }
 
-    /// See [`World::tick_with_exemptions`].
+    /// See [`World::tick_with`].
     pub fn tick(&mut self, delta: f32, senses: &mut impl Senses) -> GridNews {
         self.baker.tiles.look();
         self.sync();
