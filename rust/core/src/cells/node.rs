@@ -16,6 +16,11 @@ impl Node {
     }
 
     #[inline]
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline]
     pub(crate) fn bits(self) -> u32 {
         self.0
     }

@@ -92,6 +92,10 @@ impl Tile {
         }
     }
 
+    pub fn is_level(&self) -> bool {
+        matches!(self.shape, TileShape::Level(_))
+    }
+
     pub fn shares_shape(&self, other: &Self) -> bool {
         match (&self.shape, &other.shape) {
             (TileShape::Level(a), TileShape::Level(b)) => a == b,

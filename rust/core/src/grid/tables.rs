@@ -265,6 +265,8 @@ impl Grid {
     fn adopt(&mut self, built: Built) {
         match self.tables.job.take() {
             Some((Purpose::Landmarks(basis), _)) => {
+                // The jump tables get a copy of their distances.
+                self.tables.listed = 0;
                 let slot = usize::from(basis.bodies.is_some());
                 self.tables.measured[slot] = Some(Measured {
                     basis,
@@ -278,7 +280,7 @@ impl Grid {
             Some((Purpose::Jumps { since }, _)) => {
                 self.tables.listing_time = since.elapsed();
                 for (view, table) in built.jump_tables {
-                    _ = view.jump_table.set(Arc::new(table));
+                    self.views.set_jump_table(view, table);
                 }
             }
             _ => {}
@@ -312,9 +314,19 @@ impl Grid {
 
     /// They take only what is free, since the landmarks are far costlier to build again.
     fn start_jumps(&mut self, pool: &Pool) {
-        let mut views = self.recent_views();
+        let recent = self.recent_views();
         self.tables.listed = self.tables.warmed;
-        views.retain(|(view, _)| view.jump_table.get().is_none());
+        let lacking = |(view, ground): (Arc<View>, Arc<Ground>)| {
+            let measured = self.tables.measured[usize::from(view.rules.size.is_exact())].as_ref();
+            let landmarks = measured.and_then(|measured| measured.landmarks.clone());
+            let serial = landmarks.as_ref().map(|landmarks| landmarks.serial);
+            let is_current = view
+                .jump_table
+                .get()
+                .is_some_and(|table| serial.is_none_or(|_| table.landmarks == serial));
+            (!is_current).then_some((view, ground, landmarks))
+        };
+        let views = Vec::from_iter(recent.into_iter().filter_map(lacking));
         let (budget, taken) = (
             self.table_budget(),
             self.views.all().map(View::jump_bytes).sum(),
@@ -324,18 +336,28 @@ impl Grid {
             .min(budget.saturating_sub(self.table_bytes()));
         let since = Instant::now();
         self.start(pool, Purpose::Jumps { since }, move |stop| {
-            let build = |(view, ground): (Arc<View>, Arc<Ground>)| {
-                let table = JumpTable::build(
-                    Viewed {
-                        ground: &ground,
-                        view: &view,
-                    },
-                    bytes,
-                    stop,
-                )?;
-                bytes -= table.bytes();
-                Some((view, table))
-            };
+            let build =
+                |(view, ground, landmarks): (Arc<View>, Arc<Ground>, Option<Arc<Landmarks>>)| {
+                    let mut table = match view.jump_table.get() {
+                        Some(table) => JumpTable::clone(table),
+                        None => {
+                            let table = JumpTable::build(
+                                Viewed {
+                                    ground: &ground,
+                                    view: &view,
+                                },
+                                bytes,
+                                stop,
+                            )?;
+                            bytes -= table.bytes();
+                            table
+                        }
+                    };
+                    if let Some(landmarks) = landmarks {
+                        table.set_distances(landmarks.serial, |node| landmarks.distances_at(node));
+                    }
+                    Some((view, table))
+                };
             Built {
                 jump_tables: views.into_iter().filter_map(build).collect(),
                 ..Built::default()

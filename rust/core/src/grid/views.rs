@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::cells::{Layers, Rect};
-use crate::view::{Corners, Costs, LinkList, Rules, Size, View};
+use crate::view::{Corners, Costs, JumpTable, LinkList, Rules, Size, View};
 
 /// Views kept at once, and at the least however large they are. The one unused for longest makes way.
 const MOST_VIEWS: usize = 256;
@@ -49,6 +49,18 @@ impl Views {
             .filter(|kept| kept.view.jump_table.get().is_some())
         {
             Arc::make_mut(&mut kept.view).jump_table.take();
+        }
+    }
+
+    /// Does nothing if `view` has changed or gone since the table was built for it.
+    pub fn set_jump_table(&mut self, view: Arc<View>, table: JumpTable) {
+        if let Some(kept) = self
+            .kept
+            .iter_mut()
+            .find(|kept| Arc::ptr_eq(&kept.view, &view))
+        {
+            drop(view);
+            Arc::make_mut(&mut kept.view).jump_table = Arc::new(table).into();
         }
     }
 

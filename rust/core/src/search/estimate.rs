@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::landmarks::Bound;
 use super::{Algorithm, Heuristic, Snapshot};
 use crate::cells::{Dir, Node, Place, Rect};
-use crate::view::Metric;
+use crate::view::{Distances, Metric};
 
 /// A lower bound on the cost from a node to the nearest goal.
 pub(super) struct Estimate<'a> {
@@ -92,19 +92,41 @@ impl<'a> Estimate<'a> {
         self.landmarks.is_some()
     }
 
+    pub fn landmarks_serial(&self) -> Option<u64> {
+        self.landmarks.as_ref().map(|bound| bound.table.serial)
+    }
+
     #[inline(always)]
     pub fn of(&self, place: Place) -> f64 {
-        let larger = |a: f64, b: f64| std::hint::select_unpredictable(a > b, a, b);
-        let mut estimate = self.walk_from(place.node.at());
-        if let Some((saved, onward)) = self.shortcuts {
-            estimate = larger(
-                estimate - saved,
-                if onward < estimate { onward } else { estimate },
-            );
-        }
         match &self.landmarks {
-            Some(bound) => larger(estimate, bound.of(place)),
-            None => estimate,
+            Some(bound) => self.given(place.node, bound.table.row(place)),
+            None => self.without_landmarks(place.node),
         }
     }
+
+    /// As [`Self::of`], for a node whose `distances` from the landmarks are at hand.
+    #[inline(always)]
+    pub fn given(&self, node: Node, distances: &Distances) -> f64 {
+        let walk = self.without_landmarks(node);
+        match &self.landmarks {
+            Some(bound) => larger(walk, bound.of(distances)),
+            None => walk,
+        }
+    }
+
+    #[inline(always)]
+    fn without_landmarks(&self, node: Node) -> f64 {
+        let walk = self.walk_from(node.at());
+        match self.shortcuts {
+            Some((saved, onward)) => {
+                larger(walk - saved, if onward < walk { onward } else { walk })
+            }
+            None => walk,
+        }
+    }
+}
+
+#[inline(always)]
+fn larger(a: f64, b: f64) -> f64 {
+    std::hint::select_unpredictable(a > b, a, b)
 }

@@ -94,7 +94,11 @@ impl Snapshot {
         mut unreached: Vec<Node>,
         stop: &dyn Fn() -> bool,
     ) -> Option<()> {
-        let Frontier { visits, queue, .. } = frontier;
+        let Frontier {
+            visits,
+            step_queue: queue,
+            ..
+        } = frontier;
         let cells_per_search = CELLS_PER_SEARCH[usize::from(self.mixed_costs)] as usize;
         let (mut until_count, mut fruitless) = (0, 0);
         visits.reset(self.ground(), Spread::SideBySide);

@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 use super::run::Run;
 use super::visits::Arrival;
 use crate::cells::{Dir, Node};
-use crate::view::{MoveTile, Stop, onward_moves};
+use crate::view::{MoveTile, Stop};
 
 /// Where a jump began.
 #[derive(Clone, Copy)]
@@ -17,23 +17,17 @@ pub(super) struct JumpStart {
 
 impl<'a> Run<'a> {
     #[inline(always)]
-    pub fn jump_from(
-        &mut self,
-        tile: &'a MoveTile,
-        node: Node,
-        cost: f64,
-        arrival: Arrival,
-        moves: u8,
-    ) {
-        let origin = JumpStart {
-            node,
-            unit: match self.snapshot.mixed_costs {
-                true => self.snapshot.sources.costs.of(tile.class[node.slot()]),
-                false => self.snapshot.cheapest,
-            },
+    pub fn jump_start(&self, node: Node, class: impl FnOnce() -> u8) -> JumpStart {
+        let unit = match self.snapshot.mixed_costs {
+            true => self.snapshot.sources.costs.of(class()),
+            false => self.snapshot.cheapest,
         };
-        let onward = arrival.dir().map_or(moves, |dir| onward_moves(dir, moves));
-        for dir in Dir::each(self.jump_by_table(origin, cost, onward)) {
+        JumpStart { node, unit }
+    }
+
+    #[inline(always)]
+    pub fn jump_from(&mut self, tile: &'a MoveTile, origin: JumpStart, cost: f64, moves: u8) {
+        for dir in Dir::each(moves) {
             match dir.index() {
                 0 => self.jump_sideways::<0>(origin, tile, cost),
                 1 => self.jump_sideways::<1>(origin, tile, cost),

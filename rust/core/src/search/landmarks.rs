@@ -9,15 +9,16 @@ mod build;
 mod flood;
 
 use crate::cells::{Layout, Node, Place};
+use crate::view::Distances;
 
 /// One cell's distances are compared in a single pass of this many lanes.
-const LANES: usize = 16;
+const LANES: usize = size_of::<Distances>() / 2;
 /// The bits that say how much costlier the way back is. With all set, it is at least that much.
 const BACK_BITS: u16 = 0xf;
 
-type Distances = [u16; LANES];
-
 pub(crate) struct Landmarks {
+    /// No other has the same.
+    pub serial: u64,
     layout: Layout,
     /// For each tile, the number of its first cell. A tile with no open cell is never looked up.
     firsts: Vec<u32>,
@@ -31,7 +32,7 @@ pub(crate) struct Landmarks {
 
 /// The landmarks' bound on the cost to some goals.
 pub(super) struct Bound<'a> {
-    table: &'a Landmarks,
+    pub table: &'a Landmarks,
     /// No goal is further than this from each landmark, on the way to it.
     most_to: Distances,
     /// Nor nearer than this on the way back, by as much as a cell's own figure is rounded down.
@@ -56,8 +57,7 @@ fn widest(gap: impl Fn(usize) -> u16) -> u16 {
 
 impl Bound<'_> {
     #[inline(always)]
-    pub fn of(&self, place: Place) -> f64 {
-        let row = self.table.row(place);
+    pub fn of(&self, row: &Distances) -> f64 {
         let gaps = |lane: usize, (to, back): (u16, u16)| {
             [
                 to.saturating_sub(self.most_to[lane]),
@@ -93,10 +93,14 @@ impl Landmarks {
 
     /// The lanes past this cell's own belong to the next, and are never compared.
     #[inline]
-    fn row(&self, place: Place) -> &Distances {
+    pub(super) fn row(&self, place: Place) -> &Distances {
         self.distances[self.number(place) * self.lanes..]
             .first_chunk()
             .unwrap_or(&[0; LANES])
+    }
+
+    pub fn distances_at(&self, node: Node) -> Distances {
+        *self.row(self.layout.place_of(node))
     }
 
     pub(super) fn towards(&self, goals: &[Node], scale: f64) -> Bound<'_> {

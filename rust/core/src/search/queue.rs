@@ -7,29 +7,29 @@ const BUCKETS: usize = 64 * 64;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-struct OpenNode {
+struct OpenNode<T> {
     key: f64,
-    node: Node,
+    node: T,
     next: u32,
 }
 
 /// A bucket queue. Keys within a bucket come out newest first, so a search that needs exact order
 /// reopens nodes and goes on until no bucket below its best result is left.
-pub(crate) struct OpenList {
+pub(crate) struct OpenList<T = Node> {
     /// Meaningful only where `filled` has a bit, which makes clearing cheap.
     heads: Box<[u32; BUCKETS]>,
     filled: [u64; 64],
     filled_words: u64,
-    entries: Vec<OpenNode>,
+    entries: Vec<OpenNode<T>>,
     free: u32,
     /// Keys past the last bucket, as bits: those order as positive floats do.
-    far: BinaryHeap<Reverse<(u64, Node)>>,
+    far: BinaryHeap<Reverse<(u64, T)>>,
     base: f64,
     width: f64,
     per_unit: f64,
 }
 
-impl Default for OpenList {
+impl<T: Ord> Default for OpenList<T> {
     fn default() -> Self {
         let heads = Box::new([NONE; BUCKETS]);
         Self {
@@ -46,7 +46,7 @@ impl Default for OpenList {
     }
 }
 
-impl OpenList {
+impl<T: Copy + Ord> OpenList<T> {
     /// Empties the queue, for keys from about `base` up in buckets of `width`.
     pub fn reset(&mut self, base: f64, width: f64) {
         while self.filled_words != 0 {
@@ -58,11 +58,11 @@ impl OpenList {
         (self.free, self.base, self.width, self.per_unit) = (NONE, base, width, width.recip());
     }
 
-    #[inline]
-    pub fn push(&mut self, key: f64, node: Node) {
+    #[inline(always)]
+    pub fn push(&mut self, key: f64, node: T) {
         let place = (key - self.base) * self.per_unit;
         if place >= BUCKETS as f64 {
-            return self.far.push(Reverse((key.to_bits(), node)));
+            return self.push_far(key, node);
         }
         let bucket = place as u16 as usize % BUCKETS;
         let (word, bit) = (bucket / 64, 1 << (bucket % 64));
@@ -86,6 +86,11 @@ impl OpenList {
         };
     }
 
+    #[inline(never)]
+    fn push_far(&mut self, key: f64, node: T) {
+        self.far.push(Reverse((key.to_bits(), node)));
+    }
+
     /// The lowest bucket with an entry, unless every key left is at least `limit`.
     #[inline(always)]
     fn lowest(&mut self, limit: f64) -> Option<usize> {
@@ -100,7 +105,7 @@ impl OpenList {
 
     /// Takes the newest entry of a bucket that has one.
     #[inline(always)]
-    fn take(&mut self, bucket: usize) -> OpenNode {
+    fn take(&mut self, bucket: usize) -> OpenNode<T> {
         let index = self.heads[bucket];
         let entry = self.entries[index as usize];
         self.entries[index as usize].next = self.free;
@@ -116,7 +121,7 @@ impl OpenList {
     }
 
     #[inline]
-    pub fn pop(&mut self) -> Option<(f64, Node)> {
+    pub fn pop(&mut self) -> Option<(f64, T)> {
         let bucket = self.lowest(f64::INFINITY)?;
         let entry = self.take(bucket);
         self.note_if_emptied(bucket);
@@ -125,8 +130,8 @@ impl OpenList {
 
     /// Fills the start of `batch` from the lowest bucket, dropping keys of `limit` and above, and
     /// returns how many it wrote. `None` when no lower key is left.
-    #[inline]
-    pub fn pop_batch(&mut self, limit: f64, batch: &mut [Node]) -> Option<usize> {
+    #[inline(always)]
+    pub fn pop_batch(&mut self, limit: f64, batch: &mut [T]) -> Option<usize> {
         let (bucket, mut count) = (self.lowest(limit)?, 0);
         while count < batch.len() && self.heads[bucket] != NONE {
             let entry = self.take(bucket);

@@ -6,7 +6,7 @@ use super::visits::{Arrival, Spread, Visits};
 use super::{Algorithm, NOT_ROUNDING, Snapshot};
 use crate::cells::{Dir, Layout, Node, Place};
 use crate::smooth::Corner;
-use crate::view::{GoalArea, JumpTable};
+use crate::view::{GoalArea, JumpTable, JunctionId, MoveTile};
 
 /// Buckets for each cheapest step. Wider ones expand more nodes out of order, and then again.
 const BUCKETS_PER_STEP: f64 = 6.0;
@@ -16,21 +16,24 @@ const BATCH: usize = 32;
 #[derive(Default)]
 pub(super) struct Frontier {
     pub visits: Visits,
-    pub queue: OpenList,
+    pub queue: OpenList<(Node, JunctionId)>,
+    /// For searches that never jump.
+    pub step_queue: OpenList,
     /// Ways to nodes that have yet to be compared with the best known.
     pub offers: Vec<Offer>,
     /// Nodes to be queued, with their costs.
-    pub improved: Vec<(Place, f64)>,
+    pub improved: Vec<(Place, JunctionId, f64)>,
     /// When set, searches list what they do here.
     pub steps: Option<Vec<Step>>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Offer {
-    cost: f64,
-    node: Node,
-    parent: Node,
-    arrival: Arrival,
+    pub cost: f64,
+    pub node: Node,
+    pub junction: JunctionId,
+    pub parent: Node,
+    pub arrival: Arrival,
 }
 
 /// One thing that a search did.
@@ -60,6 +63,8 @@ pub(super) struct Run<'a> {
     pub goals: &'a [Node],
     pub jumps: bool,
     pub jump_table: Option<(&'a JumpTable, GoalArea)>,
+    /// That table, if its records have the distances of the estimate's landmarks.
+    pub junction_distances: Option<&'a JumpTable>,
     /// Only nodes with a key below this matter.
     limit: f64,
     best: Option<Node>,
@@ -98,11 +103,16 @@ impl<'a> Run<'a> {
 
         // The allowance lets a path cost exactly the limit, which came through an `f32`.
         let limit = most * (1.0 + 1e-6) + f64::MIN_POSITIVE;
+        let jump_table = snapshot.jump_table(goals, estimate.goals).filter(|_| jumps);
+        let has_distances = |table: &&JumpTable| {
+            table.landmarks.is_some() && table.landmarks == estimate.landmarks_serial()
+        };
         let mut run = Self {
             snapshot,
             layout,
             frontier,
-            jump_table: snapshot.jump_table(goals, estimate.goals),
+            jump_table,
+            junction_distances: jump_table.map(|(table, _)| table).filter(has_distances),
             estimate,
             goals,
             jumps,
@@ -125,7 +135,7 @@ impl<'a> Run<'a> {
             } else {
                 1
             };
-            let mut batch = [Node::default(); BATCH];
+            let mut batch = [Default::default(); BATCH];
             let Some(count) = self
                 .frontier
                 .queue
@@ -133,14 +143,14 @@ impl<'a> Run<'a> {
             else {
                 return self.best.map_or(SearchEnd::Exhausted, SearchEnd::Reached);
             };
-            for &node in &batch[..count] {
+            for &(node, junction) in &batch[..count] {
                 let visit = self.frontier.visits.reached(node);
                 if visit.begin_expansion() {
                     let (cost, arrival) = (visit.cost, visit.arrival());
                     self.expanded += 1;
                     self.note(Step::Closed(node));
                     closed(node);
-                    self.expand(node, cost, arrival);
+                    self.expand(node, junction, cost, arrival);
                 }
             }
         }
@@ -165,6 +175,7 @@ impl<'a> Run<'a> {
         self.frontier.offers.push(Offer {
             cost,
             node,
+            junction: JunctionId::NONE,
             parent,
             arrival,
         });
@@ -181,7 +192,7 @@ impl<'a> Run<'a> {
         } = &mut *self.frontier;
         for offer in offers.drain(..) {
             if visits.improve(offer.node, offer.cost, offer.parent, offer.arrival) {
-                improved.push((self.layout.place_of(offer.node), offer.cost));
+                improved.push((self.layout.place_of(offer.node), offer.junction, offer.cost));
             }
         }
     }
@@ -197,16 +208,24 @@ impl<'a> Run<'a> {
             steps,
             ..
         } = &mut *self.frontier;
-        for (place, key) in improved.iter_mut() {
-            let (node, estimate) = (&place.node, self.estimate.of(*place));
+        for (place, junction, key) in improved.iter_mut() {
+            let node = &place.node;
+            let estimate = match self.junction_distances {
+                Some(table) if *junction != JunctionId::NONE => {
+                    self.estimate.given(*node, &table.distances(*junction))
+                }
+                _ => self.estimate.of(*place),
+            };
             if estimate > 0.0 || self.goals.binary_search(node).is_err() {
                 *key += estimate;
             } else if *key < self.limit {
                 (self.best, self.limit) = (Some(*node), *key * NOT_ROUNDING);
             }
         }
-        for (Place { node, .. }, key) in improved.drain(..).filter(|&(_, key)| key < self.limit) {
-            queue.push(key, node);
+        for (Place { node, .. }, junction, key) in
+            improved.drain(..).filter(|&(.., key)| key < self.limit)
+        {
+            queue.push(key, (node, junction));
             if let Some(steps) = steps {
                 steps.push(Step::Opened(node));
             }
@@ -214,7 +233,10 @@ impl<'a> Run<'a> {
     }
 
     #[inline(always)]
-    fn expand(&mut self, node: Node, cost: f64, arrival: Arrival) {
+    fn expand(&mut self, node: Node, junction: JunctionId, cost: f64, arrival: Arrival) {
+        if self.expand_junction(node, junction, cost, arrival) {
+            return;
+        }
         let snapshot = self.snapshot;
         let place = self.layout.place_of(node);
         let tile = snapshot
@@ -222,17 +244,22 @@ impl<'a> Run<'a> {
             .view
             .tile_at(snapshot.ground(), place.tile as usize);
         let moves = tile.moves[node.slot()] & snapshot.allowed_moves;
-        let special = tile.is_special(node);
-        if self.jumps && !special {
-            self.jump_from(tile, node, cost, arrival, moves);
+        if self.jumps && !tile.is_uneven(node) {
+            let origin = self.jump_start(node, || tile.class[node.slot()]);
+            self.jump_from(tile, origin, cost, arrival.onward(moves));
         } else {
             self.step_from(tile, place, cost, arrival, moves);
         }
-        if special {
-            snapshot.each_link_or_byway(tile, node, |next, step| {
-                self.offer(next, cost + step, node, Arrival::LINK)
-            });
+        if tile.is_special(node) {
+            self.offer_links(tile, node, cost);
         }
+    }
+
+    #[inline(always)]
+    pub fn offer_links(&mut self, tile: &MoveTile, node: Node, cost: f64) {
+        self.snapshot.each_link_or_byway(tile, node, |next, step| {
+            self.offer(next, cost + step, node, Arrival::LINK)
+        });
     }
 }
 

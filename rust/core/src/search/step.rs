@@ -9,7 +9,7 @@ use super::Snapshot;
 use super::run::{Frontier, Run};
 use super::visits::{Arrival, Spread};
 use crate::cells::{Dir, Node, Place};
-use crate::view::MoveTile;
+use crate::view::{JunctionId, MoveTile};
 
 impl Snapshot {
     /// What entering each neighbour costs, for each unit of length. Only `moves` are meaningful.
@@ -99,7 +99,7 @@ impl Run<'_> {
                 visits, improved, ..
             } = &mut *self.frontier;
             visits.improve_around(place, moves, &costs, |next, cost| {
-                improved.push((next, cost))
+                improved.push((next, JunctionId::NONE, cost))
             });
         } else {
             Dir::each(moves).for_each(|dir| {

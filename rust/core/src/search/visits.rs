@@ -1,4 +1,5 @@
 use crate::cells::{Dir, Ground, Layout, Node, Place, TILE_AREA};
+use crate::view::onward_moves;
 
 const NO_PAGE: u32 = u32::MAX;
 const ARRIVAL_BITS: u32 = 0x0f;
@@ -29,6 +30,12 @@ impl Arrival {
     #[inline]
     pub fn by(dir: Dir) -> Self {
         Self(dir.index() as u8)
+    }
+
+    /// Those of a cell's `moves` that a search by jumps goes on with.
+    #[inline(always)]
+    pub fn onward(self, moves: u8) -> u8 {
+        self.dir().map_or(moves, |dir| onward_moves(dir, moves))
     }
 
     #[inline]

@@ -34,6 +34,8 @@ impl LinkEdge {
 pub(crate) struct LinkEdges {
     /// Sorted by the node that they start from.
     all: Vec<LinkEdge>,
+    /// Those nodes alone, which are quicker to search.
+    starts: Vec<Node>,
     /// Their indices, by the node that they lead to.
     by_end: Vec<u32>,
     /// For the estimates that have asked.
@@ -111,6 +113,7 @@ impl LinkEdges {
         let mut by_end = Vec::from_iter(0..all.len() as u32);
         by_end.sort_by_key(|&index| all[index as usize].to);
         Self {
+            starts: all.iter().map(|edge| edge.from).collect(),
             all,
             by_end,
             ..Self::default()
@@ -124,7 +127,7 @@ impl LinkEdges {
 
     #[inline]
     pub fn leaving(&self, node: Node) -> impl Iterator<Item = &LinkEdge> {
-        let first = self.all.partition_point(|crossing| crossing.from < node);
+        let first = self.starts.partition_point(|&start| start < node);
         self.all[first..]
             .iter()
             .take_while(move |crossing| crossing.from == node)

@@ -18,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use costs::Costs;
 pub(crate) use exact::{Byways, Margins, Part};
-pub(crate) use jump_table::{GoalArea, JumpTable};
+pub(crate) use jump_table::{Distances, GoalArea, JumpTable, Junction, JunctionId};
 pub(crate) use link_list::{LinkList, PlacedLink};
 pub(crate) use links::{LinkEdge, LinkEdges};
 pub(crate) use regions::{Reach, Regions};
@@ -135,7 +135,8 @@ pub(crate) type TilePart = (usize, u16);
 
 #[derive(Clone, Default)]
 struct Slot {
-    tile: OnceLock<MoveTile>,
+    /// Boxed, so that a new view of a large grid takes little until it is read.
+    tile: OnceLock<Box<MoveTile>>,
     parts: OnceLock<Arc<Parts>>,
 }
 
@@ -299,9 +300,11 @@ impl View {
     fn derive_tile(&self, ground: &Ground, index: usize) -> &MoveTile {
         self.slots[index].tile.get_or_init(|| {
             let (extent, floor) = ground.layout().tile_extent(index);
-            let mut tile = MoveTile::closed();
-            tile.fill(&Window::new(ground, self, extent), extent, floor);
-            tile
+            MoveTile::of_level_floor(ground, self, extent).unwrap_or_else(|| {
+                let mut tile = Box::new(MoveTile::closed());
+                tile.fill(&Window::new(ground, self, extent), extent, floor);
+                tile
+            })
         })
     }
 
@@ -359,7 +362,8 @@ impl View {
             .iter()
             .enumerate()
             .filter(|(index, _)| ground.has_tile(*index));
-        own.map(|(_, slot)| size_of::<Slot>() + slot.tile.get().map_or(0, MoveTile::extra_bytes))
+        let extra = |slot: &Slot| slot.tile.get().map_or(0, |tile| tile.extra_bytes());
+        own.map(|(_, slot)| size_of::<Slot>() + size_of::<MoveTile>() + extra(slot))
             .sum::<usize>()
             + size_of_val(self.slots.as_slice())
     }
@@ -370,7 +374,7 @@ impl View {
             .iter()
             .filter(|slot| slot.tile.get().is_some())
             .count()
-            * size_of::<Slot>()
+            * size_of::<MoveTile>()
     }
 
     /// The connected piece of its tile that `node` is in, unless it is closed.

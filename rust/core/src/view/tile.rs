@@ -1,3 +1,5 @@
+mod level;
+
 use super::window::Window;
 use super::{Byways, Margins};
 use crate::cells::{Dir, Node, Rect, SOLID, TILE, TILE_AREA};
@@ -23,6 +25,8 @@ pub(crate) struct MoveTile {
     pub lanes: [[Lane; TILE]; 4],
     /// By row: cells beside another cost, another floor number, a link or a byway. Jumps stop at them.
     special: [u64; TILE],
+    /// Those that are special for more than a link. A search leaves them by steps.
+    uneven: [u64; TILE],
     /// A bit for each block, row by row, whose cells all have every move, and no wall or stop.
     open_blocks: u64,
     /// The floor that each move leads to, four bits each. Absent while all stay on this one.
@@ -96,6 +100,7 @@ impl MoveTile {
             class: [SOLID; TILE_AREA],
             lanes,
             special: [0; TILE],
+            uneven: [0; TILE],
             open_blocks: 0,
             floors: None,
             margins: None,
@@ -121,16 +126,18 @@ impl MoveTile {
                     .get_or_insert_with(|| Box::new([same_floor(floor); TILE_AREA]))[slot] =
                     cell.floors;
             }
-            let special = cell.special
+            let uneven = cell.borders_other_class
                 || changes_floor
                 || self.byways.begins_at(node)
                 || self.byways.forks_at(node);
-            if before == (cell.moves, special) {
-                continue;
-            }
             let put = |word: &mut u64, bit: u32, on: bool| {
                 *word = *word & !(1 << bit) | u64::from(on) << bit
             };
+            put(&mut self.uneven[slot / TILE], (slot % TILE) as u32, uneven);
+            let special = uneven || cell.is_near_link;
+            if before == (cell.moves, special) {
+                continue;
+            }
             put(
                 &mut self.special[slot / TILE],
                 (slot % TILE) as u32,
@@ -145,6 +152,10 @@ impl MoveTile {
                 put(&mut lane.stops, bit, junction || onward == 0);
             }
         }
+        self.judge_blocks(piece, floor);
+    }
+
+    fn judge_blocks(&mut self, piece: Rect, floor: usize) {
         for block in piece.blocks(OPEN_BLOCK.trailing_zeros()).cells() {
             self.judge_block(Node::new(block * OPEN_BLOCK, floor));
         }
@@ -186,22 +197,29 @@ impl MoveTile {
         self.special[slot / TILE] >> (slot % TILE) & 1 != 0
     }
 
-    pub(super) fn special_count(&self) -> usize {
-        self.special
+    #[inline]
+    pub fn is_uneven(&self, node: Node) -> bool {
+        let slot = node.slot();
+        self.uneven[slot / TILE] >> (slot % TILE) & 1 != 0
+    }
+
+    pub(super) fn uneven_count(&self) -> usize {
+        self.uneven
             .iter()
             .map(|row| row.count_ones() as usize)
             .sum()
     }
 
-    /// By row: the cells that are not special, where a straight jump can arrive and turn a corner.
-    pub(super) fn corners(&self) -> [u64; TILE] {
+    /// By row: the even cells where a straight jump can arrive and turn a corner, or take a link.
+    pub(super) fn junctions(&self) -> [u64; TILE] {
         let turns = |moves: u8| {
             let mut arrivals = Dir::each(moves & Dir::STRAIGHT_BITS).map(Dir::reversed);
             moves != u8::MAX && arrivals.any(|side| onward_moves(side, moves) & !side.bit() != 0)
         };
         std::array::from_fn(|y| {
             let row = self.moves[y * TILE..][..TILE].iter().rev();
-            row.fold(0, |bits, &moves| bits << 1 | u64::from(turns(moves))) & !self.special[y]
+            let corners = row.fold(0, |bits, &moves| bits << 1 | u64::from(turns(moves)));
+            (corners | self.special[y]) & !self.uneven[y]
         })
     }
 

@@ -19,7 +19,8 @@ pub(super) struct Cell {
     pub moves: u8,
     pub class: u8,
     pub floors: u32,
-    pub special: bool,
+    pub borders_other_class: bool,
+    pub is_near_link: bool,
 }
 
 /// A dense copy of every floor round some cells, with those too tight for the agent closed.
@@ -274,14 +275,15 @@ impl<'a> Window<'a> {
             moves: 0,
             class: SOLID,
             floors: floor as u32 * 0x1111_1111,
-            special: false,
+            borders_other_class: false,
+            is_near_link: false,
         };
         let here = (self.index(node.at(), floor), floor);
         if floor >= self.floors || self.places[here.0].class == SOLID {
             return cell;
         }
         cell.class = self.places[here.0].class;
-        cell.special = self.near_links.iter().any(|near| near.contains(node.at()));
+        cell.is_near_link = self.near_links.iter().any(|near| near.contains(node.at()));
         if self.floors == 1 && self.corners == Corners::Kept {
             self.add_level_moves(here.0, &mut cell);
             return cell;
@@ -290,7 +292,7 @@ impl<'a> Window<'a> {
             if let Some((index, to)) = to {
                 cell.moves |= dir.bit();
                 cell.floors ^= ((floor ^ to) as u32) << (4 * dir.index());
-                cell.special |= self.places[index].class != cell.class;
+                cell.borders_other_class |= self.places[index].class != cell.class;
             }
         };
         for side in 0..4 {
@@ -329,7 +331,7 @@ impl<'a> Window<'a> {
             unlike |= u8::from(place.class != cell.class) << dir;
         }
         cell.moves = moves;
-        cell.special |= moves & unlike != 0;
+        cell.borders_other_class |= moves & unlike != 0;
     }
 
     /// Where the two ways round to the diagonal between `side` and the next side end.

@@ -28,7 +28,11 @@ impl Hierarchy {
         [start, goal]: [Node; 2],
         route: &mut Vec<Corner>,
     ) -> Option<(f64, u32)> {
-        let Frontier { visits, queue, .. } = frontier;
+        let Frontier {
+            visits,
+            step_queue: queue,
+            ..
+        } = frontier;
         let estimate = Estimate::new(snapshot, &[goal]);
         let ends = [start, goal].map(|end| end.at() / SIDE);
         let layout = *snapshot.ground().layout();

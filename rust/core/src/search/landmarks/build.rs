@@ -1,4 +1,5 @@
 use std::cmp::Reverse;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::flood::{Flood, FloodDirection};
 use super::{BACK_BITS, LANES, Landmarks};
@@ -38,7 +39,9 @@ impl Landmarks {
         if lanes < 2 {
             return None;
         }
+        static BUILT: AtomicU64 = AtomicU64::new(0);
         let mut table = Self {
+            serial: BUILT.fetch_add(1, Ordering::Relaxed),
             layout: *ground.layout(),
             firsts,
             lanes,

@@ -1,4 +1,7 @@
-use super::{Area, Jump, JumpTable, Junction, JunctionRow};
+use super::{
+    Area, DISTANCE_WORDS, Jump, JumpTable, Junction, JunctionId, JunctionRow, WORDS_BEFORE_JUMPS,
+    cells_in,
+};
 use crate::cells::{Dir, Node, Rect, TILE};
 use crate::view::{Corners, Viewed, onward_moves};
 
@@ -9,8 +12,9 @@ const MOST_JUMPS: usize = 48;
 struct Builder<'a> {
     viewed: Viewed<'a>,
     table: JumpTable,
-    /// For each junction.
-    nodes: Vec<Node>,
+    /// With their cells, and where their jumps start.
+    junctions: Vec<(Junction, Node, usize)>,
+    jumps: Vec<Jump>,
     /// For each move of each junction: the cells that its own jumps pass.
     passed: Vec<Area>,
 }
@@ -31,52 +35,71 @@ impl JumpTable {
                 rows: vec![JunctionRow::default(); TILE],
                 ..Self::default()
             },
-            nodes: Vec::new(),
+            junctions: Vec::new(),
+            jumps: Vec::new(),
             passed: Vec::new(),
         };
         for tile in 0..viewed.ground.tile_count() {
             builder.add_tile(tile);
-            if stop() || builder.table.bytes() > bytes {
+            if stop() || builder.table.bytes() + 4 * builder.record_words() > bytes {
                 return None;
             }
         }
         builder.find_areas(stop)?;
-        let mut table = builder.table;
-        table.rows.shrink_to_fit();
-        table.junctions.shrink_to_fit();
-        table.jumps.shrink_to_fit();
-        Some(table)
+        Some(builder.finish())
     }
 }
 
-/// Where special cells abound, most jumps end at one, and nothing is known of what lies beyond.
+/// Where uneven cells abound, most jumps end at one, and nothing is known of what lies beyond.
 fn suits(Viewed { ground, view }: Viewed, stop: &dyn Fn() -> bool) -> Option<bool> {
-    let (mut corners, mut special) = (0, 0);
+    let (mut junctions, mut uneven) = (0, 0);
     for index in (0..ground.tile_count()).filter(|&index| ground.has_tile(index)) {
         let tile = (!stop()).then(|| view.tile_at(ground, index))?;
-        corners += tile.corners().map(u64::count_ones).iter().sum::<u32>() as usize;
-        special += tile.special_count();
+        junctions += tile.junctions().map(u64::count_ones).iter().sum::<u32>() as usize;
+        uneven += tile.uneven_count();
     }
-    Some(view.rules.corners == Corners::Kept && corners > special)
+    Some(view.rules.corners == Corners::Kept && junctions > uneven)
 }
 
 impl Builder<'_> {
+    fn record_words(&self) -> usize {
+        // The first word is no record's.
+        1 + self.junctions.len() * WORDS_BEFORE_JUMPS + self.jumps.len() * Jump::WORDS
+    }
+
     fn add_tile(&mut self, index: usize) {
         let Viewed { ground, view } = self.viewed;
         let tile = ground.has_tile(index).then(|| view.tile_at(ground, index));
-        let corners = tile.map_or([0; TILE], |tile| tile.corners());
-        if corners == [0; TILE] {
+        let rows = tile.map_or([0; TILE], |tile| tile.junctions());
+        if rows == [0; TILE] {
             return self.table.first_rows.push(0);
         }
         self.table.first_rows.push(self.table.rows.len() as u32);
-        let (extent, floor) = ground.layout().tile_extent(index);
-        for (y, cells) in (0..).zip(corners) {
-            let first = self.nodes.len() as u32;
+        let mut first = self.junctions.len() as u32;
+        for cells in rows {
             self.table.rows.push(JunctionRow { cells, first });
-            for x in (0..TILE as i32).filter(|x| cells >> x & 1 != 0) {
-                self.add_junction(Node::new(extent.min + glam::ivec2(x, y), floor));
+            first += cells.count_ones();
+        }
+        cells_in(ground.layout().tile_extent(index), rows.into_iter())
+            .for_each(|node| self.add_junction(node));
+    }
+
+    fn finish(self) -> JumpTable {
+        let mut records = Vec::with_capacity(self.record_words());
+        let mut table = self.table;
+        records.push(0);
+        for &(junction, _, first) in &self.junctions {
+            records.extend([0; DISTANCE_WORDS]);
+            records.extend(junction.to_words());
+            for &jump in &self.jumps[first..][..junction.ends[7].into()] {
+                let junction = table.id_of(jump.to);
+                records.extend(Jump { junction, ..jump }.to_words());
             }
         }
+        table.records = records;
+        table.rows.shrink_to_fit();
+        table.ids.shrink_to_fit();
+        table
     }
 
     fn moves(&self, node: Node) -> u8 {
@@ -84,15 +107,22 @@ impl Builder<'_> {
     }
 
     fn add_junction(&mut self, node: Node) {
-        let (moves, first) = (self.moves(node), self.table.jumps.len());
-        // A jump arrives straight, so only the diagonals that turn around a corner are wanted.
-        let arrivals = Dir::each(Dir::STRAIGHT_BITS & moves).map(Dir::reversed);
-        let wanted = arrivals.fold(Dir::STRAIGHT_BITS & moves, |wanted, arrival| {
-            wanted | onward_moves(arrival, moves)
-        });
+        let tile = self.viewed.view.tile(self.viewed.ground, node);
+        let (moves, first) = (tile.moves[node.slot()], self.jumps.len());
+        self.table.ids.push(JunctionId(self.record_words() as u32));
         let mut junction = Junction {
-            first: first as u32,
+            moves,
+            class: tile.class[node.slot()],
+            has_links: tile.is_special(node),
             ..Junction::default()
+        };
+        // A jump arrives at a corner straight, so only the diagonals that turn round it are wanted.
+        let arrivals = Dir::each(Dir::STRAIGHT_BITS & moves).map(Dir::reversed);
+        let wanted = match junction.has_links {
+            true => moves,
+            false => arrivals.fold(Dir::STRAIGHT_BITS & moves, |wanted, arrival| {
+                wanted | onward_moves(arrival, moves)
+            }),
         };
         for dir in Dir::each(u8::MAX) {
             let mut passed = Rect::of_cell(node.at());
@@ -103,17 +133,19 @@ impl Builder<'_> {
                     junction.diagonals[dir.index() % 4] = self.add_diagonal(node, dir, &mut passed)
                 }
             }
-            junction.ends[dir.index()] = (self.table.jumps.len() - first) as u8;
+            junction.ends[dir.index()] = (self.jumps.len() - first) as u8;
             self.passed
                 .push(Area::between(passed.min, passed.max - 1, self.table.shift));
         }
-        self.nodes.push(node);
-        self.table.junctions.push(junction);
+        self.junctions.push((junction, node, first));
     }
 
     fn add_jump(&mut self, to: Node) {
-        let beyond = Area::EVERYWHERE;
-        self.table.jumps.push(Jump { to, beyond });
+        self.jumps.push(Jump {
+            to,
+            junction: JunctionId::NONE,
+            beyond: Area::EVERYWHERE,
+        });
     }
 
     fn add_straight(&mut self, from: Node, dir: Dir, passed: &mut Rect) {
@@ -127,12 +159,12 @@ impl Builder<'_> {
 
     /// Returns how many cells it covers.
     fn add_diagonal(&mut self, mut node: Node, dir: Dir, passed: &mut Rect) -> u8 {
-        let first = self.table.jumps.len();
+        let first = self.jumps.len();
         for step in 1..=u8::MAX {
             node = node.ahead(dir, 1);
             *passed = passed.union(Rect::of_cell(node.at()));
             let tile = self.viewed.view.tile(self.viewed.ground, node);
-            let is_full = self.table.jumps.len() - first >= MOST_JUMPS || step == u8::MAX;
+            let is_full = self.jumps.len() - first >= MOST_JUMPS || step == u8::MAX;
             if is_full || tile.is_special(node) {
                 self.add_jump(node);
                 return step - 1;
@@ -152,7 +184,10 @@ impl Builder<'_> {
     fn after(&self, jump: Jump, origin: Node) -> Option<impl Iterator<Item = usize> + use<>> {
         let arrival = Some(Dir::ending(jump.to.at() - origin.at()))
             .filter(|arrival| !arrival.is_diagonal())?;
-        let number = self.table.number(jump.to)?;
+        let number = self
+            .table
+            .number(jump.to)
+            .filter(|&number| !self.junctions[number].0.has_links)?;
         let onward = Dir::each(onward_moves(arrival, self.moves(jump.to)));
         Some(onward.map(move |dir| number * 8 + dir.index()))
     }
@@ -171,11 +206,12 @@ impl Builder<'_> {
             if index % 4096 == 0 && stop() {
                 return None;
             }
-            let origin = self.nodes[index / 8];
-            let jumps = self.table.junctions[index / 8].range(Dir::from_index(index));
+            let (junction, origin, first) = self.junctions[index / 8];
+            let own = junction.range(Dir::from_index(index));
+            let jumps = first + own.start..first + own.end;
             if !is_back {
                 stack.push((index, true));
-                let jumps = self.table.jumps[jumps].iter();
+                let jumps = self.jumps[jumps].iter();
                 let next = jumps.filter_map(|&jump| self.after(jump, origin)).flatten();
                 stack.extend(
                     next.filter(|&next| !is_begun[next])
@@ -185,11 +221,11 @@ impl Builder<'_> {
             }
             let mut area = self.passed[index];
             for at in jumps {
-                let onward = self.after(self.table.jumps[at], origin);
+                let onward = self.after(self.jumps[at], origin);
                 let beyond = onward
                     .and_then(|onward| onward.map(|next| areas[next]).reduce(Area::union))
                     .unwrap_or(Area::EVERYWHERE);
-                self.table.jumps[at].beyond = beyond;
+                self.jumps[at].beyond = beyond;
                 area = area.union(beyond);
             }
             areas[index] = area;
