@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use glam::Vec3;
 
 use crate::Error;
-use crate::grid::Grid;
+use crate::grid::{Grid, Reader};
 use crate::pool::{Pool, Signal, lock};
 use crate::search::{FlowField, Path, Query, Snapshot, Status};
 
@@ -302,7 +302,10 @@ impl Requests {
             let Some((request, demand)) = self.take_waiting(ticket) else {
                 break;
             };
-            let (mut snapshot, cancelled) = (grid.snapshot(&request.query), Signal::default());
+            let (mut snapshot, cancelled) = (
+                grid.snapshot_for(Reader::Worker, &request.query),
+                Signal::default(),
+            );
             snapshot.unwanted = Some(cancelled.clone());
             let task = Arc::new(StartedSearch {
                 ticket,

@@ -22,10 +22,11 @@ pub use crate::cells::{
 };
 use crate::search::{Algorithm, Query, Snapshot, Sources, Status};
 use crate::surface::BodyShape;
-use crate::view::{Corners, Costs, Room, Size, Viewed};
+use crate::view::{Corners, Costs, Room, Size, View, Viewed};
 pub use crate::view::{DiagonalMode, MAX_RADIUS};
 use hierarchies::AgentKind;
 use tables::Tables;
+pub(crate) use views::Reader;
 use views::Views;
 
 /// Past this many untaken changes, they are reported as one.
@@ -224,6 +225,10 @@ impl Grid {
 
     /// The grid as it is now, seen by `query`.
     pub fn snapshot(&mut self, query: &Query) -> Snapshot {
+        self.snapshot_for(Reader::Caller, query)
+    }
+
+    pub(crate) fn snapshot_for(&mut self, reader: Reader, query: &Query) -> Snapshot {
         if self.check(query).is_err() {
             return Snapshot::new(
                 self.snapshot(&Query::default()).sources,
@@ -244,7 +249,7 @@ impl Grid {
             },
             costs: self.views.costs(&self.costs, &query.terrain_costs),
         };
-        let mut sources = self.sources(&kind);
+        let mut sources = self.sources(&kind, reader);
         if query.algorithm == Algorithm::Hierarchical && self.is_baked() {
             sources.hierarchy = self
                 .tables
@@ -275,11 +280,9 @@ impl Grid {
         Size::Exact(body.with_height(if is_tall { height } else { 0.0 }))
     }
 
-    fn sources(&mut self, kind: &AgentKind) -> Sources {
+    fn sources(&mut self, kind: &AgentKind, reader: Reader) -> Sources {
         let ground = self.layers.composed_for(kind.size.is_exact()).clone();
-        let view = self
-            .views
-            .get(&self.layers, kind.size, kind.corners, &kind.costs);
+        let view = self.views.get(&self.layers, kind, reader);
         let viewed = Viewed {
             ground: &ground,
             view: &view,
@@ -301,12 +304,8 @@ impl Grid {
     /// What it takes now.
     pub fn memory(&mut self) -> Memory {
         let plain = self.snapshot(&Query::default()).sources;
-        let own = plain.view.tile_bytes(&plain.ground);
-        let views: usize = self
-            .views
-            .all()
-            .map(|view| view.tile_bytes(self.layers.composed_for(view.rules.size.is_exact())))
-            .sum();
+        let own = plain.view.tile_bytes();
+        let views: usize = self.views.all().map(View::tile_bytes).sum();
         Memory {
             cells: self.layers.bytes() + own,
             other_agents: views - own,

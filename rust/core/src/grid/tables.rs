@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
-use super::Grid;
 use super::basis::{Basis, BodyRange};
 use super::hierarchies::{AgentKind, Hierarchies};
+use super::{Grid, Reader};
 use crate::cells::{Changes, Ground};
 use crate::pool::{Pool, Signal, share_core};
 use crate::search::{Hierarchy, Landmarks, Query, Snapshot};
@@ -367,7 +367,7 @@ impl Grid {
 
     fn start_hierarchy(&mut self, pool: &Pool, kind: AgentKind, hierarchy: Arc<Hierarchy>) {
         let (snapshot, bytes) = (
-            Snapshot::new(self.sources(&kind), &Query::default(), None),
+            Snapshot::new(self.sources(&kind, Reader::Worker), &Query::default(), None),
             self.spare_table_bytes(),
         );
         self.start(pool, Purpose::Hierarchy(kind), move |stop| Built {

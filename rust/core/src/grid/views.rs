@@ -1,8 +1,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::hierarchies::AgentKind;
 use crate::cells::{Layers, Rect};
-use crate::view::{Corners, Costs, JumpTable, LinkList, Rules, Size, View};
+use crate::view::{Costs, JumpTable, LinkList, Rules, Upkeep, View};
 
 /// Views kept at once, and at the least however large they are. The one unused for longest makes way.
 const MOST_VIEWS: usize = 256;
@@ -12,12 +13,21 @@ const MOST_BYTES: usize = 128 << 20;
 /// A view that is this far behind catches up even if nobody is asking for it.
 const MOST_PENDING: usize = 256;
 /// A view that has been behind for this long, by more than this many changes, drops their tiles
-/// instead of patching them. Whoever reads one then derives it, and that is often a worker.
+/// instead of patching them. Whoever reads one then derives it.
 const LONG_BEHIND: Duration = Duration::from_millis(500);
 const MOST_PATCHES: usize = 8;
+/// For a worker it does so after this long, whatever the count: one tick can call on many views.
+const LONG_BEHIND_FOR_WORKER: Duration = Duration::from_millis(50);
 const MOST_COST_TABLES: usize = 16;
 
 type Overrides = Vec<(u8, f32)>;
+
+/// Who is to search a view.
+#[derive(Clone, Copy)]
+pub(crate) enum Reader {
+    Caller,
+    Worker,
+}
 
 struct KeptView {
     view: Arc<View>,
@@ -105,17 +115,12 @@ impl Views {
             .iter_mut()
             .filter(|kept| kept.pending.len() > MOST_PENDING)
         {
-            kept.catch_up(layers, &self.links);
+            kept.catch_up(layers, &self.links, Reader::Caller);
         }
     }
 
-    pub fn get(
-        &mut self,
-        layers: &Layers,
-        size: Size,
-        corners: Corners,
-        costs: &Costs,
-    ) -> Arc<View> {
+    pub fn get(&mut self, layers: &Layers, kind: &AgentKind, reader: Reader) -> Arc<View> {
+        let (size, corners, costs) = (kind.size, kind.corners, &kind.costs);
         let terrains = layers.composed_for(size.is_exact()).terrains();
         let matches = |kept: &KeptView| {
             kept.view.rules.size == size
@@ -127,7 +132,7 @@ impl Views {
                 .sort_by_key(|kept| std::cmp::Reverse(kept.last_used));
             let mut bytes = 0;
             let fits = |kept: &&KeptView| {
-                bytes += kept.view.derived_bytes();
+                bytes += kept.view.tile_bytes();
                 bytes <= MOST_BYTES
             };
             let count = self.kept.iter().take_while(fits).count();
@@ -153,7 +158,7 @@ impl Views {
         self.clock += 1;
         let kept = &mut self.kept[index];
         kept.last_used = self.clock;
-        kept.catch_up(layers, &self.links);
+        kept.catch_up(layers, &self.links, reader);
         kept.view.clone()
     }
 
@@ -164,7 +169,7 @@ impl Views {
         self.kept
             .iter_mut()
             .take(count)
-            .for_each(|kept| kept.catch_up(layers, &self.links));
+            .for_each(|kept| kept.catch_up(layers, &self.links, Reader::Worker));
         self.kept.iter().take(count).map(|kept| &kept.view)
     }
 
@@ -174,7 +179,7 @@ impl Views {
 }
 
 impl KeptView {
-    fn catch_up(&mut self, layers: &Layers, links: &Arc<LinkList>) {
+    fn catch_up(&mut self, layers: &Layers, links: &Arc<LinkList>, reader: Reader) {
         if self.pending.is_empty() && Arc::ptr_eq(&self.view.links, links) {
             return;
         }
@@ -193,15 +198,17 @@ impl KeptView {
                 .map(|same| same.iter().copied().fold(Rect::default(), Rect::union))
                 .collect();
         }
-        let is_cold = self
-            .behind_since
-            .take()
-            .is_some_and(|since| since.elapsed() > LONG_BEHIND);
-        let view = Arc::make_mut(&mut self.view);
-        if is_cold && self.pending.len() > MOST_PATCHES {
-            view.forget_tiles(ground, &self.pending);
-        }
-        view.update(ground, links, &self.pending);
+        let behind = self.behind_since.take().map(|since| since.elapsed());
+        let is_cold = match reader {
+            Reader::Caller => behind > Some(LONG_BEHIND) && self.pending.len() > MOST_PATCHES,
+            Reader::Worker => behind > Some(LONG_BEHIND_FOR_WORKER),
+        };
+        let upkeep = if is_cold {
+            Upkeep::Forget
+        } else {
+            Upkeep::Patch
+        };
+        Arc::make_mut(&mut self.view).update(ground, links, &self.pending, upkeep);
         self.pending.clear();
     }
 }

@@ -7,6 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::Snapshot;
 use crate::cells::{Node, Rect, TILE_SHIFT};
+use crate::view::Upkeep;
 
 impl Snapshot {
     /// The floors that a body of `radius` stands on: that of its `feet`, and those whose middles
@@ -42,7 +43,7 @@ impl Snapshot {
             sources.view.links.clone(),
             Vec::from_iter(by_tile.into_values()),
         );
-        Arc::make_mut(&mut sources.view).update(&sources.ground, &links, &changed);
+        Arc::make_mut(&mut sources.view).update(&sources.ground, &links, &changed, Upkeep::Patch);
         sources.hierarchy = None;
         closed
     }

@@ -57,11 +57,16 @@ impl<'a> Run<'a> {
         cost: f64,
     ) {
         let dir = Dir::STRAIGHT[SIDE];
-        let Stop { steps, is_junction } =
-            self.snapshot
-                .sources
-                .view
-                .stop_along::<SIDE>(self.snapshot.ground(), tile, from);
+        let enough = || match self.spares_tiles {
+            true => self.steps_to_level::<SIDE>(from).unwrap_or(1),
+            false => i32::MAX,
+        };
+        let Stop { steps, is_junction } = self.snapshot.sources.view.stop_along::<SIDE>(
+            self.snapshot.ground(),
+            tile,
+            from,
+            enough,
+        );
         let to_goals = self
             .steps_to_goals::<SIDE>(from)
             .filter(|&to_goals| NEAR_GOALS && to_goals <= steps);

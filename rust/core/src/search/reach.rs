@@ -17,7 +17,8 @@ pub(super) struct PartFlood {
     /// It follows links against their direction.
     is_backward: bool,
     seen: HashSet<TilePart>,
-    open: BinaryHeap<Reverse<(i64, TilePart)>>,
+    /// Cells that ways lead to. Their tiles are derived only when their turn comes.
+    open: BinaryHeap<Reverse<(i64, Node)>>,
 }
 
 impl PartFlood {
@@ -28,25 +29,21 @@ impl PartFlood {
             seen: HashSet::new(),
             open: BinaryHeap::new(),
         };
-        flood.add(snapshot, from);
+        flood.add(from);
+        flood.step(snapshot);
         flood
     }
 
-    fn add(&mut self, snapshot: &Snapshot, node: Node) {
-        if let Some(part) = snapshot
-            .part_of(node)
-            .filter(|&part| self.seen.insert(part))
-        {
-            let middle = snapshot.ground().layout().tile_extent(part.0).0;
-            let offset = (middle.min + middle.max) / 2 - self.target.at();
-            self.open
-                .push(Reverse((offset.as_i64vec2().length_squared(), part)));
-        }
+    fn add(&mut self, node: Node) {
+        let offset = (node.at() - self.target.at()).as_i64vec2();
+        self.open.push(Reverse((offset.length_squared(), node)));
     }
 
-    /// Spreads from one more piece. False when none is left.
+    /// Takes in one more piece. False when none is left.
     fn step(&mut self, snapshot: &Snapshot) -> bool {
-        let Some(Reverse((_, part))) = self.open.pop() else {
+        let parts = std::iter::from_fn(|| self.open.pop());
+        let mut parts = parts.filter_map(|Reverse((_, node))| snapshot.part_of(node));
+        let Some(part) = parts.find(|&part| self.seen.insert(part)) else {
             return false;
         };
         let (ground, view) = (snapshot.ground(), &snapshot.sources.view);
@@ -54,16 +51,14 @@ impl PartFlood {
         for node in view.rim_of(ground, part) {
             for next in Dir::each(tile.moves[node.slot()]).map(|dir| tile.step(node, dir)) {
                 if !next.shares_tile(node) || next.floor() != node.floor() {
-                    self.add(snapshot, next);
+                    self.add(next);
                 }
             }
             match (tile.is_special(node), self.is_backward) {
                 (false, _) => {}
-                (true, false) => {
-                    snapshot.each_link_or_byway(tile, node, |next, _| self.add(snapshot, next))
-                }
+                (true, false) => snapshot.each_link_or_byway(tile, node, |next, _| self.add(next)),
                 (true, true) => {
-                    snapshot.each_link_or_byway_back(tile, node, |next, _| self.add(snapshot, next))
+                    snapshot.each_link_or_byway_back(tile, node, |next, _| self.add(next))
                 }
             }
         }

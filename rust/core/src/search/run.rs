@@ -65,6 +65,8 @@ pub(super) struct Run<'a> {
     pub jump_table: Option<(&'a JumpTable, GoalArea)>,
     /// That table, if its records have the distances of the estimate's landmarks.
     pub junction_distances: Option<&'a JumpTable>,
+    /// Jumps that have passed the goals end with their tile, since the next may be slow to derive.
+    pub spares_tiles: bool,
     /// Only nodes with a key below this matter.
     limit: f64,
     best: Option<Node>,
@@ -112,6 +114,7 @@ impl<'a> Run<'a> {
             layout,
             frontier,
             jump_table,
+            spares_tiles: jump_table.is_none() && snapshot.footprint().is_some(),
             junction_distances: jump_table.map(|(table, _)| table).filter(has_distances),
             estimate,
             goals,

@@ -130,6 +130,14 @@ pub(crate) struct Rules {
     pub classes: [u8; 256],
 }
 
+/// What becomes of a derived tile whose cells change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Upkeep {
+    Patch,
+    /// Whoever next reads it derives it anew.
+    Forget,
+}
+
 /// A tile, and the number of one connected piece of it.
 pub(crate) type TilePart = (usize, u16);
 
@@ -192,7 +200,13 @@ impl View {
     }
 
     /// Catches up with changes to the cells in `changed`, and to the links that end there.
-    pub fn update(&mut self, ground: &Ground, links: &Arc<LinkList>, changed: &[Rect]) {
+    pub fn update(
+        &mut self,
+        ground: &Ground,
+        links: &Arc<LinkList>,
+        changed: &[Rect],
+        upkeep: Upkeep,
+    ) {
         let reach = if Arc::ptr_eq(&self.links, links) {
             self.rules.size.reach() + 1
         } else {
@@ -211,7 +225,8 @@ impl View {
             let mut window = None;
             for floor in 0..ground.floor_count() {
                 let index = layout.tile_of(Node::new(piece.min, floor));
-                if self.slots[index].tile.get().is_none() || piece.area() as usize > TILE_AREA / 2 {
+                let is_patched = upkeep == Upkeep::Patch && piece.area() as usize <= TILE_AREA / 2;
+                if self.slots[index].tile.get().is_none() || !is_patched {
                     // An older snapshot may yet fill a slot that it shares, from its own cells.
                     let slot = &mut self.slots[index];
                     if slot.tile.get().is_some() || Arc::get_mut(slot).is_none() {
@@ -224,25 +239,6 @@ impl View {
                 slot.parts.take();
                 if let Some(tile) = slot.tile.get_mut() {
                     tile.fill(window, piece, floor);
-                }
-            }
-        }
-    }
-
-    /// Leaves the tiles that `changed` cells bear on to be derived anew, which spares
-    /// [`Self::update`] from patching them.
-    pub fn forget_tiles(&mut self, ground: &Ground, changed: &[Rect]) {
-        let (layout, reach) = (ground.layout(), self.rules.size.reach() + 1);
-        for piece in changed
-            .iter()
-            .flat_map(|rect| layout.pieces(rect.grown(reach)))
-        {
-            for floor in 0..ground.floor_count() {
-                let slot = self
-                    .slots
-                    .get_mut(layout.tile_of(Node::new(piece.min, floor)));
-                if let Some(slot) = slot.filter(|slot| slot.tile.get().is_some()) {
-                    *slot = Arc::default();
                 }
             }
         }
@@ -334,10 +330,15 @@ impl View {
 
     /// About as many search steps as finding the regions would take now.
     pub fn regions_effort(&self, ground: &Ground) -> u32 {
+        let deriving = if self.footprint.is_some() {
+            16_000
+        } else {
+            900
+        };
         let effort = |(index, slot): (usize, &Arc<Slot>)| match (slot.tile.get(), slot.parts.get())
         {
             _ if !ground.has_tile(index) => 0,
-            (None, _) => 1200,
+            (None, _) => deriving + 300,
             (_, None) => 300,
             _ => 4,
         };
@@ -355,26 +356,13 @@ impl View {
         self.regions(ground);
     }
 
-    /// The bytes of all its tiles, derived yet or not.
-    pub fn tile_bytes(&self, ground: &Ground) -> usize {
-        let own = self
-            .slots
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| ground.has_tile(*index));
-        let extra = |slot: &Slot| slot.tile.get().map_or(0, |tile| tile.extra_bytes());
-        own.map(|(_, slot)| size_of::<Slot>() + size_of::<MoveTile>() + extra(slot))
-            .sum::<usize>()
-            + size_of_val(self.slots.as_slice())
-    }
-
     /// The bytes of the tiles that it has derived.
-    pub fn derived_bytes(&self) -> usize {
-        self.slots
-            .iter()
-            .filter(|slot| slot.tile.get().is_some())
-            .count()
-            * size_of::<MoveTile>()
+    pub fn tile_bytes(&self) -> usize {
+        let tiles = self.slots.iter().filter_map(|slot| slot.tile.get());
+        let derived: usize = tiles
+            .map(|tile| size_of::<MoveTile>() + tile.extra_bytes())
+            .sum();
+        derived + self.slots.len() * (size_of::<Slot>() + size_of::<Arc<Slot>>())
     }
 
     /// The connected piece of its tile that `node` is in, unless it is closed.

@@ -12,19 +12,27 @@ pub(crate) struct Stop {
 }
 
 impl View {
-    /// `from`, which is in `tile`, must have this move.
+    /// `from`, which is in `tile`, must have this move. After `enough` steps, at least one, the end
+    /// of a tile counts as a junction, so that the tiles beyond it need not be derived.
     #[inline(always)]
     pub fn stop_along<const SIDE: usize>(
         &self,
         ground: &Ground,
         tile: &MoveTile,
         from: Node,
+        enough: impl Fn() -> i32,
     ) -> Stop {
         let (mut lane, mut length) = tile.lane_from::<SIDE>(from);
         lane.stops &= !1;
         let mut steps = 0;
         while lane.stops == 0 {
             steps += length as i32;
+            if steps > enough() {
+                return Stop {
+                    steps: steps - 1,
+                    is_junction: true,
+                };
+            }
             let next = from.ahead(Dir::STRAIGHT[SIDE], steps);
             (lane, length) = self.tile(ground, next).lane_from::<SIDE>(next);
         }
@@ -43,10 +51,10 @@ impl View {
                 steps: 0,
                 is_junction: false,
             },
-            0 => self.stop_along::<0>(ground, tile, from),
-            1 => self.stop_along::<1>(ground, tile, from),
-            2 => self.stop_along::<2>(ground, tile, from),
-            _ => self.stop_along::<3>(ground, tile, from),
+            0 => self.stop_along::<0>(ground, tile, from, || i32::MAX),
+            1 => self.stop_along::<1>(ground, tile, from, || i32::MAX),
+            2 => self.stop_along::<2>(ground, tile, from, || i32::MAX),
+            _ => self.stop_along::<3>(ground, tile, from, || i32::MAX),
         }
     }
 }
