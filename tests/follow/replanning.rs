@@ -1,6 +1,8 @@
 //! When an agent searches again, and when it does not.
 
+use glam::IVec2;
 use gridwalk::follow::{Outcome, Settings};
+use gridwalk::grid::{Effect, Rect, Stamp};
 
 use crate::scene::{Scene, at, walker};
 
@@ -148,4 +150,23 @@ fn a_buried_body_never_leaves_through_an_older_wall() {
     }
     scene.run(2.0);
     assert!(scene.bodies[0].feet.x >= 5.0, "{}", scene.bodies[0].feet);
+}
+
+#[test]
+fn an_obstacle_that_crosses_far_ahead_causes_no_search_but_one_that_stays_does() {
+    for (last_row, paths) in [(39, 1), (20, 2)] {
+        let mut scene = Scene::open(60);
+        scene.send(walker(0.3), at(0.5, 20.5), at(59.5, 20.5));
+        let crate_at = |y| Stamp::filled(Rect::of_cell(IVec2::new(50, y)), Effect::Obstacle);
+        let id = scene.world.grid.add_stamp(crate_at(0)).unwrap();
+        for row in 0..=last_row {
+            scene.world.grid.replace_stamp(id, crate_at(row)).unwrap();
+            scene.run(0.1);
+        }
+        scene.finish_cleanly(20.0);
+        assert_eq!(
+            (scene.outcomes(0), scene.paths_taken(0)),
+            (vec![Outcome::Arrived], paths)
+        );
+    }
 }

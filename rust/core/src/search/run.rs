@@ -6,7 +6,7 @@ use super::visits::{Arrival, Spread, Visits};
 use super::{Algorithm, NOT_ROUNDING, Snapshot};
 use crate::cells::{Dir, Layout, Node, Place};
 use crate::smooth::Corner;
-use crate::view::{GoalArea, JumpTable, JunctionId, MoveTile};
+use crate::view::{GoalArea, JumpTable, JunctionId, MoveTile, Room, Size};
 
 /// Buckets for each cheapest step. Wider ones expand more nodes out of order, and then again.
 const BUCKETS_PER_STEP: f64 = 6.0;
@@ -65,7 +65,7 @@ pub(super) struct Run<'a> {
     pub jump_table: Option<(&'a JumpTable, GoalArea)>,
     /// That table, if its records have the distances of the estimate's landmarks.
     pub junction_distances: Option<&'a JumpTable>,
-    /// Jumps that have passed the goals end with their tile, since the next may be slow to derive.
+    /// Jumps that have passed the goals end with their tile, as an agent with a size makes the next slow to derive.
     pub spares_tiles: bool,
     /// Only nodes with a key below this matter.
     limit: f64,
@@ -114,7 +114,8 @@ impl<'a> Run<'a> {
             layout,
             frontier,
             jump_table,
-            spares_tiles: jump_table.is_none() && snapshot.footprint().is_some(),
+            spares_tiles: jump_table.is_none()
+                && snapshot.sources.view.rules.size != Size::Whole(Room::ANY),
             junction_distances: jump_table.map(|(table, _)| table).filter(has_distances),
             estimate,
             goals,

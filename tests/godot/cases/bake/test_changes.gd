@@ -285,3 +285,22 @@ func test_an_obstacle_of_an_earlier_level_leaves_a_new_grid_alone():
 	second.load_data(saved)
 	await settle(second)
 	check_eq(blocked(second), [Vector2i(2, 2)], "the saved cells")
+
+
+## Such a mesh is copied in steps, and only the faces near the refresh are kept.
+func test_a_refresh_of_a_large_turned_mesh_sees_its_new_faces():
+	var plane: PlaneMesh = with(PlaneMesh.new(), {subdivide_width = 80, subdivide_depth = 80})
+	plane.size = Vector2(16, 16)
+	var shape := plane.create_trimesh_shape()
+	var ground: StaticBody3D = body(shape, Vector3(8, 0, 8))
+	ground.rotation.y = PI / 2
+	var grid := await baked_3d(false)
+	check_eq(blocked(grid), [])
+	var faces := shape.get_faces()
+	var block: BoxMesh = with(BoxMesh.new(), {size = Vector3(0.8, 1.5, 0.8)})
+	for corner in block.get_faces():
+		faces.append(ground.to_local(Vector3(3.5, 0.75, 11.5) + corner))
+	shape.set_faces(faces)
+	grid.refresh_region(AABB(Vector3(3, 0, 11), Vector3.ONE))
+	await wait_for(grid.changed)
+	check_eq(blocked(grid), [Vector2i(3, 11)])
