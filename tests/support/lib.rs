@@ -1,6 +1,7 @@
 //! Helpers shared by the tests and benchmarks.
 
 pub mod blocks;
+pub mod hordes;
 pub mod maps;
 pub mod oracle;
 pub mod worlds;

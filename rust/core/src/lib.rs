@@ -24,6 +24,7 @@ pub mod data;
 pub mod display;
 pub mod follow;
 pub mod grid;
+pub mod horde;
 pub mod pool;
 pub mod requests;
 pub mod search;

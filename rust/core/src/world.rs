@@ -2,6 +2,7 @@
 
 use crate::follow::{Agent, AgentId, Crowd, Senses};
 use crate::grid::{Grid, Rect};
+use crate::horde::Hordes;
 use crate::pool::Pool;
 use crate::requests::{Answer, Requests};
 
@@ -25,6 +26,8 @@ pub struct World {
     pub requests: Requests,
     /// The agents.
     pub crowd: Crowd,
+    /// The agents that have no bodies. They avoid those of the crowd, and its passers-by.
+    pub hordes: Hordes,
     /// Builds no speed tables, as suits an editor.
     pub skips_tables: bool,
 }
@@ -54,11 +57,13 @@ impl World {
             grid,
             requests,
             crowd,
+            hordes,
             ..
         } = self;
         let (changed_cells, moved_walls) = (grid.take_changes(), grid.take_wall_changes());
         let was_edited = grid.take_was_edited();
         crowd.catch_up(grid, &changed_cells, &moved_walls, was_edited);
+        hordes.catch_up(grid, changed_cells.iter().chain(&moved_walls));
 
         let answers = requests.collect();
         let searches = answers.len();
@@ -70,6 +75,15 @@ impl World {
         if delta >= SHORTEST_TICK && !crowd.is_empty() {
             crowd.read_sticks(grid, delta, senses);
             crowd.step(pool, delta);
+        }
+
+        if delta >= SHORTEST_TICK {
+            hordes.step(
+                grid,
+                pool,
+                delta,
+                crowd.discs().chain(crowd.passers_by.iter().copied()),
+            );
         }
 
         // Last, so that searches and tables are worked out between ticks.

@@ -45,7 +45,7 @@ pub use recipe::{LevelExtent, MOST_HEIGHT, Misfit, Recipe};
 pub use settings::Settings;
 pub use shape::{Collider, Hull, Shape, bounds_in};
 pub use stamp::stamp;
-pub use sweep::{Sweep, box_corners};
+pub use sweep::{Sweep, bounds_after, box_corners};
 pub use touch::boxes_touching;
 pub use upkeep::Upkeep;
 pub use walker::Walker;

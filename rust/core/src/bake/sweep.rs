@@ -221,3 +221,11 @@ pub fn box_corners([min, max]: [Vec3; 2]) -> impl Iterator<Item = Vec3> {
         )
     })
 }
+
+/// The lowest and highest corner around a box that `place` has moved.
+pub fn bounds_after(place: glam::Affine3A, corners: [Vec3; 2]) -> [Vec3; 2] {
+    let grow = |[low, high]: [Vec3; 2], at: Vec3| [low.min(at), high.max(at)];
+    box_corners(corners)
+        .map(|corner| place.transform_point3(corner))
+        .fold([Vec3::MAX, Vec3::MIN], grow)
+}

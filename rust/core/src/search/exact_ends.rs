@@ -17,7 +17,7 @@ const WITHIN_CELL: f64 = 0.75;
 
 impl Snapshot {
     /// The place near `point` where the body touches no wall.
-    pub(super) fn spot_near(&self, footprint: &Footprint, point: Point) -> Option<Point> {
+    pub(crate) fn spot_near(&self, footprint: &Footprint, point: Point) -> Option<Point> {
         let (viewed, mut spot) = (self.viewed(), point);
         let surface = viewed.surface();
         for _ in 0..MOST_PUSHES {

@@ -7,6 +7,7 @@ mod estimate;
 mod exact_ends;
 mod find;
 mod flow;
+mod gradient;
 mod hierarchy;
 mod jump;
 mod landmarks;
@@ -26,6 +27,7 @@ mod table_jumps;
 mod visits;
 
 pub(crate) use flow::FlowField;
+pub(crate) use gradient::{Exit, FieldCell, GradientField, direction_of};
 pub(crate) use hierarchy::Hierarchy;
 pub(crate) use landmarks::Landmarks;
 pub use path::{Path, PathLink, Status};

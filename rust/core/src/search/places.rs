@@ -24,6 +24,13 @@ impl Snapshot {
         ends.is_some_and(|(start, goal)| self.reachable_from(start.node).includes(goal.node))
     }
 
+    /// The cell from which a search from `point` sets out.
+    pub(crate) fn start_cell(&self, point: Vec3) -> Option<Node> {
+        Scratch::with(|scratch| self.begin(point, &mut scratch.goals))
+            .ok()
+            .map(|start| start.node)
+    }
+
     /// A number that two cells share when each can reach the other without a one-way link. `None`
     /// where the agent cannot be. Any change to the grid may renumber the regions.
     pub fn region_of(&self, node: Node) -> Option<u32> {

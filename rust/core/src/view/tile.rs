@@ -177,6 +177,13 @@ impl MoveTile {
         self.open_blocks & block_bit(node) != 0
     }
 
+    /// Whether a body in the cell can touch one.
+    #[inline]
+    pub fn is_near_true_wall(&self, node: Node) -> bool {
+        let (margins, slot) = (self.margins.as_deref(), node.slot());
+        margins.is_some_and(|margins| margins.row(slot / TILE) >> (slot % TILE) & 1 != 0)
+    }
+
     /// The lane from `node` on along `SIDE`, with `node` as its lowest bit, and its length.
     #[inline]
     pub fn lane_from<const SIDE: usize>(&self, node: Node) -> (Lane, u32) {

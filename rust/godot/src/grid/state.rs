@@ -6,7 +6,7 @@ use std::rc::Rc;
 use glam::{Affine3A, IVec2, Vec3};
 use godot::classes::Engine;
 use godot::prelude::*;
-use gridwalk::bake::{Recipe, Task, Walker, box_corners};
+use gridwalk::bake::{Recipe, Task, Walker, bounds_after};
 use gridwalk::follow::Senses;
 use gridwalk::grid::{Frame, Rect};
 use gridwalk::search::Path;
@@ -203,11 +203,8 @@ impl GridState {
             .walker
             .map_or([0.0; 2], |walker| walker.span(frame));
         let (min, max) = (cells.min.as_vec2(), cells.max.as_vec2());
-        let corners = box_corners([Vec3::new(min.x, low, min.y), Vec3::new(max.x, high, max.y)]);
-        let grow = |[low, high]: [Vec3; 2], at: Vec3| [low.min(at), high.max(at)];
-        let bounds = corners
-            .map(|corner| frame.to_world(corner))
-            .fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow);
+        let corners = [Vec3::new(min.x, low, min.y), Vec3::new(max.x, high, max.y)];
+        let bounds = bounds_after(frame.cells_to_world(), corners);
         match self.is_2d {
             true => Dim2::bounds_to_godot(bounds).to_variant(),
             false => Dim3::bounds_to_godot(bounds).to_variant(),

@@ -4,7 +4,7 @@
 use glam::{Affine3A, Vec3};
 use godot::classes::{CollisionObject3D, ConcavePolygonShape3D};
 use godot::prelude::*;
-use gridwalk::bake::{Shape, box_corners};
+use gridwalk::bake::{Shape, bounds_after};
 
 use crate::space::from_3d;
 
@@ -46,12 +46,9 @@ impl MeshCopy {
         let faces =
             Some(mesh.get_faces()).filter(|faces| faces.len() > STEP && mesh.get_rid() == rid)?;
         let to_mesh = place.inverse();
-        let window = window.filter(|_| to_mesh.is_finite()).map(|window| {
-            let corners = box_corners(window).map(|corner| to_mesh.transform_point3(corner));
-            corners.fold([Vec3::MAX, Vec3::MIN], |[low, high], at| {
-                [low.min(at), high.max(at)]
-            })
-        });
+        let window = window
+            .filter(|_| to_mesh.is_finite())
+            .map(|window| bounds_after(to_mesh, window));
         Some(Self {
             rid,
             place,

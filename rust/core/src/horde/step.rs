@@ -1,0 +1,137 @@
+//! One member's tick. It reads only what was published before anyone stepped.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::course::Course;
+use super::ground::Footing;
+use super::guides::{Guide, Guides};
+use super::index::Buckets;
+use super::member::{Activity, Member, Request};
+use super::settings::HordeSettings;
+use super::spacing::Spacing;
+use super::tick::Bodies;
+use super::walk::Walk;
+use crate::follow::Outcome;
+use crate::smooth::Point;
+
+/// One who stands looks around once in this many ticks.
+const GLANCE_TICKS: usize = 4;
+
+pub(super) struct Surroundings<'a> {
+    pub settings: &'a HordeSettings,
+    pub guides: &'a Guides,
+    /// Of every horde, this one's first.
+    pub members: &'a [&'a Buckets],
+    /// How many of those are this horde's.
+    pub own_buckets: usize,
+    pub bodies: &'a Bodies,
+    pub tick: usize,
+    pub delta: f32,
+    /// The share of an impulse that is spent in this tick.
+    pub fading: f32,
+    /// The most that a member turns in this tick, as a rotation.
+    pub turn: Vec2,
+}
+
+impl Member {
+    /// `place` is among the members.
+    #[inline]
+    pub fn step(
+        &mut self,
+        place: usize,
+        footing: Footing,
+        around: &Surroundings,
+        spacing: &mut Spacing,
+    ) {
+        self.last_feet = self.feet;
+        if self.needs_floor {
+            self.find_floor(footing);
+        }
+        let guide = self.guide.map(|id| &around.guides.all[id]);
+        match self.activity {
+            Activity::OffGrid => return self.give_up(guide),
+            Activity::CrossingLink => return self.cross(footing, around),
+            Activity::Moving => {}
+            Activity::Idle | Activity::Packed => {
+                // By runs of places, which a processor predicts.
+                let glances = (around.tick + place / 16).is_multiple_of(GLANCE_TICKS);
+                if !(glances
+                    || self.is_jostled
+                    || self.impulse != Vec2::ZERO
+                    || around.bodies.may_be_near(self) && around.bodies.touch(self))
+                {
+                    return;
+                }
+            }
+        }
+        let here = Point {
+            node: self.node,
+            at: footing.plane.in_cells(self.at()),
+        };
+        // Neighbours go by the old one until the tick is over. On a trail it falls as the member walks.
+        let mut rank = self.rank
+            - self.velocity.dot(self.way) * around.delta / footing.snapshot.frame().cell_length();
+        let course = match guide.map(|guide| (guide, guide.goal)) {
+            Some((guide, Some(goal))) => Course::of(self, here, guide, goal, footing, &mut rank),
+            _ => {
+                self.give_up(guide);
+                Course::Unknown
+            }
+        };
+        if let Course::Link(exit) = course {
+            (self.activity, self.node) = (Activity::CrossingLink, exit);
+            return self.cross(footing, around);
+        }
+        let walk = Walk {
+            here,
+            course,
+            guide,
+            footing,
+            around,
+        };
+        self.walk(&walk, spacing);
+        self.rank = rank;
+    }
+
+    #[cold]
+    fn find_floor(&mut self, footing: Footing) {
+        self.needs_floor = self.activity == Activity::CrossingLink;
+        if self.needs_floor {
+            return;
+        }
+        let Some(point) = footing.place(self.feet) else {
+            self.activity = Activity::OffGrid;
+            return;
+        };
+        let feet = footing.feet_at(point);
+        let has_moved = point.at != footing.plane.in_cells(self.at());
+        self.feet = if has_moved {
+            feet
+        } else {
+            self.feet.with_y(feet.y)
+        };
+        if self.activity == Activity::OffGrid {
+            (self.last_feet, self.activity) = (self.feet, self.usual_activity());
+        }
+        (self.node, self.is_jostled) = (point.node, true);
+    }
+
+    /// A chase waits instead, as its target may come back.
+    fn give_up(&mut self, guide: Option<&Guide>) {
+        if guide.is_some_and(|guide| !guide.is_chase()) {
+            self.request = Some(Request::Finish(Outcome::Unreachable));
+        }
+    }
+
+    #[cold]
+    fn cross(&mut self, footing: Footing, around: &Surroundings) {
+        let exit = footing.feet_at(footing.stand(self.node));
+        let way = (exit - self.feet).xz().normalize_or_zero();
+        self.feet = self.feet.move_towards(exit, self.speed * around.delta);
+        self.velocity = way * self.speed;
+        self.animate(way, around);
+        if self.feet == exit {
+            (self.activity, self.stalled, self.is_jostled) = (self.usual_activity(), 0.0, true);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The path of a member that reads no field, or that a field does not get past some wall.
+
+use glam::Vec3;
+
+use super::ground::Footing;
+use crate::search::Status;
+use crate::smooth::Point;
+
+#[derive(Clone, Copy)]
+pub(super) struct Waypoint {
+    pub point: Point,
+    pub by_link: bool,
+}
+
+pub(super) struct Trail {
+    /// The next one last.
+    pub waypoints: Vec<Waypoint>,
+    pub end: TrailEnd,
+    /// Of all of it, in cells.
+    pub cost: f32,
+    /// What it was searched for.
+    pub aim: Vec3,
+    /// The grid's version when it was searched, and when the present leg was last found clear.
+    pub version: u64,
+    pub checked_version: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TrailEnd {
+    Goal,
+    /// As near to the goal as can be.
+    Short,
+    /// A little further along the member's field.
+    Field,
+}
+
+impl Trail {
+    /// With the cells that the search expanded. `None` when there is nowhere to start.
+    pub fn find(
+        footing: Footing,
+        feet: Vec3,
+        aim: Vec3,
+        end: TrailEnd,
+    ) -> (Option<Box<Self>>, u32) {
+        let plane = footing.plane;
+        let [from, to] = [feet, aim].map(|point| plane.to_world.transform_point3(point));
+        let path = footing.snapshot.find_path(from, to);
+        let waypoint = |(index, &point): (usize, &Vec3)| {
+            Some(Waypoint {
+                point: footing.place(plane.from_world.transform_point3(point))?,
+                by_link: path.links.iter().any(|link| link.index + 1 == index),
+            })
+        };
+        let skipped = usize::from(path.points.len() > 1);
+        let points = path.points.iter().enumerate().skip(skipped).rev();
+        let waypoints = Vec::from_iter(points.filter_map(waypoint));
+        let version = footing.snapshot.version();
+        let trail = (!waypoints.is_empty()).then(|| Self {
+            waypoints,
+            end: match (end, path.status) {
+                (TrailEnd::Goal, Status::Partial) => TrailEnd::Short,
+                _ => end,
+            },
+            aim,
+            cost: path.cost / footing.snapshot.frame().cell_length(),
+            version,
+            checked_version: version,
+        });
+        (trail.map(Box::new), path.expanded)
+    }
+}

@@ -1,0 +1,257 @@
+//! A field of costs to one goal, for bodies that walk at any angle. It grows a few cells at a time,
+//! and keeps its memory when it starts again.
+//!
+//! A cell's cost comes from the line between two of its neighbours, as in the fast marching method.
+//! With the eight moves alone, a crowd in the open would gather into eight lanes.
+
+use std::collections::HashMap;
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use glam::Vec2;
+
+use super::Snapshot;
+use super::queue::OpenList;
+use crate::cells::{Dir, Layout, Node, Rect, TILE_AREA};
+
+const NO_PAGE: u32 = u32::MAX;
+
+/// How a cell is left on the way to the goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    /// The way ends here.
+    None,
+    /// With how far the true direction leans towards the next side, in 127ths of the step.
+    Step(Dir, i8),
+    Link,
+    Byway,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FieldCell {
+    /// In cells.
+    pub cost: f32,
+    pub exit: Exit,
+    progress: Progress,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Progress {
+    Open,
+    Final,
+    /// These two lead to a stand-in, from where the goal cannot be reached.
+    OpenShort,
+    FinalShort,
+}
+
+impl FieldCell {
+    const UNSEEN: Self = Self {
+        cost: f32::INFINITY,
+        exit: Exit::None,
+        progress: Progress::OpenShort,
+    };
+
+    /// Whether its way ends short of the goal.
+    #[inline]
+    pub fn is_short(&self) -> bool {
+        matches!(self.progress, Progress::OpenShort | Progress::FinalShort)
+    }
+
+    #[inline]
+    fn is_final(&self) -> bool {
+        matches!(self.progress, Progress::Final | Progress::FinalShort)
+    }
+}
+
+/// The direction of an [`Exit::Step`], in cells and of no set length.
+#[inline]
+pub(crate) fn direction_of(dir: Dir, lean: i8) -> Vec2 {
+    let step = dir.offset().as_vec2();
+    step + step.perp() * (f32::from(lean) / 127.0)
+}
+
+#[derive(Default)]
+pub(crate) struct GradientField {
+    layout: Layout,
+    page_of_tile: Vec<u32>,
+    pages: Vec<Box<[FieldCell; TILE_AREA]>>,
+    pages_in_use: usize,
+    queue: OpenList,
+    /// For each cell that is left by a link or a byway, its far end.
+    links: HashMap<Node, Node>,
+    /// `None` until it is begun.
+    pub origin: Option<Node>,
+    /// The columns that it has reached, in whole tiles.
+    pub bounds: Rect,
+    /// The cost of the last cell that became final.
+    pub reach: f32,
+}
+
+impl GradientField {
+    pub fn clear(&mut self) {
+        self.page_of_tile.clear();
+        self.links.clear();
+        (self.pages_in_use, self.origin, self.reach) = (0, None, 0.0);
+        self.bounds = Rect::default();
+    }
+
+    pub fn begin(&mut self, snapshot: &Snapshot, goal: Node) {
+        self.clear();
+        (self.layout, self.origin) = (*snapshot.ground().layout(), Some(goal));
+        self.page_of_tile
+            .resize(snapshot.ground().tile_count(), NO_PAGE);
+        // No step adds less than a bucket, so no cell needs opening again.
+        self.queue.reset(0.0, snapshot.cheapest / 2.0);
+        self.offer(goal, 0.0, Exit::None, false);
+    }
+
+    /// Gives the cells that cannot reach the goal, but can reach `stand_in`, a way there.
+    pub fn add_stand_in(&mut self, stand_in: Node) {
+        self.offer(stand_in, self.reach, Exit::None, true);
+    }
+
+    /// `None` until the field has reached `node`.
+    #[inline]
+    pub fn get(&self, node: Node) -> Option<FieldCell> {
+        let page = *self.page_of_tile.get(self.layout.tile_of(node))?;
+        Some(self.pages.get(page as usize)?[node.slot()]).filter(FieldCell::is_final)
+    }
+
+    /// The far end of the link or byway from `node`.
+    pub fn link_from(&self, node: Node) -> Option<Node> {
+        self.links.get(&node).copied()
+    }
+
+    /// Makes up to `most` more cells final, and returns how many. Fewer means that none is left.
+    /// The snapshot must have the tiles that it had at the start.
+    pub fn spread(&mut self, snapshot: &Snapshot, most: usize) -> usize {
+        let mut count = 0;
+        while count < most
+            && let Some((_, node)) = self.queue.pop()
+        {
+            let cell = self.cell_mut(node);
+            if !cell.is_final() {
+                cell.progress = if cell.is_short() {
+                    Progress::FinalShort
+                } else {
+                    Progress::Final
+                };
+                let cell = *cell;
+                self.reach = cell.cost;
+                self.spread_from(snapshot, node, cell);
+                count += 1;
+            }
+        }
+        count
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pages.len() * size_of::<[FieldCell; TILE_AREA]>()
+            + size_of_val(self.page_of_tile.as_slice())
+    }
+
+    #[inline]
+    fn spread_from(&mut self, snapshot: &Snapshot, node: Node, cell: FieldCell) {
+        let tile = snapshot.tile(node);
+        let moves = tile.moves[node.slot()];
+        // Walking towards the goal, each of these moves ends on this cell and pays its cost.
+        let unit = snapshot.sources.costs.of(tile.class[node.slot()]) as f32;
+        let (mut drops, mut waiting) = ([0.0; 4], 0);
+        for dir in Dir::each(moves) {
+            match self
+                .get(tile.step(node, dir))
+                .filter(|next| cell.is_short() || !next.is_short())
+            {
+                Some(next) if !dir.is_diagonal() => {
+                    drops[dir.index()] = (cell.cost - next.cost) / unit
+                }
+                Some(_) => {}
+                None => waiting |= dir.bit(),
+            }
+        }
+        for dir in Dir::each(waiting) {
+            let (mut length, mut lean) = (dir.length() as f32, 0.0);
+            if !dir.is_diagonal() && !tile.is_uneven(node) {
+                let [left, right] = dir.flanks();
+                let drop_on = |flank: Dir, turn: u8| match moves & flank.bit() {
+                    0 => 0.0,
+                    _ => drops[dir.turned(turn).index()].clamp(0.0, FRAC_1_SQRT_2),
+                };
+                let [left, right] = [drop_on(left, 3), drop_on(right, 1)];
+                let drop = if left >= right { left } else { -right };
+                length = (1.0 - drop * drop).sqrt();
+                lean = drop / length;
+            }
+            let exit = Exit::Step(dir.reversed(), (lean * 127.0) as i8);
+            self.offer(
+                tile.step(node, dir),
+                cell.cost + unit * length,
+                exit,
+                cell.is_short(),
+            );
+        }
+        if tile.is_special(node) {
+            self.spread_by_links(snapshot, node, cell);
+        }
+    }
+
+    #[cold]
+    fn spread_by_links(&mut self, snapshot: &Snapshot, node: Node, cell: FieldCell) {
+        let (view, costs) = (&snapshot.sources.view, &snapshot.sources.costs);
+        // A stand-in must not claim the cells that can go on to the goal.
+        let edges = view.crossings(snapshot.ground()).arriving(node);
+        for edge in edges.filter(|edge| edge.link.two_way || !cell.is_short()) {
+            let cost = cell.cost + edge.cost(costs) as f32;
+            if self.offer(edge.from, cost, Exit::Link, cell.is_short()) {
+                self.links.insert(edge.from, node);
+            }
+        }
+        snapshot.each_byway_back(snapshot.tile(node), node, |next, step| {
+            if self.offer(next, cell.cost + step as f32, Exit::Byway, cell.is_short()) {
+                self.links.insert(next, node);
+            }
+        });
+    }
+
+    #[inline]
+    fn offer(&mut self, node: Node, cost: f32, exit: Exit, is_short: bool) -> bool {
+        let cell = self.cell_mut(node);
+        let is_better = match is_short == cell.is_short() {
+            true => cost < cell.cost && !cell.is_final(),
+            false => !is_short,
+        };
+        if is_better {
+            let progress = if is_short {
+                Progress::OpenShort
+            } else {
+                Progress::Open
+            };
+            *cell = FieldCell {
+                cost,
+                exit,
+                progress,
+            };
+            self.queue.push(cost.into(), node);
+        }
+        is_better
+    }
+
+    #[inline]
+    fn cell_mut(&mut self, node: Node) -> &mut FieldCell {
+        let tile = self.layout.tile_of(node);
+        if self.page_of_tile[tile] == NO_PAGE {
+            self.assign_page(tile);
+        }
+        &mut self.pages[self.page_of_tile[tile] as usize][node.slot()]
+    }
+
+    #[cold]
+    fn assign_page(&mut self, tile: usize) {
+        match self.pages.get_mut(self.pages_in_use) {
+            Some(page) => page.fill(FieldCell::UNSEEN),
+            None => self.pages.push(Box::new([FieldCell::UNSEEN; TILE_AREA])),
+        }
+        self.page_of_tile[tile] = self.pages_in_use as u32;
+        self.pages_in_use += 1;
+        self.bounds = self.bounds.union(self.layout.tile_extent(tile).0);
+    }
+}
