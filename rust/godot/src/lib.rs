@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 mod bake;
+mod crowd;
 mod debug;
 mod editor;
 mod follow;

@@ -8,11 +8,13 @@ use super::palette::SHADOW;
 use super::{Colour, Mesh, palette};
 use crate::follow::Crowd;
 use crate::grid::Frame;
+use crate::horde::Horde;
 use crate::search::Snapshot;
 
 /// An arrow is as long as the way covered in this time.
 const ARROW_SECONDS: f32 = 0.4;
 const THINNEST_UNIT: f32 = 0.75;
+const MOST_MEMBERS_DRAWN: usize = 500;
 const CORNERS: usize = 16;
 
 /// What one follower is about.
@@ -118,6 +120,25 @@ impl Sketch {
                 steering: &agent.steering_path(),
                 wish: Vec3::new(agent.wish().x, 0.0, agent.wish().y),
                 velocity: agent.velocity(),
+            });
+        }
+    }
+
+    /// Draws its goals, and an even sample of its members with where each wants to go.
+    pub fn horde(&mut self, horde: &Horde) {
+        for goal in horde.goals().take(MOST_MEMBERS_DRAWN) {
+            self.marker(goal, 0.55, palette::GOAL);
+        }
+        for id in horde
+            .ids()
+            .step_by(horde.len().div_ceil(MOST_MEMBERS_DRAWN).max(1))
+        {
+            self.follower(FollowerSketch {
+                feet: horde.position(id).unwrap_or_default(),
+                radius: horde.radius(id).unwrap_or_default(),
+                wish: horde.wish(id).unwrap_or_default(),
+                velocity: horde.velocity(id).unwrap_or_default(),
+                ..FollowerSketch::default()
             });
         }
     }

@@ -15,6 +15,8 @@ use crate::surface::centre_of;
 const IN_SIGHT: f64 = 4.0;
 /// The same where that line might cross costlier terrain.
 const IN_SIGHT_AMONG_COSTS: f64 = 1.5;
+/// For how many ticks a member on open ground goes by what its field said last.
+const WAY_HOLDS: u8 = 5;
 /// A chased target may stray this share of its distance before a trail to it is searched again.
 const TARGET_DRIFT: f32 = 0.2;
 
@@ -38,7 +40,7 @@ pub(super) enum Course {
 }
 
 impl Course {
-    fn along(way: Vec2, is_short: bool) -> Self {
+    pub fn along(way: Vec2, is_short: bool) -> Self {
         Self::Onward {
             way,
             left: f32::INFINITY,
@@ -56,7 +58,7 @@ impl Course {
     }
 
     /// It may leave a request with `member`.
-    #[inline]
+    #[inline(never)]
     pub fn of(
         member: &mut Member,
         here: Point,
@@ -120,7 +122,14 @@ impl Course {
                 member.request = Some(Request::Trail);
                 Self::Unknown
             }
-            _ => Self::down_field(here, cell, field, footing),
+            _ => {
+                member.way_holds = if member.is_on_plain && !cell.is_short() {
+                    WAY_HOLDS
+                } else {
+                    0
+                };
+                Self::down_field(here, cell, field, footing)
+            }
         }
     }
 

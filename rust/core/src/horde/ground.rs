@@ -47,6 +47,17 @@ impl Footing<'_> {
         tile.moves[node.slot()] == u8::MAX && !tile.is_near_true_wall(node)
     }
 
+    /// Whether the cell is in the open, and as high as all around it.
+    #[inline]
+    pub fn is_plain(&self, node: Node) -> bool {
+        let (ground, tile) = (self.snapshot.ground(), self.snapshot.tile(node));
+        let is_level = || {
+            let height = ground.height(node);
+            Dir::each(u8::MAX).all(|dir| ground.height(tile.step(node, dir)) == height)
+        };
+        self.is_in_the_open(node) && (!ground.has_heights() || is_level())
+    }
+
     /// `feet` on its floor if a body fits there, or else the nearest place where one does.
     pub fn place(&self, feet: Vec3) -> Option<Point> {
         let (snapshot, surface) = (self.snapshot, self.snapshot.surface());
@@ -87,20 +98,8 @@ impl Footing<'_> {
     }
 
     /// Where a move of `step` ends. It slides along walls.
-    #[inline]
     pub fn moved(&self, mut point: Point, step: Vec2) -> Point {
-        if step == Vec2::ZERO {
-            return point;
-        }
         let step = self.plane.in_cells(step);
-        let end = Point {
-            at: point.at + step,
-            ..point
-        };
-        let is_within = (end.at - centre_of(point.node)).abs().max_element() < 0.5;
-        if is_within && self.is_in_the_open(point.node) {
-            return end;
-        }
         let footprint = self.snapshot.footprint();
         let longest =
             footprint.map_or(LONGEST_PIECE, |own| LONGEST_PIECE.min(0.8 * own.half_width));

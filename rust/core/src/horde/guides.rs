@@ -1,6 +1,7 @@
 //! What the members of one size with one goal share.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use glam::{Vec3, Vec3Swizzles};
@@ -16,8 +17,8 @@ use crate::smooth::Point;
 /// Fewer members than this each follow a trail, which costs far less than a field.
 const FEWEST_FOR_FIELD: usize = 16;
 const MOST_FIELDS: usize = 64;
-/// The share of the ground that a pack covers.
-const PACKING: f32 = 0.6;
+/// In radii, for the square root of its count. A pack grows towards where its members come from.
+const PACK_LENGTH: f32 = 4.5;
 /// In cells: a goal this near to the last one starts with its fields.
 const SAME_AREA: f32 = 16.0;
 
@@ -42,6 +43,8 @@ impl Destination {
 
 pub(super) struct Guide {
     pub destination: Destination,
+    /// That of the destination.
+    group: u32,
     pub size: u8,
     /// As the game gave it.
     pub point: Vec3,
@@ -51,8 +54,8 @@ pub(super) struct Guide {
     /// The point and the grid's version that `goal` was found for.
     found_for: Option<(Vec3, u64)>,
     count: usize,
-    /// How many have arrived.
-    pub arrivals: usize,
+    /// How many stand at the goal.
+    arrivals: usize,
     /// Includes some that have left.
     members: Vec<MemberId>,
 }
@@ -74,10 +77,9 @@ impl Guide {
             .is_some_and(|goal| goal.feet.xz().distance(self.point.xz()) <= 1.1 * radius)
     }
 
-    /// Whether `member` is no further from the goal than those who have arrived can reach, in a
-    /// round pack that has the goal on its edge.
+    /// Whether `member` is no further from the goal than those who have arrived reach in open ground.
     pub fn is_in_pack(&self, member: &Member, standoff: f32) -> bool {
-        let radii = 2.0 * (self.arrivals as f32 / PACKING).sqrt() + 4.0;
+        let radii = PACK_LENGTH * (self.arrivals as f32).sqrt() + 4.0;
         self.point.xz().distance(member.at()) <= standoff + radii * member.radius
     }
 
@@ -122,6 +124,8 @@ impl Guide {
 pub(super) struct Guides {
     pub all: SlotMap<GuideId, Guide>,
     by_destination: HashMap<(Destination, u8), GuideId>,
+    /// By group: how many stand at its goal.
+    packs: HashMap<u32, usize>,
 }
 
 impl Guides {
@@ -135,6 +139,7 @@ impl Guides {
             .or_insert_with(|| {
                 self.all.insert(Guide {
                     destination,
+                    group: destination.group(),
                     size,
                     point,
                     goal: None,
@@ -142,6 +147,7 @@ impl Guides {
                     found_for: None,
                     count: 0,
                     arrivals: 0,
+
                     members: Vec::new(),
                 })
             });
@@ -159,12 +165,30 @@ impl Guides {
         guide.point = point;
         guide.count += 1;
         guide.members.push(member.id);
-        member.guide = Some(id);
+        (member.guide, member.group) = (Some(id), guide.group);
+    }
+
+    /// For one whose order has ended at or near its goal.
+    pub fn join_pack(&mut self, member: &Member) {
+        *self.packs.entry(member.group).or_default() += 1;
+    }
+
+    /// For one who may stand in a pack, and is moved off. Others then no longer stop at it.
+    pub fn leave_pack(&mut self, member: &mut Member) {
+        if member.guide.is_none()
+            && let Entry::Occupied(mut pack) = self.packs.entry(std::mem::take(&mut member.group))
+        {
+            *pack.get_mut() -= 1;
+            if *pack.get() == 0 {
+                pack.remove();
+            }
+        }
     }
 
     /// Returns the guide if `member` was its last.
     pub fn leave(&mut self, member: &mut Member) -> Option<Guide> {
-        member.trail = None;
+        self.leave_pack(member);
+        (member.trail, member.way_holds) = (None, 0);
         let id = member.guide.take()?;
         self.all[id].count -= 1;
         let guide = (self.all[id].count == 0).then(|| self.all.remove(id))??;
@@ -228,6 +252,7 @@ impl Guides {
                 continue;
             };
             guide.find_goal(footing);
+            guide.arrivals = self.packs.get(&guide.group).copied().unwrap_or_default();
             let earns_fields = guide.fields.is_none()
                 && guide.count >= FEWEST_FOR_FIELD
                 && with_fields < MOST_FIELDS;

@@ -69,6 +69,10 @@ pub(super) struct Member {
     pub request: Option<Request>,
     /// It was put somewhere, or the grid has changed around it.
     pub needs_floor: bool,
+    /// Its cell is level and has no wall near, so a move within it reads nothing of the grid.
+    pub is_on_plain: bool,
+    /// For how many more ticks its way holds, if it stays in its cell.
+    pub way_holds: u8,
     /// It stands, but was overlapped when it last looked.
     pub is_jostled: bool,
     /// The index does not show it where it is.
@@ -116,6 +120,8 @@ impl Member {
 
             request: None,
             needs_floor: true,
+            is_on_plain: false,
+            way_holds: 0,
             is_jostled: true,
             is_unindexed: false,
             has_own_speed: false,
@@ -138,13 +144,6 @@ impl Member {
         match self.guide {
             Some(_) => Activity::Moving,
             None => Activity::Idle,
-        }
-    }
-
-    /// For one who has arrived and is moved off, so that others do not stop at it.
-    pub fn leave_group(&mut self) {
-        if self.guide.is_none() {
-            self.group = 0;
         }
     }
 

@@ -175,7 +175,7 @@ impl Horde {
                 let member = &mut horde.roster.members[place];
                 member.feet = horde.plane.from_world.transform_point3(point);
                 (member.last_feet, member.velocity) = (member.feet, Vec2::ZERO);
-                member.leave_group();
+                horde.guides.leave_pack(member);
                 member.lose_floor();
                 horde.note_unindexed(place);
             })
@@ -213,9 +213,10 @@ impl Horde {
     pub fn add_impulse(&mut self, ids: &[MemberId], velocity: Vec3) -> Result<usize, Error> {
         check_point("velocity", velocity)?;
         let impulse = self.plane.of_world_move(velocity);
-        Ok(self.each_member(ids, |member| {
+        Ok(self.each(ids, |horde, place| {
+            let member = &mut horde.roster.members[place];
             member.impulse += impulse;
-            member.leave_group();
+            horde.guides.leave_pack(member);
         }))
     }
 

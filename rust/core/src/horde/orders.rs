@@ -59,6 +59,23 @@ impl Horde {
         }
     }
 
+    /// Where its members are bound, in no order and perhaps with repeats.
+    pub fn goals(&self) -> impl Iterator<Item = Vec3> {
+        self.guides
+            .all
+            .values()
+            .map(|guide| self.plane.to_world.transform_point3(guide.point))
+    }
+
+    /// The velocity that it would have with nobody in its way. `None` with no order.
+    pub fn wish(&self, id: MemberId) -> Option<Vec3> {
+        let member = self
+            .roster
+            .get(id)
+            .filter(|member| member.guide.is_some())?;
+        Some(self.plane.world_move(member.way * member.speed))
+    }
+
     /// Cancels their orders.
     pub fn stop(&mut self, ids: &[MemberId]) -> usize {
         self.each(ids, |horde, place| horde.finish(place, Outcome::Cancelled))
@@ -133,10 +150,7 @@ impl Horde {
         point: Vec3,
     ) -> Result<usize, Error> {
         check_point("point", point)?;
-        let (point, group) = (
-            self.plane.from_world.transform_point3(point),
-            destination.group(),
-        );
+        let point = self.plane.from_world.transform_point3(point);
         let cell = self.plane.of_cells(glam::DVec2::X).x;
         Ok(self.each(ids, |horde, place| {
             let member = &mut horde.roster.members[place];
@@ -147,8 +161,7 @@ impl Horde {
                 horde.finished[Outcome::Cancelled as usize].push(member.id);
             }
             horde.guides.join(member, destination, point, cell);
-            (member.group, member.request, member.stalled, member.snagged) =
-                (group, None, 0.0, 0.0);
+            (member.request, member.stalled, member.snagged) = (None, 0.0, 0.0);
             if member.is_on_floor() {
                 member.activity = Activity::Moving;
             }
@@ -158,11 +171,11 @@ impl Horde {
     /// Does nothing to one with no order.
     pub(super) fn finish(&mut self, place: usize, outcome: Outcome) {
         let member = &mut self.roster.members[place];
-        let Some(guide) = member.guide else {
+        if member.guide.is_none() {
             return;
-        };
+        }
         match outcome {
-            Outcome::Arrived | Outcome::Nearest => self.guides.all[guide].arrivals += 1,
+            Outcome::Arrived | Outcome::Nearest => self.guides.join_pack(member),
             _ => member.group = 0,
         }
         self.guides.leave(member);

@@ -72,6 +72,10 @@ impl Member {
         let mut rank = self.rank
             - self.velocity.dot(self.way) * around.delta / footing.snapshot.frame().cell_length();
         let course = match guide.map(|guide| (guide, guide.goal)) {
+            Some(_) if self.way_holds > 0 => {
+                self.way_holds -= 1;
+                Course::along(self.way, false)
+            }
             Some((guide, Some(goal))) => Course::of(self, here, guide, goal, footing, &mut rank),
             _ => {
                 self.give_up(guide);
@@ -79,11 +83,12 @@ impl Member {
             }
         };
         if let Course::Link(exit) = course {
-            (self.activity, self.node) = (Activity::CrossingLink, exit);
+            (self.activity, self.node, self.needs_floor) = (Activity::CrossingLink, exit, true);
             return self.cross(footing, around);
         }
         let walk = Walk {
             here,
+            is_on_plain: self.is_on_plain,
             course,
             guide,
             footing,
@@ -114,6 +119,7 @@ impl Member {
             (self.last_feet, self.activity) = (self.feet, self.usual_activity());
         }
         (self.node, self.is_jostled) = (point.node, true);
+        (self.is_on_plain, self.way_holds) = (footing.is_plain(point.node), 0);
     }
 
     /// A chase waits instead, as its target may come back.

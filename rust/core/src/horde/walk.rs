@@ -1,15 +1,17 @@
 //! Moves a member along its course, among its neighbours.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3Swizzles};
 
 use super::course::Course;
 use super::ground::Footing;
 use super::guides::Guide;
 use super::member::{Activity, Member};
+use super::plane::lift;
 use super::spacing::Spacing;
 use super::step::Surroundings;
 use super::verdict::{STALLED, STARTS};
 use crate::smooth::Point;
+use crate::surface::centre_of;
 
 /// Seconds in which a member takes up most of a new velocity.
 const AGILITY: f32 = 0.08;
@@ -25,6 +27,8 @@ const SLOWEST_DRIFT: f32 = 0.2;
 
 pub(super) struct Walk<'a> {
     pub here: Point,
+    /// See [`Member::is_on_plain`].
+    pub is_on_plain: bool,
     pub course: Course,
     pub guide: Option<&'a Guide>,
     pub footing: Footing<'a>,
@@ -32,11 +36,25 @@ pub(super) struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    #[inline(always)]
+    fn moved(&self, from: Point, step: Vec2) -> Point {
+        let at = from.at + self.footing.plane.in_cells(step);
+        let is_free = self.is_on_plain
+            & (at - centre_of(self.here.node))
+                .abs()
+                .cmplt(DVec2::splat(0.5))
+                .all();
+        match is_free & (from.node == self.here.node) | (step == Vec2::ZERO) {
+            true => Point { at, ..from },
+            false => self.footing.moved(from, step),
+        }
+    }
+
     /// As much of `wish` as neighbours and walls allow: where it ends, and the move there.
     #[inline(always)]
     fn try_step(&self, wish: Vec2, spacing: &mut Spacing) -> (Point, Vec2) {
         let made = |step: Vec2| {
-            let end = self.footing.moved(self.here, step);
+            let end = self.moved(self.here, step);
             (end, self.footing.plane.of_cells(end.at - self.here.at))
         };
         let step = spacing.allowed(wish);
@@ -64,8 +82,7 @@ impl Member {
             let is_fast = |moved: Vec2| moved.dot(step) > FIRST * step.length_squared();
             let is_first = !spacing.hindrance.is_blocked
                 || is_fast(spacing.allowed(step))
-                    && (footing.is_in_the_open(self.node)
-                        || is_fast(walk.try_step(step, spacing).1));
+                    && (self.is_on_plain || is_fast(walk.try_step(step, spacing).1));
             spacing.meet_followers(self, is_first);
         }
         let (end, walked) = match self.activity {
@@ -82,9 +99,16 @@ impl Member {
             }
         };
         let shove = self.shove(spacing, walk.around, agility);
-        let end = footing.moved(end, shove);
+        let end = walk.moved(end, shove);
+        if end.node != self.node {
+            (self.node, self.is_on_plain, self.way_holds) =
+                (end.node, footing.is_plain(end.node), 0);
+        }
         if end.at != walk.here.at {
-            (self.node, self.feet) = (end.node, footing.feet_at(end));
+            self.feet = match self.is_on_plain & walk.is_on_plain {
+                true => lift(footing.plane.of_cells(end.at), self.feet.y),
+                false => footing.feet_at(end),
+            };
         }
         (self.velocity, self.way) = (walked * delta.recip(), way);
         self.is_jostled = shove != Vec2::ZERO;
@@ -197,9 +221,10 @@ impl Member {
                 sides => sides.signum() as i8,
             };
         }
-        let swerves = SWERVES.map(|turn| turn.with_y(turn.y * f32::from(self.side)).rotate(step));
-        swerves
+        let swerve = |turn: Vec2| turn.with_y(turn.y * f32::from(self.side)).rotate(step);
+        SWERVES
             .into_iter()
+            .map(swerve)
             .find(|&step| is_free(spacing.allowed(step), step))
             .unwrap_or(slid)
     }

@@ -113,7 +113,12 @@ impl Picture {
     }
 
     pub fn update_lines(&mut self, world: &mut World, query: &Query) {
-        let World { grid, crowd, .. } = world;
+        let World {
+            grid,
+            crowd,
+            hordes,
+            ..
+        } = world;
         let now = Some((grid.version(), query.clone()));
         if self.linked_for != now {
             self.linked_for = now;
@@ -121,9 +126,11 @@ impl Picture {
             sketch.links(&grid.snapshot(query));
             self.links.draw(&sketch.mesh);
         }
-        if std::mem::replace(&mut self.shows_followers, !crowd.is_empty()) || self.shows_followers {
+        let has_walkers = !crowd.is_empty() || hordes.have_members();
+        if std::mem::replace(&mut self.shows_followers, has_walkers) || has_walkers {
             let mut sketch = Sketch::new(grid.frame());
             sketch.crowd(crowd);
+            hordes.iter().for_each(|horde| sketch.horde(horde));
             self.followers.draw(&sketch.mesh);
         }
     }

@@ -72,25 +72,8 @@ impl Follower {
     }
 
     fn grid_warning(&self, node: &Gd<Node>) -> Option<String> {
-        let class = if self.is_2d {
-            "AStarGridNode2D"
-        } else {
-            "AStarGrid"
-        };
-        let tree = node.is_inside_tree().then(|| node.get_tree())?;
-        let scene = match Engine::singleton().is_editor_hint() {
-            true => tree.get_edited_scene_root()?,
-            false => tree.get_root()?.upcast(),
-        };
-        let found = || match scene.is_class(class) {
-            true => Some(scene.clone()),
-            false => scene
-                .find_children_ex("*")
-                .type_(class)
-                .owned(false)
-                .done()
-                .front(),
-        };
+        let (class, scene) = (grid_class(self.is_2d), scene_of(node)?);
+        let found = || nodes_in_scene(node, class)?.into_iter().next();
         let Some(grid) = self.options.borrow().grid.get::<Node>().or_else(found) else {
             // A character's own scene gets its grid from the level that it is put in.
             return (Some(&scene) != node.get_parent().as_ref()).then(|| {
@@ -108,4 +91,34 @@ impl Follower {
             )
         })
     }
+}
+
+pub fn grid_class(is_2d: bool) -> &'static str {
+    if is_2d {
+        "AStarGridNode2D"
+    } else {
+        "AStarGrid"
+    }
+}
+
+/// The root of the edited scene, or of the game. `None` outside the tree.
+fn scene_of(node: &Gd<Node>) -> Option<Gd<Node>> {
+    let tree = node.is_inside_tree().then(|| node.get_tree())?;
+    match Engine::singleton().is_editor_hint() {
+        true => tree.get_edited_scene_root(),
+        false => Some(tree.get_root()?.upcast()),
+    }
+}
+
+/// Those of `class` in the scene that `node` is in.
+pub fn nodes_in_scene(node: &Gd<Node>, class: &str) -> Option<Vec<Gd<Node>>> {
+    let scene = scene_of(node)?;
+    let below = scene.find_children_ex("*").type_(class).owned(false).done();
+    Some(Vec::from_iter(
+        scene
+            .is_class(class)
+            .then_some(scene)
+            .into_iter()
+            .chain(below.iter_shared()),
+    ))
 }

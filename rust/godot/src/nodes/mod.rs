@@ -1,8 +1,11 @@
-//! The node classes for grids, followers and marks. They declare members, convert and forward.
+//! The node classes for grids, followers, crowds and marks. They declare members, convert and forward.
 
 mod area;
 mod bake_methods;
 mod cell_methods;
+mod crowd_class;
+mod crowd_handle;
+mod crowds;
 mod follower_class;
 mod follower_handle;
 mod follower_properties;

@@ -9,7 +9,7 @@ use super::world_scene::Scene;
 use crate::follow::Follower;
 
 /// Where there are several grids, each follower checks its own this many ticks apart.
-const REVIEW_TICKS: usize = 16;
+pub(super) const REVIEW_TICKS: usize = 16;
 /// How many grids are tried for strays in one tick, so that its cost is not followers times grids.
 const TRIES_PER_TICK: usize = 512;
 

@@ -1,6 +1,7 @@
-//! Knows the grids, followers and marks of each Godot world, and ticks them. Only the main thread
+//! Knows the grids, followers, crowds and marks of each Godot world, and ticks them. Only the main thread
 //! comes here. Start at `tick.rs`.
 
+mod crowds;
 mod grid_choice;
 mod grid_followers;
 mod monitors;

@@ -13,6 +13,7 @@ use super::grid_followers::GridFollowers;
 use super::monitors;
 use super::passers_by::PassersBy;
 use super::world_scene::Scene;
+use crate::crowd::Crowd;
 use crate::follow::Follower;
 use crate::grid::SharedGrid;
 use crate::listener::Listener;
@@ -68,7 +69,7 @@ impl Scenes {
                 with_scenes(Self::begin_physics_frame)
             }),
             Listener::new(object(), "process_frame", || {
-                with_scenes(|scenes| scenes.advance_bakes(false))
+                with_scenes(Self::begin_process_frame)
             }),
         ];
         let mut passers_by = PassersBy::default();
@@ -141,6 +142,17 @@ impl Scenes {
         }
     }
 
+    pub fn add_crowd(&self, crowd: &Rc<Crowd>) -> Option<()> {
+        self.scene_of(&crowd.spatial()?)
+            .map(|scene| scene.add_crowd(crowd))
+    }
+
+    pub fn remove_crowd(&self, crowd: &Rc<Crowd>) {
+        self.all()
+            .iter()
+            .for_each(|scene| scene.remove_crowd(crowd));
+    }
+
     pub fn add_mark(&self, key: u64, source: Source) -> Option<()> {
         self.marks_at(&source.place)
             .map(|marks| marks.borrow_mut().add(key, source))
@@ -191,6 +203,13 @@ impl Scenes {
         self.advance_bakes(true);
     }
 
+    fn begin_process_frame(&self) {
+        self.advance_bakes(false);
+        for crowd in self.all().iter().flat_map(|scene| scene.crowds()) {
+            crowd.draw();
+        }
+    }
+
     fn tick(&self) -> Option<()> {
         let number = Engine::singleton().get_physics_frames();
         (self.ticked.replace(Some(number)) != Some(number)).then_some(())?;
@@ -200,7 +219,7 @@ impl Scenes {
         let delta = root.get_physics_process_delta_time() as f32;
         self.follow_viewports();
         let scenes = self.all();
-        if !scenes.iter().any(|scene| scene.has_followers()) {
+        if !scenes.iter().any(|scene| scene.has_walkers()) {
             self.passers_by.borrow_mut().rest();
         } else if delta >= SHORTEST_TICK {
             self.passers_by.borrow_mut().observe(delta);
@@ -248,6 +267,14 @@ impl Scenes {
     fn follow_viewports(&self) {
         for scene in self.all() {
             let has_left = |node: &Spatial| node.world() != Some(scene.world);
+            for crowd in scene
+                .crowds()
+                .iter()
+                .filter(|crowd| crowd.spatial().as_ref().is_some_and(has_left))
+            {
+                scene.remove_crowd(crowd);
+                self.add_crowd(crowd);
+            }
             let mut grids = scene.grids();
             grids.retain(|grid| grid.grid.with(|grid| grid.node().is_some_and(has_left)));
             let has_follower_left = |follower: &Rc<Follower>| {

@@ -18,6 +18,7 @@ impl Scene {
     /// `passers_by` are the world's moving bodies that have no follower.
     pub(super) fn tick(&self, tick_number: u64, delta: f32, passers_by: &[Disc], has_lifts: bool) {
         self.place_followers(tick_number);
+        self.place_crowds(tick_number);
         let grids = self.grids();
         if grids.iter().any(|grid| is_due(grid)) {
             self.marks.borrow_mut().glance_at_obstacles();
@@ -33,6 +34,18 @@ impl Scene {
             let around = grid.describe(has_lifts);
             if is_moving {
                 grid.read_inputs(around, delta);
+            }
+            let mut has_crowds = false;
+            for crowd in self
+                .crowds
+                .borrow()
+                .iter()
+                .filter(|crowd| delta >= SHORTEST_TICK && crowd.is_on(&grid.grid))
+            {
+                crowd.prepare_tick(&grid.grid, tick_number);
+                has_crowds = true;
+            }
+            if is_moving || has_crowds {
                 self.show_neighbours(grid, passers_by);
             }
             let news = grid.tick_world(around, delta);
@@ -50,6 +63,7 @@ impl Scene {
             grid.tick_seconds.set(started.elapsed().as_secs_f64());
             emit_signals(grid, news, &with_events);
         }
+        self.crowds().iter().for_each(|crowd| crowd.emit_results());
     }
 
     /// Lists the bodies that the followers of `own` avoid besides each other.

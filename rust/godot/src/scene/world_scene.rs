@@ -7,6 +7,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 
 use super::grid_followers::GridFollowers;
+use crate::crowd::Crowd;
 use crate::follow::{ChangedFollowers, Follower};
 use crate::grid::{GridState, SharedGrid, WorldLink};
 use crate::marks::Marks;
@@ -23,6 +24,7 @@ pub struct Scene {
     /// By follower node. A new follower has no grid until the next tick.
     pub(super) followers: RefCell<HashMap<InstanceId, Option<Rc<GridFollowers>>>>,
     pub(super) changed: ChangedFollowers,
+    pub(super) crowds: RefCell<Vec<Rc<Crowd>>>,
     /// Followers with no floor of their own grid underfoot, who wait to be tried on the others.
     pub(super) strays: RefCell<VecDeque<Rc<Follower>>>,
     /// Those that have come since the last tick.
@@ -38,17 +40,18 @@ impl Scene {
             gridless: Rc::new(GridFollowers::new(Shared::new(GridState::new(None)), None)),
             followers: RefCell::default(),
             changed: ChangedFollowers::default(),
+            crowds: RefCell::default(),
             strays: RefCell::default(),
             new_grids: RefCell::default(),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.grids.borrow().is_empty() && !self.has_followers() && self.marks.borrow().is_empty()
+        self.grids.borrow().is_empty() && !self.has_walkers() && self.marks.borrow().is_empty()
     }
 
-    pub fn has_followers(&self) -> bool {
-        !self.followers.borrow().is_empty()
+    pub fn has_walkers(&self) -> bool {
+        !self.followers.borrow().is_empty() || !self.crowds.borrow().is_empty()
     }
 
     pub fn grids(&self) -> Vec<Rc<GridFollowers>> {
@@ -89,6 +92,14 @@ impl Scene {
         for follower in left.members() {
             self.put(&follower, None);
             follower.mark_changed();
+        }
+        for crowd in self
+            .crowds
+            .borrow()
+            .iter()
+            .filter(|crowd| crowd.is_on(grid))
+        {
+            crowd.move_to_grid(None);
         }
         grid.with(|grid| grid.set_world_link(None));
         true
