@@ -2,16 +2,23 @@ class_name Walls
 extends TileMapLayer
 ## The walls: a tile to look at, and a solid cell on the grid. They need no colliders.
 
+## Cells from one pillar to the next.
+const SPACING := 20
+
 @export var grid: AStarGridNode2D
 
 
 func _ready() -> void:
-	var open_field := PackedByteArray()
-	open_field.resize(grid.region.get_area())
-	open_field.fill(1)
-	grid.load_cells(grid.region, open_field)
-	for cell: Vector2i in get_used_cells():
-		grid.set_cell_solid(cell)
+	var terrains := PackedByteArray()
+	for y: int in grid.region.size.y:
+		for x: int in grid.region.size.x:
+			var cell := Vector2i(x, y)
+			var is_pillar := Rect2i(8, 8, 4, 4).has_point(cell % SPACING)
+			var is_solid := is_pillar or not grid.region.grow(-1).has_point(cell)
+			terrains.append(0 if is_solid else 1)
+			if is_solid:
+				set_cell(cell, 0, Vector2i.ZERO)
+	grid.load_cells(grid.region, terrains)
 
 
 ## Draws or erases along a line. The fence round the field stays.

@@ -4,7 +4,8 @@ use glam::{DVec2, Vec2};
 
 use super::ground::Footing;
 use super::guides::{Goal, Guide};
-use super::member::{Member, Request};
+use super::member::{Activity, Member, Request};
+use super::step::Surroundings;
 use super::trail::TrailEnd;
 use crate::cells::{Dir, Node, Segment};
 use crate::search::{Exit, FieldCell, GradientField, direction_of};
@@ -17,6 +18,8 @@ const IN_SIGHT: f64 = 4.0;
 const IN_SIGHT_AMONG_COSTS: f64 = 1.5;
 /// For how many ticks a member on open ground goes by what its field said last.
 const WAY_HOLDS: u8 = 5;
+/// Ticks between two looks at a trail near which the grid has changed.
+const REVIEW_TICKS: usize = 16;
 /// A chased target may stray this share of its distance before a trail to it is searched again.
 const TARGET_DRIFT: f32 = 0.2;
 
@@ -64,7 +67,7 @@ impl Course {
         here: Point,
         guide: &Guide,
         goal: Goal,
-        footing: Footing,
+        (footing, around): (Footing, &Surroundings),
         rank: &mut f32,
     ) -> Self {
         let range = if footing.snapshot.mixed_costs {
@@ -80,7 +83,7 @@ impl Course {
             return Self::ending_at(goal.point, member, footing, false);
         }
         if member.trail.is_some()
-            && let Some(course) = Self::on_trail(member, here, goal, footing)
+            && let Some(course) = Self::on_trail(member, here, goal, footing, around)
         {
             return course;
         }
@@ -181,7 +184,13 @@ impl Course {
     }
 
     /// `None` once the trail has led back to the field, or is of no more use.
-    fn on_trail(member: &mut Member, here: Point, goal: Goal, footing: Footing) -> Option<Self> {
+    fn on_trail(
+        member: &mut Member,
+        here: Point,
+        goal: Goal,
+        footing: Footing,
+        around: &Surroundings,
+    ) -> Option<Self> {
         let mut trail = member.trail.take()?;
         let (snapshot, radius) = (footing.snapshot, member.radius);
         let offset_to = |point: Point| footing.plane.of_cells(point.at - here.at);
@@ -195,7 +204,6 @@ impl Course {
                 break;
             }
             trail.waypoints.pop();
-            trail.checked_version = trail.version;
         }
         let next = *trail.waypoints.last()?;
         let (way, left) = offset_to(next.point).normalize_and_length();
@@ -206,15 +214,23 @@ impl Course {
         }
         let is_last = trail.waypoints.len() == 1;
         let drift = (TARGET_DRIFT * member.feet.distance(goal.feet)).max(radius);
-        let has_changed =
-            std::mem::replace(&mut trail.checked_version, snapshot.version()) != snapshot.version();
+        let is_reviewed = member.activity == Activity::Packed
+            || (around.tick + member.id.slot()).is_multiple_of(REVIEW_TICKS);
+        trail.is_doubted |= around
+            .changed
+            .iter()
+            .any(|&cells| cells.intersects(trail.columns));
         let is_outdated = match trail.end {
             TrailEnd::Field if is_last && left < 2.0 * radius => return None,
             TrailEnd::Field => false,
-            TrailEnd::Short if is_last && trail.version != snapshot.version() => true,
+            TrailEnd::Short if is_reviewed && trail.version != snapshot.version() => true,
             _ => trail.aim.distance(goal.feet) > drift,
         };
-        if is_outdated || has_changed && !footing.is_clear(here, next.point) {
+        if is_outdated
+            || is_reviewed
+                && std::mem::take(&mut trail.is_doubted)
+                && !trail.is_clear(here, footing)
+        {
             member.request = Some(Request::Trail);
         }
         let is_short = trail.end == TrailEnd::Short;

@@ -1,6 +1,6 @@
 //! Writes the members as instances for a renderer, each in the place of its slot.
 
-use glam::{Affine3A, Vec2, Vec3, Vec3A};
+use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
 
 use super::Horde;
 use super::member::Member;
@@ -21,14 +21,12 @@ pub enum Dimensions {
     },
 }
 
-/// An instance is a transform, a colour if there are any, and four numbers for a shader: its speed,
+/// An instance is a transform, a colour, and four numbers for a shader: its speed,
 /// its phase from 0 to 1, a fixed random number from 0 to 1, and the x of its heading.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct InstanceFormat {
     /// Of the transform.
     pub dimensions: Dimensions,
-    /// Whether a colour follows it.
-    pub has_colours: bool,
     /// Into the space that the instances are drawn in.
     pub from_world: Affine3A,
 }
@@ -41,7 +39,7 @@ impl InstanceFormat {
         } else {
             3
         };
-        4 * (rows + usize::from(self.has_colours) + 1)
+        4 * (rows + 2)
     }
 }
 
@@ -49,11 +47,6 @@ impl Horde {
     /// How many instances it needs. Those of vacant slots have no size.
     pub fn slot_count(&self) -> usize {
         self.roster.slot_count()
-    }
-
-    /// Whether any member has been given a colour.
-    pub fn has_colours(&self) -> bool {
-        self.has_colours
     }
 
     /// Fills `numbers` with members that are `fraction` of the way through their last tick.
@@ -78,13 +71,12 @@ impl Horde {
                     place.transform_point3a(member.last_feet.lerp(member.feet, fraction).into());
                 let way = place.transform_vector3a(lift(member.heading, 0.0).into());
                 let rest = self.write_transform(member, format.dimensions, origin, way, rows);
-                if let [colour, _] = rest {
-                    *colour = member.colour.map(|part| f32::from(part) / 255.0);
-                }
+                rest[0] =
+                    (Vec4::from_array(member.colour.map(f32::from)) * (1.0 / 255.0)).to_array();
                 let walked = member.velocity.length();
                 let phase = member.phase + 1.0
                     - walked / per_second * (1.0 - fraction) / self.settings.stride;
-                rest[rest.len() - 1] = [
+                rest[1] = [
                     walked,
                     (phase - (phase as u32) as f32).max(0.0),
                     member.id.random(),

@@ -35,7 +35,6 @@ pub struct Horde {
     /// Of the last tick, in seconds.
     pub(super) delta: f32,
     pub(super) has_own_radii: bool,
-    pub(super) has_colours: bool,
 }
 
 /// What the members of one size have in common.
@@ -131,7 +130,7 @@ impl Horde {
         self.check_room(points.len())?;
         points
             .iter()
-            .try_for_each(|&point| check_point("each point", point))?;
+            .try_for_each(|&point| check_point("points", point))?;
         let HordeSettings { speed, radius, .. } = self.settings;
         let size = self.settings.size_of(radius);
         self.size_mut(size).count += points.len();
@@ -169,7 +168,7 @@ impl Horde {
         Error::unless(ids.len() == points.len(), "points", "the same size as ids")?;
         points
             .iter()
-            .try_for_each(|&point| check_point("each point", point))?;
+            .try_for_each(|&point| check_point("points", point))?;
         let teleport = |(&id, &point): (&MemberId, &Vec3)| {
             self.each(&[id], |horde, place| {
                 let member = &mut horde.roster.members[place];
@@ -205,7 +204,6 @@ impl Horde {
 
     /// What their instances are drawn with: red, green, blue and alpha.
     pub fn set_colour(&mut self, ids: &[MemberId], colour: [u8; 4]) -> usize {
-        self.has_colours = true;
         self.each_member(ids, |member| member.colour = colour)
     }
 

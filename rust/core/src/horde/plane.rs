@@ -9,7 +9,7 @@ use crate::grid::{Frame, Rect};
 pub(super) struct Plane {
     from_cells: Mat2,
     to_cells: Mat2,
-    pub region: Rect,
+    region: Rect,
     pub to_world: Affine3A,
     pub from_world: Affine3A,
 }

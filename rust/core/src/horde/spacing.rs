@@ -39,6 +39,8 @@ pub(super) struct Hindrance {
     pub is_blocked: bool,
     /// A member of another group.
     pub by_stranger: bool,
+    /// One of those who stands.
+    pub by_bystander: bool,
     /// A fellow who stands, or a body on its goal.
     pub by_pack: bool,
     /// A stranger or a body that it should walk round.
@@ -190,6 +192,7 @@ impl Spacing {
         let (hindrance, ahead) = (&mut self.hindrance, way.dot(towards));
         hindrance.is_blocked |= ahead > 0.0;
         hindrance.by_stranger |= ahead > 0.0;
+        hindrance.by_bystander |= ahead > 0.3 && is_standing;
         // One who walks the same way only has to be kept behind.
         hindrance.is_to_be_passed |= ahead > 0.3 && (is_standing || other.way.dot(way) < 0.7);
         let [starts, ends] = PATIENCE;

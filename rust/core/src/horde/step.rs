@@ -12,6 +12,7 @@ use super::spacing::Spacing;
 use super::tick::Bodies;
 use super::walk::Walk;
 use crate::follow::Outcome;
+use crate::grid::Rect;
 use crate::smooth::Point;
 
 /// One who stands looks around once in this many ticks.
@@ -25,6 +26,8 @@ pub(super) struct Surroundings<'a> {
     /// How many of those are this horde's.
     pub own_buckets: usize,
     pub bodies: &'a Bodies,
+    /// The columns that have changed since the last tick.
+    pub changed: &'a [Rect],
     pub tick: usize,
     pub delta: f32,
     /// The share of an impulse that is spent in this tick.
@@ -76,7 +79,9 @@ impl Member {
                 self.way_holds -= 1;
                 Course::along(self.way, false)
             }
-            Some((guide, Some(goal))) => Course::of(self, here, guide, goal, footing, &mut rank),
+            Some((guide, Some(goal))) => {
+                Course::of(self, here, guide, goal, (footing, around), &mut rank)
+            }
             _ => {
                 self.give_up(guide);
                 Course::Unknown

@@ -48,6 +48,8 @@ slotmap::new_key_type! {
 pub struct Hordes {
     all: SlotMap<HordeId, Horde>,
     bodies: Bodies,
+    /// In this tick, in the coordinates of nodes.
+    changed: Vec<Rect>,
 }
 
 /// What members keep clear of besides each other. A neighbour's id is its place in `discs`.
@@ -134,14 +136,15 @@ impl Hordes {
     }
 
     /// Tells the members near `changed` cells to look at their floors again.
-    pub(crate) fn catch_up<'a>(
-        &mut self,
-        grid: &Grid,
-        changed: impl Iterator<Item = &'a Rect> + Clone,
-    ) {
+    pub(crate) fn catch_up<'a>(&mut self, grid: &Grid, changed: impl Iterator<Item = &'a Rect>) {
+        let changed = changed.filter(|_| !self.all.is_empty());
+        self.changed
+            .splice(.., changed.map(|cells| cells.moved(-grid.region().min)));
         for horde in self.all.values_mut() {
             horde.follow_grid(grid);
-            changed.clone().for_each(|&cells| horde.disturb(cells));
+            self.changed
+                .iter()
+                .for_each(|&columns| horde.disturb(columns));
         }
     }
 
@@ -207,6 +210,7 @@ impl Hordes {
             members: &buckets[..count],
             own_buckets: horde.index.0.iter().filter(is_filled).count(),
             bodies: &self.bodies,
+            changed: &self.changed,
             tick: horde.ticks,
             delta,
             fading: -(-delta / settings.impulse_time).exp_m1(),
@@ -298,7 +302,7 @@ impl Horde {
 
     fn disturb(&mut self, cells: Rect) {
         // A body's size is rounded up, and a wall may stand anywhere in its cell.
-        let cells = cells.moved(-self.plane.region.min).grown(1);
+        let cells = cells.grown(1);
         let corners = [
             cells.min,
             cells.min.with_x(cells.max.x),

@@ -1,8 +1,9 @@
 //! The path of a member that reads no field, or that a field does not get past some wall.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::ground::Footing;
+use crate::cells::{Rect, cell_at};
 use crate::search::Status;
 use crate::smooth::Point;
 
@@ -20,9 +21,12 @@ pub(super) struct Trail {
     pub cost: f32,
     /// What it was searched for.
     pub aim: Vec3,
-    /// The grid's version when it was searched, and when the present leg was last found clear.
+    /// The grid's when it was searched.
     pub version: u64,
-    pub checked_version: u64,
+    /// Those in which a change may block it.
+    pub columns: Rect,
+    /// One of them has changed.
+    pub is_doubted: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +39,15 @@ pub(super) enum TrailEnd {
 }
 
 impl Trail {
+    /// Whether all that is left of it can be walked from `from`.
+    pub fn is_clear(&self, mut from: Point, footing: Footing) -> bool {
+        self.waypoints.iter().rev().all(|next| {
+            let from = std::mem::replace(&mut from, next.point);
+            footing.snapshot.surface().is_open(next.point.node)
+                && (next.by_link || footing.is_clear(from, next.point))
+        })
+    }
+
     /// With the cells that the search expanded. `None` when there is nowhere to start.
     pub fn find(
         footing: Footing,
@@ -54,6 +67,11 @@ impl Trail {
         let skipped = usize::from(path.points.len() > 1);
         let points = path.points.iter().enumerate().skip(skipped).rev();
         let waypoints = Vec::from_iter(points.filter_map(waypoint));
+        let start = Rect::of_cell(cell_at(plane.in_cells(feet.xz())));
+        let columns = waypoints
+            .iter()
+            .map(|next| Rect::of_cell(next.point.node.at()))
+            .fold(start, Rect::union);
         let version = footing.snapshot.version();
         let trail = (!waypoints.is_empty()).then(|| Self {
             waypoints,
@@ -64,7 +82,8 @@ impl Trail {
             aim,
             cost: path.cost / footing.snapshot.frame().cell_length(),
             version,
-            checked_version: version,
+            columns: columns.grown(footing.snapshot.sources.view.influence()),
+            is_doubted: false,
         });
         (trail.map(Box::new), path.expanded)
     }

@@ -71,7 +71,7 @@ impl Member {
         let standoff = around.settings.stopping_distance;
         let is_true = !is_short && guide.is_goal_true(self.radius + standoff);
         let has_joined = has_stopped && hindrance.by_pack;
-        let is_taken = has_stopped && is_last && left < 4.0 * self.radius && hindrance.by_stranger;
+        let is_taken = has_stopped && is_last && left < 3.0 * self.radius && hindrance.by_bystander;
         let outcome = match () {
             () if is_short && !around.settings.query.allow_partial => Outcome::Unreachable,
             () if is_true && (is_there || has_joined && guide.is_in_pack(self, standoff)) => {

@@ -149,7 +149,7 @@ impl Member {
             // It coasts, as its way is mostly known again within a tick or two.
             (_, Some(_)) => (self.way, self.velocity.length() * delta * 0.7),
             // In a heap it faces those who push it, so that the heap spreads outwards.
-            _ if self.group == 0 => (
+            _ if self.group == 0 && self.drift.length_squared() > self.radius * self.radius => (
                 (self.way - self.drift * delta / (0.05 * self.radius)).normalize_or_zero(),
                 0.0,
             ),

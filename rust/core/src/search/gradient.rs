@@ -157,16 +157,13 @@ impl GradientField {
         let unit = snapshot.sources.costs.of(tile.class[node.slot()]) as f32;
         let (mut drops, mut waiting) = ([0.0; 4], 0);
         for dir in Dir::each(moves) {
-            match self
-                .get(tile.step(node, dir))
-                .filter(|next| cell.is_short() || !next.is_short())
-            {
-                Some(next) if !dir.is_diagonal() => {
-                    drops[dir.index()] = (cell.cost - next.cost) / unit
-                }
-                Some(_) => {}
-                None => waiting |= dir.bit(),
+            let next = *self.cell_mut(tile.step(node, dir));
+            // One that is cheaper is right already, even if its turn in the bucket has not come.
+            if !dir.is_diagonal() && next.is_short() == cell.is_short() {
+                drops[dir.index()] = (cell.cost - next.cost) / unit;
             }
+            waiting |=
+                dir.bit() * u8::from(!next.is_final() || next.is_short() && !cell.is_short());
         }
         for dir in Dir::each(waiting) {
             let (mut length, mut lean) = (dir.length() as f32, 0.0);

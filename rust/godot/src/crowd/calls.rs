@@ -82,20 +82,19 @@ impl Crowd {
         }
     }
 
-    /// The agents that `find` gives, if `points` and `size` are sound.
+    /// The agents that `find` gives, if the named `points` and `radius` are sound.
     pub fn find(
         &self,
         call: &str,
-        points: [Vec3; 2],
-        size: (&str, f32),
+        points: &[(&str, Vec3)],
+        radius: f32,
         find: impl FnOnce(&Horde) -> Vec<MemberId>,
     ) -> PackedInt32Array {
-        let is_valid = require(
-            call,
-            points.into_iter().all(is_in_world),
-            "each point",
-            "finite and within 1e9",
-        ) && require(call, size.1 >= 0.0, size.0, "zero or more");
+        let is_sound = |&(name, point): &(&str, Vec3)| {
+            require(call, is_in_world(point), name, "finite and within 1e9")
+        };
+        let is_valid =
+            points.iter().all(is_sound) && require(call, radius >= 0.0, "radius", "zero or more");
         packed(
             is_valid
                 .then(|| self.horde(|horde| find(horde)))

@@ -37,7 +37,7 @@ impl Crowd {
     pub fn draw(&self) -> Option<()> {
         let node = self.spatial()?;
         let mut multimesh = multimesh_of(node.to_node())?;
-        let (count, has_colours) = self.horde(|horde| (horde.slot_count(), horde.has_colours()));
+        let count = self.horde(|horde| horde.slot_count());
         let format = InstanceFormat {
             dimensions: match self.is_2d {
                 true => Dimensions::Two,
@@ -45,13 +45,11 @@ impl Crowd {
                     faces_plus_z: self.options.borrow().use_model_front,
                 },
             },
-            has_colours: has_colours || multimesh.is_using_colors(),
+
             from_world: Some(node.transform().inverse()).filter(|place| place.is_finite())?,
         };
         let capacity = make_room(&mut multimesh, &format, count);
-        if multimesh.get_visible_instance_count() != count as i32 {
-            multimesh.set_visible_instance_count(count as i32);
-        }
+        multimesh.set_visible_instance_count(count as i32);
         let engine = Engine::singleton();
         let fraction = match self.ticked.get() + 1 >= engine.get_physics_frames() {
             true => engine.get_physics_interpolation_fraction() as f32,
@@ -83,7 +81,7 @@ fn make_room(multimesh: &mut Gd<MultiMesh>, format: &InstanceFormat, count: usiz
     };
     let capacity = multimesh.get_instance_count() as usize;
     let has_format = multimesh.get_transform_format() == transforms
-        && multimesh.is_using_colors() == format.has_colours
+        && multimesh.is_using_colors()
         && multimesh.is_using_custom_data();
     if has_format && capacity >= count {
         return capacity;
@@ -96,7 +94,8 @@ fn make_room(multimesh: &mut Gd<MultiMesh>, format: &InstanceFormat, count: usiz
     // The format can only be changed while it is empty.
     multimesh.set_instance_count(0);
     multimesh.set_transform_format(transforms);
-    multimesh.set_use_colors(format.has_colours);
+    // With custom data and no colours, the Compatibility renderer draws instances black.
+    multimesh.set_use_colors(true);
     multimesh.set_use_custom_data(true);
     multimesh.set_instance_count(capacity as i32);
     capacity

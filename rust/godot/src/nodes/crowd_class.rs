@@ -182,14 +182,14 @@ macro_rules! crowd_class {
             #[func]
             fn get_agents_in_radius(&self, point: Point, radius: f32) -> PackedInt32Array {
                 let point = Dim::to_core(point);
-                self.crowd.with(|crowd| crowd.find("get_agents_in_radius", [point; 2], ("radius", radius), |horde| horde.in_sphere(point, radius)))
+                self.crowd.with(|crowd| crowd.find("get_agents_in_radius", &[("point", point)], radius, |horde| horde.in_sphere(point, radius)))
             }
 
             /// The agents whose positions are within `bounds`.
             #[func]
             fn get_agents_in_box(&self, bounds: Bounds) -> PackedInt32Array {
                 let corners = Dim::bounds_to_core(bounds);
-                self.crowd.with(|crowd| crowd.find("get_agents_in_box", corners, ("", 0.0), |horde| horde.in_box(corners)))
+                self.crowd.with(|crowd| crowd.find("get_agents_in_box", &corners.map(|corner| ("bounds", corner)), 0.0, |horde| horde.in_box(corners)))
             }
 
             /// The agents that a shot of `radius` touches between two points, the first that it meets
@@ -199,7 +199,7 @@ macro_rules! crowd_class {
                 let ends = [from, to].map(Dim::to_core);
                 self.crowd.with(|crowd| {
                     let height = crowd.agent_height();
-                    crowd.find("get_agents_along_ray", ends, ("radius", radius), |horde| horde.along_ray(ends, radius, height))
+                    crowd.find("get_agents_along_ray", &[("from", ends[0]), ("to", ends[1])], radius, |horde| horde.along_ray(ends, radius, height))
                 })
             }
 

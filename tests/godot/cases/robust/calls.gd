@@ -70,6 +70,8 @@ static func _sound_arguments(level: Level, target: Object, method: Dictionary) -
 			return [target.get(property)]
 		var default = ClassDB.class_get_property_default_value(target.get_class(), property)
 		return [type_convert(default, method.args[0].type)]
+	if method.name == "remove_agents":
+		return [PackedInt32Array()]
 	var arguments: Array = method.args.map(_sound.bind(level))
 	arguments.resize(arguments.size() - method.default_args.size())
 	return arguments + method.default_args
@@ -92,7 +94,9 @@ static func _sound(argument: Dictionary, level: Level) -> Variant:
 		TYPE_RECT2: Rect2(0, 0, 99, 99),
 		TYPE_AABB: AABB(Vector3.ZERO, Vector3.ONE * 3),
 		TYPE_ARRAY: [level.follower],
+		TYPE_COLOR: Color.RED,
 		TYPE_PACKED_BYTE_ARRAY: terrains,
+		TYPE_PACKED_INT32_ARRAY: level.agents,
 		TYPE_PACKED_VECTOR2_ARRAY: PackedVector2Array([Vector2(50, 50), Vector2(99, 200)]),
 		TYPE_PACKED_VECTOR3_ARRAY: PackedVector3Array([Vector3(1, 0, 1), Vector3(3, 0, 7)]),
 	}
@@ -130,6 +134,8 @@ static func _bad(argument: Dictionary) -> Array:
 		TYPE_ARRAY: [[], [null], [1, "a"], [[]], [RefCounted.new()]],
 		TYPE_DICTIONARY: [{null: null}, {0: 1}, {1: -1}, {1: NAN}, {999: 2}, {"no such": []}],
 		TYPE_PACKED_BYTE_ARRAY: [PackedByteArray(), PackedByteArray([255, 0, 7])],
+		TYPE_COLOR: [Color(NAN, INF, -1, 9)],
+		TYPE_PACKED_INT32_ARRAY: [[], [-1, 5], [FAR, -FAR], [7, 7]].map(_packed),
 		TYPE_PACKED_STRING_ARRAY:
 		[PackedStringArray(["", "a", "a"]), PackedStringArray(range(300))],
 		TYPE_PACKED_VECTOR2_ARRAY: [PackedVector2Array(), PackedVector2Array([Vector2.ONE])],
@@ -152,3 +158,7 @@ static func _bad(argument: Dictionary) -> Array:
 			objects.append(ClassDB.instantiate(type))
 			objects[-1].free()
 	return objects
+
+
+static func _packed(ids: Array) -> PackedInt32Array:
+	return PackedInt32Array(ids)

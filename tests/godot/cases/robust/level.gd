@@ -6,6 +6,8 @@ var objects := {}
 var grid: Node
 var follower: Node
 var body: Node
+var crowd: Node
+var agents: PackedInt32Array
 var is_3d: bool
 
 
@@ -28,6 +30,11 @@ func _init(three_d := true) -> void:
 	var link := _make("GridLink" + suffix, self)
 	link.start_position = at(8.5, 8.5)
 	link.end_position = at(12.5, 8.5)
+	crowd = _make("GridCrowd" if is_3d else "GridCrowd2D", self)
+	crowd.multimesh = MultiMesh.new()
+	agents = crowd.add_agents([at(4.5, 10.5), at(5.5, 10.5)])
+	crowd.move_to(agents, at(4.5, 12.5))
+	crowd.move_to(crowd.add_agents(range(20).map(func(x): return at(x * 0.4, 14))), at(14, 2))
 	for stick in ["TouchJoystick", "VirtualJoystick"]:
 		_make(stick, self).size = Vector2(200, 200)
 	objects.VirtualJoystick.position.x = 300

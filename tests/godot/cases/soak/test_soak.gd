@@ -21,6 +21,7 @@ var _closed_at := {}
 var _edits := []
 var _crates := []
 var _walkers: Array[Walker] = []
+var _crowd: Node
 var _orders := 0
 var _results := {}
 var _faults := []
@@ -92,10 +93,14 @@ func _build_town() -> void:
 	grid.set_terrain_cost(2, 3.0)
 	for _each in AGENTS:
 		_spawn()
+	_crowd = GridCrowd2D.new() if is_2d() else GridCrowd.new()
+	_crowd.multimesh = MultiMesh.new()
+	add_child(_crowd)
 
 
 func _stir() -> void:
 	var walker := _any(_walkers) as Walker
+	_stir_crowd(walker)
 	match _random.randi() % 20:
 		0, 1, 2, 3, 4, 5:
 			_order(walker, "move_to", _near(walker))
@@ -134,6 +139,31 @@ func _stir() -> void:
 			_retune(walker.follower)
 		19:
 			_move_a_group(walker)
+
+
+func _stir_crowd(walker: Walker) -> void:
+	var some: PackedInt32Array = _crowd.get_agents_in_radius(_near(walker), 6.0 * metre())
+	match _random.randi() % 30:
+		0, 1:
+			if _crowd.get_agent_count() < AGENTS:
+				var points := range(20).map(func(_each): return _near(walker))
+				_crowd.chase(_crowd.add_agents(points), walker.body)
+		2:
+			_crowd.move_to(some, _near(walker))
+		3:
+			_crowd.remove_agents(some)
+		4:
+			_crowd.add_impulse(some, point(_random.randf_range(-30, 30), 9))
+		5:
+			_crowd.set_agent_radius(some, _any([-1.0, 0.1 * metre(), 0.4 * metre()]))
+	if _tick % 10 == 0:
+		var ids: PackedInt32Array = _crowd.get_agent_ids()
+		var places = _crowd.get_positions(ids)
+		var states: PackedInt32Array = _crowd.get_states(ids)
+		for index in ids.size():
+			var cell := Vector2i(from_above(places[index]).floor())
+			if cell in _walls and states[index] != GridCrowd.STATE_OFF_GRID:
+				_faults.append("an agent of the crowd is in the wall at %s" % cell)
 
 
 func _retune(follower: Node) -> void:

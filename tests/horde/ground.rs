@@ -1,0 +1,210 @@
+//! Storeys, terrain, links, edits and grids that move.
+
+use glam::{Affine3A, IVec2, Vec3, Vec3Swizzles};
+use gridwalk::follow::Outcome::Arrived;
+use gridwalk::grid::{Effect, Frame, Link, Rect, Stamp};
+use gridwalk::horde::HordeSettings;
+use gridwalk::search::Query;
+use gridwalk_checks::blocks::Block;
+use gridwalk_checks::hordes::{Stage, block_of, flat};
+use gridwalk_checks::worlds;
+
+use crate::{RADIUS, cells, level};
+
+#[test]
+fn they_climb_stairs_to_a_deck_and_pass_over_those_below() {
+    let step = |number: u8| {
+        let x = f32::from(number) * 0.6 - 8.0;
+        Block::wall([x, -2.0], [x + 0.6, 2.0]).between(0.0, 0.3 * f32::from(number + 1))
+    };
+    let deck = Block::wall([-2.0, -3.0], [9.0, 3.0]).between(2.8, 3.0);
+    let mut stage = Stage::new(
+        level(&Vec::from_iter((0..10).map(step).chain([deck])), 14.0),
+        RADIUS,
+    );
+    stage.send(&block_of(30, flat(4.0, 8.0), 0.7), Vec3::new(6.0, 3.0, 0.0));
+    stage.send(&block_of(30, flat(4.0, -8.0), 0.7), flat(6.0, 0.0));
+    let tracks = stage.tracks(30.0, |_, _| {});
+    assert_eq!(stage.count(Arrived), 60);
+    for (index, track) in tracks.iter().enumerate() {
+        assert!(
+            track
+                .windows(2)
+                .all(|pair| (pair[0].y - pair[1].y).abs() < 0.3)
+        );
+        assert!((track[track.len() - 1].y - if index < 30 { 3.0 } else { 0.0 }).abs() < 0.05);
+    }
+}
+
+#[test]
+fn they_go_round_mud_unless_their_query_prices_it_as_ground() {
+    for (count, terrain_costs, goes_round) in [
+        (20, vec![], true),
+        (1, vec![], true),
+        (20, vec![(2, 1.0)], false),
+    ] {
+        let mut stage = Stage::new(
+            cells(16, |cell| 1 + u8::from(cell.abs().max_element() < 4)),
+            RADIUS,
+        );
+        stage.world.grid.set_terrain_cost(2, 9.0).unwrap();
+        let query = Query {
+            terrain_costs,
+            ..Query::default()
+        };
+        stage
+            .horde()
+            .set_settings(HordeSettings {
+                query,
+                ..HordeSettings::default()
+            })
+            .unwrap();
+        stage.send(&block_of(count, flat(-12.0, 0.5), 0.7), flat(12.0, 0.5));
+        let tracks = stage.tracks(15.0, |_, _| {});
+        let is_deep_in_mud = |at: &Vec3| (at.xz() - 0.5).abs().max_element() < 2.5;
+        assert_eq!(tracks.iter().flatten().any(is_deep_in_mud), !goes_round);
+        assert_eq!(stage.count(Arrived), count);
+    }
+}
+
+#[test]
+fn a_link_takes_them_over_a_wall() {
+    for count in [1, 30] {
+        let mut stage = Stage::new(cells(16, |cell| u8::from(cell.x != 0)), RADIUS);
+        let (from, to) = (flat(-1.5, 6.5), flat(2.5, 6.5));
+        let link = Link {
+            from,
+            to,
+            two_way: false,
+            cost: 1.0,
+            extra_cost: 0.0,
+            tag: 1,
+        };
+        stage.world.grid.add_link(link).unwrap();
+        stage.send(&block_of(count, flat(-10.0, 0.0), 0.7), flat(10.0, 0.0));
+        let tracks = stage.tracks(25.0, |_, _| {});
+        assert_eq!(stage.count(Arrived), count);
+        assert!(
+            tracks
+                .iter()
+                .flatten()
+                .all(|at| !(0.0..1.0).contains(&at.x) || (at.z - 6.5).abs() < 1.0)
+        );
+    }
+}
+
+#[test]
+fn a_door_that_shuts_sends_them_to_the_other() {
+    for count in [1, 30] {
+        let mut stage = Stage::new(
+            cells(16, |cell| {
+                u8::from(cell.x != 0 || [0, 1, 12, 13].contains(&cell.y))
+            }),
+            RADIUS,
+        );
+        stage.send(&block_of(count, flat(-12.0, 0.0), 0.7), flat(10.0, 0.0));
+        stage.run(1.0);
+        (0..2).for_each(|y| {
+            stage
+                .world
+                .grid
+                .set_cell_solid(IVec2::new(0, y), None, true)
+                .unwrap()
+        });
+        let tracks = stage.tracks(20.0, |_, _| {});
+        assert_eq!(stage.count(Arrived), count);
+        assert!(
+            tracks
+                .iter()
+                .flatten()
+                .all(|at| at.x.abs() > 1.0 || at.z > 5.0),
+            "one went up to the shut door"
+        );
+    }
+}
+
+#[test]
+fn an_obstacle_moves_those_under_it_and_no_others() {
+    let mut stage = Stage::new(cells(40, |_| 1), RADIUS);
+    stage.horde().add(&block_of(900, Vec3::ZERO, 1.5)).unwrap();
+    stage.tick();
+    let before = stage.positions();
+    stage
+        .world
+        .grid
+        .add_stamp(Stamp::filled(Rect::default().grown(2), Effect::Obstacle))
+        .unwrap();
+    stage.tick();
+    for (was, is) in before.into_iter().zip(stage.positions()) {
+        assert!(is.abs().max_element() >= 2.0 + RADIUS / 2.0);
+        assert!(was.abs().max_element() < 3.5 || was == is);
+    }
+}
+
+#[test]
+fn on_any_ground_none_is_ever_off_open_floor_whatever_hits_it() {
+    for seed in 0..60 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let grid = if seed % 2 == 0 {
+            worlds::flat(random)
+        } else {
+            worlds::storeys(random)
+        };
+        let anywhere = |random: &mut fastrand::Rng, grid: &gridwalk::grid::Grid| {
+            grid.cell_centre(worlds::cell_in(random, grid.region()), None)
+        };
+        let points = Vec::from_iter((0..40).map(|_| anywhere(random, &grid)));
+        let (goal, cell) = (anywhere(random, &grid), grid.frame().cell_length());
+        let mut stage = Stage::new(grid, cell * [0.1, 0.3, 0.5, 0.9][seed as usize / 2 % 4]);
+        let ids = stage.chase(&points, goal);
+        for tick in 0..200 {
+            if tick % 20 == 19 {
+                let cell = worlds::cell_in(random, stage.world.grid.region());
+                stage
+                    .world
+                    .grid
+                    .set_cell_solid(cell, None, random.bool())
+                    .unwrap();
+                let blow = flat(random.f32() - 0.5, random.f32() - 0.5) * 200.0;
+                stage.horde().add_impulse(&ids[..20], blow).unwrap();
+            }
+            stage.tick();
+            let snapshot = stage.world.grid.snapshot(&Query::default());
+            for &id in &ids {
+                let at = stage.horde().position(id).unwrap();
+                let is_underfoot = |floor| {
+                    snapshot.is_open(floor) && (snapshot.centre(floor).y - at.y).abs() < 1.0
+                };
+                let is_placed =
+                    stage.horde().activity(id) != Some(gridwalk::horde::Activity::OffGrid);
+                assert!(
+                    !is_placed
+                        || snapshot
+                            .ground()
+                            .column(snapshot.frame().cell_at(at))
+                            .any(is_underfoot),
+                    "seed {seed}, tick {tick}: {at} {:?}",
+                    Vec::from_iter(
+                        snapshot
+                            .ground()
+                            .column(snapshot.frame().cell_at(at))
+                            .map(|floor| snapshot.ground().floor(floor))
+                    )
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn they_ride_a_grid_that_moves_and_keep_their_places_on_one_that_grows() {
+    let mut stage = Stage::new(cells(16, |_| 1), RADIUS);
+    stage.send(&[flat(-8.0, 0.0)], flat(8.0, 0.0));
+    stage.run(1.0);
+    let place = Affine3A::from_translation(flat(500.0, 40.0)) * Affine3A::from_rotation_y(1.0);
+    stage.world.grid.set_frame(Frame::new(place).unwrap());
+    stage.run(1.0);
+    stage.world.grid.resize(Rect::default().grown(20)).unwrap();
+    stage.run(4.0);
+    assert!(stage.positions()[0].distance(place.transform_point3(flat(8.0, 0.0))) < 0.01);
+}
