@@ -361,6 +361,7 @@ fn only_links_that_can_be_taken_are_sketched() {
             cost: 1.0,
             extra_cost: 0.0,
             tag: 0,
+            ..Link::default()
         };
         grid.add_link(link).unwrap();
     }

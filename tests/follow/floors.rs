@@ -139,6 +139,7 @@ fn at_ladder() -> Scene {
         cost: 1.0,
         extra_cost: 0.0,
         tag: 7,
+        ..Link::default()
     };
     scene.world.grid.add_link(link).unwrap();
     scene.send(walker(0.3), at(0.5, 1.5), Vec3::new(9.5, 4.0, 1.5));

@@ -79,6 +79,7 @@ fn a_link_takes_them_over_a_wall() {
             cost: 1.0,
             extra_cost: 0.0,
             tag: 1,
+            ..Link::default()
         };
         stage.world.grid.add_link(link).unwrap();
         stage.send(&block_of(count, flat(-10.0, 0.0), 0.7), flat(10.0, 0.0));
@@ -90,6 +91,33 @@ fn a_link_takes_them_over_a_wall() {
                 .flatten()
                 .all(|at| !(0.0..1.0).contains(&at.x) || (at.z - 6.5).abs() < 1.0)
         );
+    }
+}
+
+#[test]
+fn a_link_outside_their_mask_is_not_taken() {
+    for count in [1, 30] {
+        let mut stage = Stage::new(cells(16, |cell| u8::from(cell.x != 0)), RADIUS);
+        let mut settings = HordeSettings::default();
+        settings.query.link_mask = 1;
+        stage.horde().set_settings(settings).unwrap();
+        for (row, layers) in [(0.5, 2), (10.5, 1)] {
+            let link = Link {
+                from: flat(-1.5, row),
+                to: flat(2.5, row),
+                layers,
+                ..Link::default()
+            };
+            stage.world.grid.add_link(link).unwrap();
+        }
+        stage.send(&block_of(count, flat(-10.0, 0.0), 0.7), flat(10.0, 0.0));
+        let tracks = stage.tracks(30.0, |_, _| {});
+        assert_eq!(stage.count(Arrived), count);
+        let mut over_the_wall = tracks
+            .iter()
+            .flatten()
+            .filter(|at| (0.0..1.0).contains(&at.x));
+        assert!(over_the_wall.all(|at| at.z > 9.0));
     }
 }
 

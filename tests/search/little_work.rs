@@ -85,6 +85,7 @@ fn add_short_links(rng: &mut Rng, grid: &mut Grid, count: u64) -> Vec<Link> {
             cost: 1.0,
             extra_cost: 0.0,
             tag,
+            ..Link::default()
         };
         grid.add_link(link).unwrap();
         link

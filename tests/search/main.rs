@@ -3,6 +3,7 @@
 mod changes;
 mod exact_walls;
 mod jump_table;
+mod link_rules;
 mod little_work;
 mod mazes;
 mod optimal;

@@ -253,6 +253,7 @@ fn a_wide_agent_takes_a_link_that_starts_at_a_ledge() {
         cost: 1.0,
         extra_cost: 0.0,
         tag: 7,
+        ..Link::default()
     })
     .unwrap();
     let snapshot = grid.snapshot(&wide(1.5));

@@ -173,5 +173,6 @@ pub fn link(rng: &mut Rng, grid: &Grid) -> Link {
         cost: [0.0, 0.3, 1.0, 3.0][rng.usize(..4)],
         extra_cost: [0.0, 2.0][rng.usize(..2)],
         tag: rng.u64(..),
+        ..Link::default()
     }
 }

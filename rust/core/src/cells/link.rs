@@ -20,8 +20,35 @@ pub struct Link {
     pub cost: f32,
     /// Added to that, in world units.
     pub extra_cost: f32,
-    /// Handed back by the paths that take the link.
+    /// A query takes it only if its `link_mask` has one of these bits.
+    pub layers: u32,
+    /// In world units. No wider agent takes it. Zero is a single line, which any agent may take.
+    pub width: f32,
+    /// How far its middle rises above the straight line, in world units. See [`arc_point`].
+    pub arc_height: f32,
+    /// Handed back by the paths that take the link. Zero for one that a bake generated.
     pub tag: u64,
+}
+
+impl Default for Link {
+    fn default() -> Self {
+        Self {
+            from: Vec3::ZERO,
+            to: Vec3::ZERO,
+            two_way: true,
+            cost: 1.0,
+            extra_cost: 0.0,
+            layers: 1,
+            width: 0.0,
+            arc_height: 0.0,
+            tag: 0,
+        }
+    }
+}
+
+/// Where the feet are on a link, from `share` 0 at `from` to 1 at `to`. All is in the world.
+pub fn arc_point(from: Vec3, to: Vec3, arc_height: f32, share: f32) -> Vec3 {
+    from.lerp(to, share) + Vec3::Y * (4.0 * arc_height * share * (1.0 - share))
 }
 
 impl Link {
@@ -31,15 +58,15 @@ impl Link {
             "a link's ends",
             "finite",
         )?;
-        Error::unless(
-            (0.0..f32::INFINITY).contains(&self.cost),
-            "cost",
-            "finite and not negative",
-        )?;
-        Error::unless(
-            (0.0..f32::INFINITY).contains(&self.extra_cost),
-            "extra_cost",
-            "finite and not negative",
-        )
+        let amounts = [
+            (self.cost, "cost"),
+            (self.extra_cost, "extra_cost"),
+            (self.width, "width"),
+            (self.arc_height, "arc_height"),
+        ];
+        amounts.into_iter().try_for_each(|(amount, name)| {
+            let is_valid = (0.0..f32::INFINITY).contains(&amount);
+            Error::unless(is_valid, name, "finite and not negative")
+        })
     }
 }

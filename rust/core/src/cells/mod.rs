@@ -31,7 +31,7 @@ pub use ground::{Ground, Stature, TerrainSet};
 pub(crate) use layers::Layers;
 pub use layout::{Layout, MAX_CELLS, MAX_SIDE};
 pub(crate) use layout::{Place, TILE, TILE_AREA, TILE_SHIFT};
-pub use link::{Link, LinkId};
+pub use link::{Link, LinkId, arc_point};
 pub use node::{Dir, Node};
 pub use rect::Rect;
 pub use segment::Segment;

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::cells::Rect;
 use crate::search::Hierarchy;
-use crate::view::{Corners, Costs, PlacedLink, Size};
+use crate::view::{Corners, Costs, LinkFilter, PlacedLink, Size};
 
 /// Further kinds of agent get the optimal search.
 const MOST_HIERARCHIES: usize = 4;
@@ -13,11 +13,12 @@ pub(super) struct AgentKind {
     pub size: Size,
     pub corners: Corners,
     pub costs: Arc<Costs>,
+    pub links: LinkFilter,
 }
 
 impl PartialEq for AgentKind {
     fn eq(&self, other: &Self) -> bool {
-        (self.size, self.corners) == (other.size, other.corners)
+        (self.size, self.corners, self.links) == (other.size, other.corners, other.links)
             && (Arc::ptr_eq(&self.costs, &other.costs) || self.costs == other.costs)
     }
 }

@@ -97,17 +97,20 @@ impl Grid {
         }
     }
 
-    /// `None` for one that costs too much to take.
+    /// `None` for one that costs too much to take, or is on no layer.
     fn placed(&self, link: &Link) -> Option<PlacedLink> {
         let (frame, origin) = (&self.frame, self.region().min.as_vec2());
         let length = frame.to_world(link.from).distance(frame.to_world(link.to));
         let cost = (f64::from(length) * f64::from(link.cost) + f64::from(link.extra_cost))
             / f64::from(frame.cell_length());
-        cost.is_finite().then(|| PlacedLink {
+        (cost.is_finite() && link.layers != 0).then(|| PlacedLink {
             ends: [link.from, link.to].map(|end| end - Vec3::new(origin.x, 0.0, origin.y)),
             two_way: link.two_way,
             cost,
             stature: self.stature,
+            layers: link.layers,
+            width: link.width,
+            arc_height: link.arc_height,
             tag: link.tag,
         })
     }

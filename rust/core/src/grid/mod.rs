@@ -18,7 +18,7 @@ use crate::cells::Layers;
 pub use crate::cells::{
     Boundary, CellEdit, Dir, Edits, Effect, ExactPatch, Floor, Frame, Ground, Layout, Link, LinkId,
     MAX_CELLS, MAX_FLOORS, MAX_SIDE, NO_FLOOR, Node, Patch, Rect, SIDES, SOLID, Segment, SidePiece,
-    Stamp, StampId, StampOutline, Stature, TerrainSet,
+    Stamp, StampId, StampOutline, Stature, TerrainSet, arc_point,
 };
 use crate::search::{Algorithm, Query, Snapshot, Sources, Status};
 use crate::surface::BodyShape;
@@ -248,6 +248,7 @@ impl Grid {
                 _ => Corners::Kept,
             },
             costs: self.views.costs(&self.costs, &query.terrain_costs),
+            links: (self.views.links).filter(query.link_mask, 2.0 * query.agent_radius),
         };
         let mut sources = self.sources(&kind, reader);
         if query.algorithm == Algorithm::Hierarchical && self.is_baked() {

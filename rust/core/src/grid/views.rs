@@ -125,6 +125,7 @@ impl Views {
         let matches = |kept: &KeptView| {
             kept.view.rules.size == size
                 && kept.view.rules.corners == corners
+                && kept.view.rules.links == kind.links
                 && costs.suit(&kept.view.rules.classes, terrains)
         };
         let index = self.kept.iter().position(matches).unwrap_or_else(|| {
@@ -143,6 +144,7 @@ impl Views {
                     size,
                     corners,
                     classes: *costs.classes(),
+                    links: kind.links,
                 },
                 layers.composed_for(size.is_exact()),
                 self.links.clone(),

@@ -72,6 +72,7 @@ impl HordeSettings {
         let radius = self.radius * ((size as f32 - OWN_SIZE) / SIZES_PER_DOUBLING).exp2();
         query.agent_radius = radius.max(self.query.agent_radius);
         query.agent_height = self.query.agent_height;
+        query.link_mask = self.query.link_mask;
         query.terrain_costs.clone_from(&self.query.terrain_costs);
     }
 }

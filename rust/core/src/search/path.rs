@@ -17,12 +17,16 @@ pub enum Status {
 }
 
 /// A link that a path takes, from `points[index]` to the next point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PathLink {
     /// Where it starts in the path's points. It ends at the next.
     pub index: usize,
     /// The link's own [`tag`](crate::grid::Link::tag).
     pub tag: u64,
+    /// Its [`width`](crate::grid::Link::width).
+    pub width: f32,
+    /// Its [`arc_height`](crate::grid::Link::arc_height).
+    pub arc_height: f32,
 }
 
 /// One answer.

@@ -47,6 +47,8 @@ impl Snapshot {
                 path.links.push(PathLink {
                     index: path.points.len() - 1,
                     tag: crossing.link.tag,
+                    width: crossing.link.width,
+                    arc_height: crossing.link.arc_height,
                 });
                 path.points.push(exit);
             }

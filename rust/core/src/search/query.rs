@@ -56,6 +56,8 @@ pub struct Query {
     pub allow_partial: bool,
     /// Replaces the grid's cost for these terrains. Infinity forbids one.
     pub terrain_costs: Vec<(u8, f32)>,
+    /// The layers of the links that it may take.
+    pub link_mask: u32,
     /// How the route over cells becomes points.
     pub smoothing: Smoothing,
     /// The kind of search.
@@ -76,6 +78,7 @@ impl Default for Query {
             agent_box: None,
             allow_partial: true,
             terrain_costs: Vec::new(),
+            link_mask: u32::MAX,
             smoothing: Smoothing::default(),
             algorithm: Algorithm::default(),
             heuristic: Heuristic::default(),

@@ -82,7 +82,8 @@ impl LinkEdges {
         };
         let kept = earlier.iter().flat_map(|earlier| &earlier.edges.all);
         let mut all = Vec::from_iter(kept.filter(|edge| !is_disturbed(&edge.link)).cloned());
-        for &link in view.links.iter().filter(|link| is_disturbed(link)) {
+        let allowed = (view.links.iter()).filter(|link| view.rules.links.allows(link));
+        for &link in allowed.filter(|link| is_disturbed(link)) {
             let [Some(first), Some(second)] = link.ends.map(|end| approach(end, link.stature))
             else {
                 continue;

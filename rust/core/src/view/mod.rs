@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use costs::Costs;
 pub(crate) use exact::{Byways, Margins, Part};
 pub(crate) use jump_table::{Distances, GoalArea, JumpTable, Junction, JunctionId};
-pub(crate) use link_list::{LinkList, PlacedLink};
+pub(crate) use link_list::{LinkFilter, LinkList, PlacedLink};
 pub(crate) use links::{LinkEdge, LinkEdges};
 pub(crate) use regions::{Reach, Regions};
 pub(crate) use scan::Stop;
@@ -128,6 +128,7 @@ pub(crate) struct Rules {
     pub corners: Corners,
     /// See [`Costs::classes`].
     pub classes: [u8; 256],
+    pub links: LinkFilter,
 }
 
 /// What becomes of a derived tile whose cells change.

@@ -56,6 +56,10 @@ pub struct GridQuery {
     #[export]
     #[var(get, set)]
     terrain_costs: PhantomVar<VarDictionary>,
+    /// The agent takes only the links that have one of these `layers`. Generated links are on layer 1.
+    #[export(flags_3d_navigation)]
+    #[var(get, set)]
+    link_mask: PhantomVar<i64>,
     /// How the route over cells becomes points. No method loses clearance, leaves the floor or
     /// cuts across costlier terrain.
     #[export(enum = (None, LineOfSight, Funnel, Curve))]
@@ -88,6 +92,7 @@ struct Values {
     agent_height: f32,
     allow_partial: bool,
     terrain_costs: VarDictionary,
+    link_mask: u32,
     smoothing: i64,
     algorithm: i64,
     heuristic: i64,
@@ -102,6 +107,7 @@ impl Default for Values {
             agent_height: 0.0,
             allow_partial: true,
             terrain_costs: VarDictionary::new(),
+            link_mask: u32::MAX,
             smoothing: GridQuery::SMOOTHING_LINE_OF_SIGHT,
             algorithm: 0,
             heuristic: 0,
@@ -204,6 +210,19 @@ impl GridQuery {
     #[func]
     fn set_terrain_costs(&self, terrain_costs: VarDictionary) {
         self.change(|values| values.terrain_costs = terrain_costs);
+    }
+
+    /// Returns `link_mask`.
+    #[func]
+    fn get_link_mask(&self) -> i64 {
+        self.values.with(|values| values.link_mask.into())
+    }
+
+    /// Sets `link_mask`.
+    #[func]
+    fn set_link_mask(&self, mask: i64) {
+        // As the engine's masks do, it takes -1 and ~2 for their low bits.
+        self.change(|values| values.link_mask = mask as u32);
     }
 
     /// Returns `smoothing`.
@@ -348,6 +367,7 @@ impl Values {
             } else {
                 costs.iter_shared().map(entry).collect::<Result<_, _>>()?
             },
+            link_mask: self.link_mask,
             smoothing: SMOOTHINGS[self.smoothing as usize],
             algorithm: ALGORITHMS[self.algorithm as usize],
             heuristic: HEURISTICS[self.heuristic as usize],

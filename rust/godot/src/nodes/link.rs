@@ -11,7 +11,8 @@ macro_rules! link_class {
     (
         $(#[doc = $doc:tt])*
         $Class:ident: $Base:ident, $Interface:ident, $Notification:ident,
-        $Space:ident, $Physics:ident, $Vector:ident, $end:tt $unit:tt
+        $Space:ident, $Physics:ident, $Vector:ident, $end:tt $unit:tt, $layers:ident
+        $(, $(#[doc = $arc_doc:tt])* $arc:ident $set_arc:ident)?
     ) => {
         $(#[doc = $doc])*
         #[derive(GodotClass)]
@@ -39,6 +40,21 @@ macro_rules! link_class {
             #[var(set)]
             #[init(val = $end)]
             end_position: $Vector,
+            /// A query takes the link only if its `link_mask` has one of these layers.
+            #[export($layers)]
+            #[var(set)]
+            #[init(val = 1)]
+            layers: i64,
+            /// No wider agent takes the link. 0 is a single line, which an agent of any size may take.
+            #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = $unit))]
+            #[var(set)]
+            width: f32,
+            $(
+                $(#[doc = $arc_doc])*
+                #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = $unit))]
+                #[var(set)]
+                $arc: f32,
+            )?
 
             /// Multiplies the link's length, as a terrain's cost does. 0 suits a portal.
             #[export_group(name = "Cost")]
@@ -58,8 +74,11 @@ macro_rules! link_class {
             set_bidirectional(bidirectional: bool);
             set_start_position(start_position: $Vector) if start_position.is_finite(), "finite";
             set_end_position(end_position: $Vector) if end_position.is_finite(), "finite";
-            set_travel_cost(travel_cost: f32) if is_cost(travel_cost), "finite and not negative";
-            set_enter_cost(enter_cost: f32) if is_cost(enter_cost), "finite and not negative";
+            set_layers(layers: i64);
+            set_width(width: f32) if is_amount(width), "finite and not negative";
+            $($set_arc($arc: f32) if is_amount($arc), "finite and not negative";)?
+            set_travel_cost(travel_cost: f32) if is_amount(travel_cost), "finite and not negative";
+            set_enter_cost(enter_cost: f32) if is_amount(enter_cost), "finite and not negative";
         }
 
         marking_node!($Class, $Interface, $Notification, $Physics);
@@ -73,6 +92,9 @@ macro_rules! link_class {
                     two_way: self.bidirectional,
                     cost: self.travel_cost,
                     extra_cost: self.enter_cost,
+                    layers: self.layers as u32,
+                    width: self.width,
+                    arc_height: 0.0 $(+ self.$arc)?,
                     tag: key(self.base().instance_id()),
                 })
             }
@@ -80,8 +102,8 @@ macro_rules! link_class {
     };
 }
 
-fn is_cost(cost: f32) -> bool {
-    (0.0..f32::INFINITY).contains(&cost)
+fn is_amount(amount: f32) -> bool {
+    (0.0..f32::INFINITY).contains(&amount)
 }
 
 link_class! {
@@ -89,7 +111,9 @@ link_class! {
     ///
     /// Each end belongs to the floor under it. A path that takes the link lists it in `get_links()`.
     GridLink3D: Node3D, INode3D, Node3DNotification,
-    Dim3, Physics3D, Vector3, (Vector3::new(2.0, 0.0, 0.0)) "m"
+    Dim3, Physics3D, Vector3, (Vector3::new(2.0, 0.0, 0.0)) "m", flags_3d_navigation,
+    /// How far the middle of the way rises above the straight line, as in a jump. 0 is straight.
+    arc_height set_arc_height
 }
 
 link_class! {
@@ -97,5 +121,5 @@ link_class! {
     ///
     /// A path that takes the link lists it in `get_links()`.
     GridLink2D: Node2D, INode2D, CanvasItemNotification,
-    Dim2, Physics2D, Vector2, (Vector2::new(64.0, 0.0)) "px"
+    Dim2, Physics2D, Vector2, (Vector2::new(64.0, 0.0)) "px", flags_2d_navigation
 }

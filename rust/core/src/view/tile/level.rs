@@ -165,12 +165,16 @@ mod tests {
                         two_way: true,
                         cost: 1.0,
                         stature: Stature::default(),
+                        layers: 1,
+                        width: 0.0,
+                        arc_height: 0.0,
                         tag,
                     }),
                 );
             let rules = Rules {
                 size: Size::Whole(Room::ANY),
                 corners: Corners::Kept,
+                links: Default::default(),
                 classes: *Costs::default()
                     .with(&[(2, 3.0), (3, f32::INFINITY)])
                     .classes(),
