@@ -83,4 +83,6 @@ func _on_erase_switched(is_on: bool) -> void:
 func _show_timings() -> void:
 	var tick_ms: float = Performance.get_custom_monitor(&"Gridwalk/Tick time (ms)")
 	var fps := Engine.get_frames_per_second()
-	_hud.status.text = TIMINGS % [ceili(survivor.health), kills, enemies.get_agent_count(), tick_ms, fps]
+	_hud.status.text = (
+		TIMINGS % [ceili(survivor.health), kills, enemies.get_agent_count(), tick_ms, fps]
+	)

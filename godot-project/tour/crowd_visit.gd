@@ -21,7 +21,10 @@ func _play(game: Crowd) -> void:
 
 	var pen := Rect2(game.survivor.position, Vector2.ZERO).grow(PEN)
 	var corners: Array[Vector2] = [
-		pen.position, Vector2(pen.end.x, pen.position.y), pen.end, Vector2(pen.position.x, pen.end.y)
+		pen.position,
+		Vector2(pen.end.x, pen.position.y),
+		pen.end,
+		Vector2(pen.position.x, pen.end.y)
 	]
 	for side: int in 4:
 		_draw(corners[side], corners[(side + 1) % 4])

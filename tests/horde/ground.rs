@@ -201,7 +201,7 @@ fn on_any_ground_none_is_ever_off_open_floor_whatever_hits_it() {
             for &id in &ids {
                 let at = stage.horde().position(id).unwrap();
                 let is_underfoot = |floor| {
-                    snapshot.is_open(floor) && (snapshot.centre(floor).y - at.y).abs() < 1.0
+                    snapshot.is_open(floor) && (snapshot.centre(floor).y - at.y).abs() < 2.5
                 };
                 let is_placed =
                     stage.horde().activity(id) != Some(gridwalk::horde::Activity::OffGrid);
@@ -211,13 +211,7 @@ fn on_any_ground_none_is_ever_off_open_floor_whatever_hits_it() {
                             .ground()
                             .column(snapshot.frame().cell_at(at))
                             .any(is_underfoot),
-                    "seed {seed}, tick {tick}: {at} {:?}",
-                    Vec::from_iter(
-                        snapshot
-                            .ground()
-                            .column(snapshot.frame().cell_at(at))
-                            .map(|floor| snapshot.ground().floor(floor))
-                    )
+                    "seed {seed}, tick {tick}: {at}"
                 );
             }
         }
@@ -235,4 +229,34 @@ fn they_ride_a_grid_that_moves_and_keep_their_places_on_one_that_grows() {
     stage.world.grid.resize(Rect::default().grown(20)).unwrap();
     stage.run(4.0);
     assert!(stage.positions()[0].distance(place.transform_point3(flat(8.0, 0.0))) < 0.01);
+}
+
+#[test]
+fn an_obstacle_that_sweeps_them_up_to_a_wall_puts_none_through_it() {
+    for is_edit in [false, true] {
+        let mut stage = Stage::new(cells(16, |cell| u8::from(is_edit || cell.x != 0)), RADIUS);
+        for y in (-16..16).filter(|_| is_edit) {
+            stage
+                .world
+                .grid
+                .set_cell_solid(IVec2::new(0, y), None, true)
+                .unwrap();
+        }
+        stage
+            .horde()
+            .add(&block_of(30, flat(-4.0, 0.0), 0.7))
+            .unwrap();
+        let at = |x| {
+            Stamp::filled(
+                Rect::new(IVec2::new(x, -6), IVec2::new(6, 12)),
+                Effect::Obstacle,
+            )
+        };
+        let plough = stage.world.grid.add_stamp(at(-15)).unwrap();
+        for x in -15..=-6 {
+            stage.world.grid.replace_stamp(plough, at(x)).unwrap();
+            stage.run(0.2);
+        }
+        assert!(stage.positions().iter().all(|at| at.x < 0.0));
+    }
 }

@@ -161,3 +161,38 @@ fn the_field_tells_a_script_the_way_and_its_cost() {
     assert!(behind.direction.z > 0.7 && (20.0..23.0).contains(&behind.cost));
     assert_eq!((flow(None, 4.5, 0.5), flow(None, 0.5, 0.5)), (None, None));
 }
+
+fn wall_with_door() -> Grid {
+    cells(24, |cell| u8::from(cell.x != 0 || cell.y == 0))
+}
+
+#[test]
+fn one_too_large_for_a_door_does_not_end_the_orders_of_those_that_fit() {
+    let mut stage = Stage::new(wall_with_door(), RADIUS);
+    let giant = stage.send(&[flat(-3.0, 0.5)], flat(12.0, 0.5));
+    stage.horde().set_radius(&giant, Some(0.8)).unwrap();
+    stage.send(&block_of(30, flat(-12.0, 0.5), 0.7), flat(12.0, 0.5));
+    stage.run(40.0);
+    assert_eq!((stage.count(Nearest), stage.count(Arrived)), (1, 30));
+}
+
+#[test]
+fn one_who_stands_in_a_door_is_squeezed_past() {
+    for (count, radius) in [(1, 0.25), (1, 0.5), (30, 0.25), (30, 0.5)] {
+        let mut stage = Stage::new(wall_with_door(), radius);
+        stage.horde().add(&[flat(0.5, 0.5)]).unwrap();
+        stage.send(&block_of(count, flat(-8.0, 2.5), 1.2), flat(15.0, 0.5));
+        stage.run(80.0);
+        assert_eq!(stage.count(Arrived), count, "of radius {radius}");
+    }
+}
+
+#[test]
+fn many_gather_all_round_their_goal() {
+    let mut stage = Stage::new(wall_with_door(), RADIUS);
+    let goal = flat(8.0, 0.5);
+    stage.send(&block_of(200, flat(-12.0, 0.5), 0.7), goal);
+    stage.run(90.0);
+    assert_eq!(stage.count(Arrived), 200);
+    assert!(stage.positions().iter().all(|at| at.distance(goal) < 7.0));
+}

@@ -93,7 +93,9 @@ func _play(count: int, after_tick := Callable()) -> void:
 	for _tick in count:
 		var laps := _time * TARGET_SPEED / 32.0
 		var along := Vector3(fmod(laps, 1.0) * 32.0 - 16.0, 0.0, -16.0)
-		_target.position = Vector3(_side, 0, _side) / 2.0 + along.rotated(Vector3.DOWN, floorf(laps) * PI / 2)
+		_target.position = (
+			Vector3(_side, 0, _side) / 2.0 + along.rotated(Vector3.DOWN, floorf(laps) * PI / 2)
+		)
 		_time += 1.0 / 60.0
 		await ticks()
 		if after_tick:

@@ -95,6 +95,15 @@ impl Edits {
         }
     }
 
+    /// Whether an edit blocks that floor.
+    pub(crate) fn is_solid(&self, cell: IVec2, floor: usize) -> bool {
+        let mut solid = None;
+        self.each_in(Rect::of_cell(cell), floor, |_, edit| {
+            solid = edit.solid.or(solid)
+        });
+        solid == Some(true)
+    }
+
     pub(super) fn extents(&self) -> impl Iterator<Item = Rect> {
         self.blocks.keys().map(|&(x, y, _)| extent(x, y))
     }

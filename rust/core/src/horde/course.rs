@@ -70,6 +70,17 @@ impl Course {
         (footing, around): (Footing, &Surroundings),
         rank: &mut f32,
     ) -> Self {
+        if member.has_place() {
+            *rank = member.rank;
+            if let Some(course) = Self::on_trail(member, here, goal, footing, around) {
+                return course;
+            }
+        } else if guide.offers_place(member)
+            && around.settings.stopping_distance == 0.0
+            && footing.is_clear(here, goal.point)
+        {
+            member.request = Some(Request::Place);
+        }
         let range = if footing.snapshot.mixed_costs {
             IN_SIGHT_AMONG_COSTS
         } else {
@@ -222,7 +233,7 @@ impl Course {
             .any(|&cells| cells.intersects(trail.columns));
         let is_outdated = match trail.end {
             TrailEnd::Field if is_last && left < 2.0 * radius => return None,
-            TrailEnd::Field => false,
+            TrailEnd::Field | TrailEnd::Place => false,
             TrailEnd::Short if is_reviewed && trail.version != snapshot.version() => true,
             _ => trail.aim.distance(goal.feet) > drift,
         };

@@ -35,6 +35,8 @@ pub(super) struct Fields {
     covered: Option<usize>,
     /// Cells since that count last rose.
     fruitless: usize,
+    /// The last that the wide field was given, in the world.
+    stand_in: Option<Vec3>,
 }
 
 /// Where one member is, if it is to be reached.
@@ -109,6 +111,7 @@ impl Fields {
             std::mem::swap(&mut self.wide, &mut self.old);
             self.wide.begin(snapshot, goal);
             self.near.clear();
+            self.stand_in = None;
             (self.covered, self.fruitless, self.is_outdated) = (Some(0), 0, false);
         }
         work
@@ -157,8 +160,12 @@ impl Fields {
     fn add_stand_in(&mut self, footing: Footing, feet: Vec3, goal: Vec3) -> bool {
         let [from, to] = [feet, goal].map(|point| footing.plane.to_world.transform_point3(point));
         let snapshot = footing.snapshot;
-        let path = (!snapshot.is_reachable(from, to)).then(|| snapshot.find_path(from, to));
-        let end = path.and_then(|path| snapshot.locate(*path.points.last()?));
+        let mut ends = std::iter::once(to).chain(self.stand_in);
+        if ends.any(|end| snapshot.is_reachable(from, end)) {
+            return false;
+        }
+        self.stand_in = snapshot.find_path(from, to).points.last().copied();
+        let end = self.stand_in.and_then(|end| snapshot.locate(end));
         let end = end.filter(|&end| self.wide.get(end).is_none());
         end.inspect(|&end| self.wide.add_stand_in(end)).is_some()
     }

@@ -4,9 +4,10 @@ use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::plane::{Plane, lift};
 use crate::cells::{Dir, Node, cell_at};
+use crate::grid::{Edits, Ground};
 use crate::search::Snapshot;
 use crate::smooth::Point;
-use crate::surface::{Footprint, centre_of, nearest_cell};
+use crate::surface::{Footprint, Surface, centre_of, nearest_cell};
 
 /// In cells: how far from a point a floor with room is looked for.
 const FURTHEST_FLOOR: i32 = 24;
@@ -60,6 +61,11 @@ impl Footing<'_> {
 
     /// `feet` on its floor if a body fits there, or else the nearest place where one does.
     pub fn place(&self, feet: Vec3) -> Option<Point> {
+        self.place_where(feet, |_| true)
+    }
+
+    /// The same, but off a closed cell it goes to a place that `is_preferred` if there is one.
+    pub fn place_where(&self, feet: Vec3, is_preferred: impl Fn(Point) -> bool) -> Option<Point> {
         let (snapshot, surface) = (self.snapshot, self.snapshot.surface());
         let size = snapshot.ground().layout().extent().max.as_dvec2();
         let at = self
@@ -83,8 +89,33 @@ impl Footing<'_> {
             self.with_room(Point { node, at })
                 .or_else(|| roomy(snapshot.viewed().nearest_usable(node, at, reach)?))
         };
-        own.and_then(on_own_side)
-            .or_else(|| nearest_cell(at, FURTHEST_FLOOR, |centre| roomy(floor_at(centre)?)))
+        let around = |centre| roomy(floor_at(centre)?);
+        let preferred = |centre| around(centre).filter(|&point| is_preferred(point));
+        (own.and_then(on_own_side)
+            .filter(|&point| point.at == at || is_preferred(point)))
+        .or_else(|| nearest_cell(at, FURTHEST_FLOOR, preferred))
+        .or_else(|| own.and_then(on_own_side))
+        .or_else(|| nearest_cell(at, FURTHEST_FLOOR, around))
+    }
+
+    /// Whether no baked wall or edited cell lies on the straight way.
+    pub fn crosses_only_obstacles(
+        &self,
+        (baked, edits): (&Ground, &Edits),
+        from: Point,
+        to: Point,
+    ) -> bool {
+        let exact = baked.exact().filter(|_| self.snapshot.ground().is_exact());
+        let ground = exact.unwrap_or(baked);
+        let baked = Surface {
+            ground,
+            ..self.snapshot.surface()
+        };
+        let mut is_edited = false;
+        let walk = baked.walk_listing(from.node, from.at, to.at, |node| {
+            is_edited |= edits.is_solid(ground.cell(node), node.floor());
+        });
+        walk.end().is_some() && !is_edited
     }
 
     fn with_room(&self, point: Point) -> Option<Point> {

@@ -8,9 +8,10 @@ use glam::{Vec3, Vec3Swizzles};
 use slotmap::SlotMap;
 
 use super::fields::Fields;
+use super::gathering::{Gathering, radius_of_pack};
 use super::ground::Footing;
 use super::member::Member;
-use super::roster::{MemberId, Roster};
+use super::roster::{MemberId, Roster, reserve_little};
 use crate::grid::Grid;
 use crate::smooth::Point;
 
@@ -19,8 +20,13 @@ const FEWEST_FOR_FIELD: usize = 16;
 const MOST_FIELDS: usize = 64;
 /// In radii, for the square root of its count. A pack grows towards where its members come from.
 const PACK_LENGTH: f32 = 4.5;
+/// Fewer than this just stop behind each other.
+const FEWEST_GATHERED: usize = 8;
 /// In cells: a goal this near to the last one starts with its fields.
 const SAME_AREA: f32 = 16.0;
+
+/// Set in the group of one who cannot get to the goal, so that those who can do not stop at it.
+pub(super) const SHORT_OF_GOAL: u32 = 2;
 
 slotmap::new_key_type! {
     pub(super) struct GuideId;
@@ -37,7 +43,7 @@ pub(super) enum Destination {
 impl Destination {
     /// See [`Member::group`].
     pub fn group(self) -> u32 {
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(self) as u32 | 1
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(self) as u32 & !SHORT_OF_GOAL | 1
     }
 }
 
@@ -51,9 +57,10 @@ pub(super) struct Guide {
     /// The place nearest to that where a member fits. `None` with no floor near.
     pub goal: Option<Goal>,
     pub fields: Option<Box<Fields>>,
+    pub gathering: Option<Box<Gathering>>,
     /// The point and the grid's version that `goal` was found for.
     found_for: Option<(Vec3, u64)>,
-    count: usize,
+    pub count: usize,
     /// How many stand at the goal.
     arrivals: usize,
     /// Includes some that have left.
@@ -81,6 +88,20 @@ impl Guide {
     pub fn is_in_pack(&self, member: &Member, standoff: f32) -> bool {
         let radii = PACK_LENGTH * (self.arrivals as f32).sqrt() + 4.0;
         self.point.xz().distance(member.at()) <= standoff + radii * member.radius
+    }
+
+    /// Whether `member` should ask for a place in the pack, if it has the goal in sight.
+    pub fn offers_place(&self, member: &Member) -> bool {
+        match &self.gathering {
+            Some(gathering) => gathering.admits(member),
+            // Not before one stays: a game may remove each as it arrives.
+            None => {
+                self.arrivals > 0
+                    && self.count >= FEWEST_GATHERED
+                    && self.point.xz().distance(member.at())
+                        < radius_of_pack(self.count, member.radius)
+            }
+        }
     }
 
     pub fn find_goal(&mut self, footing: Footing) {
@@ -144,10 +165,10 @@ impl Guides {
                     point,
                     goal: None,
                     fields: None,
+                    gathering: None,
                     found_for: None,
                     count: 0,
                     arrivals: 0,
-
                     members: Vec::new(),
                 })
             });
@@ -164,6 +185,7 @@ impl Guides {
         }
         guide.point = point;
         guide.count += 1;
+        reserve_little(&mut guide.members, 1);
         guide.members.push(member.id);
         (member.guide, member.group) = (Some(id), guide.group);
     }
@@ -215,7 +237,7 @@ impl Guides {
     /// For when the nodes of the grid are others.
     pub fn forget_grid(&mut self) {
         for guide in self.all.values_mut() {
-            (guide.goal, guide.fields, guide.found_for) = (None, None, None);
+            (guide.goal, guide.fields, guide.found_for, guide.gathering) = (None, None, None, None);
         }
     }
 

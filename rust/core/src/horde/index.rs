@@ -1,10 +1,10 @@
 //! What members can see of each other, sorted into square buckets. The buckets wrap around, so that
 //! their number follows that of the members and not the size of the world.
 
-use glam::{IVec2, Vec2, Vec3A};
+use glam::{I8Vec2, IVec2, Vec2, Vec3A};
 
 use super::member::{Activity, Member};
-use super::roster::MemberId;
+use super::roster::{MemberId, reserve_little};
 use std::ops::Range;
 
 /// The side of a bucket, in the largest radius: two bodies and the gap at which they slow.
@@ -27,7 +27,8 @@ pub(super) struct Neighbour {
     pub at: Vec2,
     pub radius: f32,
     pub height: f32,
-    pub way: Vec2,
+    /// In 127ths.
+    pub way: I8Vec2,
     pub rank: f32,
     pub group: u32,
     pub id: MemberId,
@@ -37,12 +38,17 @@ pub(super) struct Neighbour {
 
 impl Neighbour {
     #[inline]
+    pub fn way(&self) -> Vec2 {
+        self.way.as_vec2() * (1.0 / 127.0)
+    }
+
+    #[inline]
     pub fn of(member: &Member) -> Self {
         Self {
             at: member.at(),
             radius: member.radius,
             height: member.feet.y,
-            way: member.way,
+            way: (member.way * 127.0).as_i8vec2(),
             rank: member.rank,
             group: member.group,
             id: member.id,
@@ -78,7 +84,7 @@ impl Buckets {
         widest: f32,
         entries: impl Iterator<Item = Neighbour> + Clone,
     ) {
-        let bits = (count + count / 2).next_power_of_two().ilog2();
+        let bits = count.next_power_of_two().ilog2();
         self.counts = IVec2::new(1 << bits.div_ceil(2), 1 << (bits / 2));
         (self.widest, self.per_unit) = (widest, (widest * BUCKET_RADII).max(1e-6).recip());
         self.starts.clear();
@@ -96,10 +102,8 @@ impl Buckets {
             total += *start;
             *start = total;
         }
-        if count > self.entries.capacity() {
-            self.entries
-                .reserve_exact(count + count / 16 - self.entries.len());
-        }
+        let more = count.saturating_sub(self.entries.len());
+        reserve_little(&mut self.entries, more);
         self.entries.resize(count, Neighbour::default());
         for entry in entries {
             let bucket = self.number(self.bucket_at(entry.at));

@@ -69,12 +69,13 @@ impl Horde {
                 };
                 let origin =
                     place.transform_point3a(member.last_feet.lerp(member.feet, fraction).into());
-                let way = place.transform_vector3a(lift(member.heading, 0.0).into());
+                let way = place.transform_vector3a(lift(member.heading.way(), 0.0).into());
                 let rest = self.write_transform(member, format.dimensions, origin, way, rows);
-                rest[0] =
-                    (Vec4::from_array(member.colour.map(f32::from)) * (1.0 / 255.0)).to_array();
+                rest[0] = (Vec4::from_array(self.roster.traits(member.id).colour.map(f32::from))
+                    * (1.0 / 255.0))
+                    .to_array();
                 let walked = member.velocity.length();
-                let phase = member.phase + 1.0
+                let phase = f32::from(member.phase) / 65_536.0 + 1.0
                     - walked / per_second * (1.0 - fraction) / self.settings.stride;
                 rest[1] = [
                     walked,

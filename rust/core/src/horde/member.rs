@@ -1,12 +1,14 @@
 //! One agent of a horde. Its points are in the horde's [`Plane`](super::plane::Plane).
 
-use glam::{Vec2, Vec3};
+use glam::{I16Vec2, Vec2, Vec3};
 
+use super::ground::Footing;
 use super::guides::GuideId;
 use super::roster::MemberId;
-use super::trail::Trail;
+use super::trail::{Trail, TrailEnd};
 use crate::follow::Outcome;
 use crate::grid::Node;
+use crate::smooth::Point;
 
 /// What a member is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,12 +41,11 @@ pub(super) struct Member {
     pub way: Vec2,
     /// The cost of its way from here, in cells. Of two fellows, the lower goes first.
     pub rank: f32,
-    /// Where it faces. Of unit length.
-    pub heading: Vec2,
+    pub heading: Heading,
     pub speed: f32,
     pub radius: f32,
-    /// Of its walk, from 0 to 1.
-    pub phase: f32,
+    /// Of its walk, in 65,536ths.
+    pub phase: u16,
     /// Its recent speed along its way, as a share of its full speed.
     pub headway: f32,
     /// Seconds for which that has been low.
@@ -57,11 +58,8 @@ pub(super) struct Member {
     pub trail: Option<Box<Trail>>,
     /// The same for all who go to one place, or stand there having arrived. Zero for none.
     pub group: u32,
-    pub colour: [u8; 4],
     /// See [`HordeSettings::size_of`](super::HordeSettings::size_of).
     pub size: u8,
-    /// Tells its horde from others on the grid.
-    pub horde: u8,
     pub activity: Activity,
     /// The side on which it is passing those in its way: 1, -1, or 0 for none.
     pub side: i8,
@@ -77,14 +75,51 @@ pub(super) struct Member {
     pub is_jostled: bool,
     /// The index does not show it where it is.
     pub is_unindexed: bool,
+}
+
+const _: () = assert!(size_of::<Member>() <= 128, "two cache lines");
+
+/// Where a member faces.
+#[derive(Clone, Copy)]
+pub(super) struct Heading(I16Vec2);
+
+impl Heading {
+    const UNIT: f32 = 32_000.0;
+
+    /// `way` is of unit length.
+    #[inline]
+    pub fn new(way: Vec2) -> Self {
+        Self((way * Self::UNIT).as_i16vec2())
+    }
+
+    #[inline]
+    pub fn way(self) -> Vec2 {
+        self.0.as_vec2() * Self::UNIT.recip()
+    }
+}
+
+/// What the game has set for one member, and no tick reads.
+#[derive(Clone, Copy)]
+pub(super) struct Traits {
+    pub colour: [u8; 4],
     pub has_own_speed: bool,
     pub has_own_radius: bool,
+}
+
+impl Traits {
+    pub const USUAL: Self = Self {
+        colour: [u8::MAX; 4],
+        has_own_speed: false,
+        has_own_radius: false,
+    };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Request {
     Finish(Outcome),
     Trail,
+    /// In the pack at its goal.
+    Place,
     /// Its guide's field has not come as far as it stands.
     WiderField,
 }
@@ -101,10 +136,10 @@ impl Member {
             drift: Vec2::ZERO,
             way: Vec2::ZERO,
             rank: 0.0,
-            heading: Vec2::X,
+            heading: Heading::new(Vec2::X),
             speed,
             radius,
-            phase: id.random(),
+            phase: (id.random() * 65_536.0) as u16,
             headway: 0.0,
             stalled: 0.0,
             snagged: 0.0,
@@ -112,26 +147,37 @@ impl Member {
             guide: None,
             trail: None,
             group: 0,
-            colour: [u8::MAX; 4],
             size,
-            horde: 0,
             activity: Activity::OffGrid,
             side: 0,
-
             request: None,
             needs_floor: true,
             is_on_plain: false,
             way_holds: 0,
             is_jostled: true,
             is_unindexed: false,
-            has_own_speed: false,
-            has_own_radius: false,
         }
     }
 
     #[inline]
     pub fn at(&self) -> Vec2 {
         Vec2::new(self.feet.x, self.feet.z)
+    }
+
+    #[inline]
+    pub fn point(&self, footing: Footing) -> Point {
+        Point {
+            node: self.node,
+            at: footing.plane.in_cells(self.at()),
+        }
+    }
+
+    /// Whether it walks to a place of its own in the pack at its goal.
+    #[inline]
+    pub fn has_place(&self) -> bool {
+        self.trail
+            .as_ref()
+            .is_some_and(|trail| trail.end == TrailEnd::Place)
     }
 
     #[inline]

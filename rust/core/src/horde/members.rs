@@ -32,6 +32,8 @@ pub struct Horde {
     /// By [`Outcome`](crate::follow::Outcome): those whose orders have ended.
     pub(super) finished: [Vec<MemberId>; 5],
     pub(super) ticks: usize,
+    /// Cells that searches for trails have expanded, less the share of each tick since.
+    pub(super) trail_debt: u32,
     /// Of the last tick, in seconds.
     pub(super) delta: f32,
     pub(super) has_own_radii: bool,
@@ -75,26 +77,20 @@ impl Horde {
         settings.check()?;
         let old = std::mem::replace(&mut self.settings, settings);
         let (speed, radius) = (self.settings.speed, self.settings.radius);
-        for member in self
-            .roster
-            .members
-            .iter_mut()
-            .filter(|member| !member.has_own_speed)
-        {
-            member.speed = speed;
-        }
-        if (old.radius, &old.query) != (radius, &self.settings.query) {
+        let needs_new_ways = (old.radius, &old.query) != (radius, &self.settings.query);
+        if needs_new_ways {
             self.guides.forget_grid();
-            for place in 0..self.len() {
-                let member = &self.roster.members[place];
-                self.resize(
-                    place,
-                    if member.has_own_radius {
-                        member.radius
-                    } else {
-                        radius
-                    },
-                );
+        }
+        for place in 0..self.len() {
+            let traits = self.roster.traits(self.roster.members[place].id);
+            let member = &mut self.roster.members[place];
+            if !traits.has_own_speed {
+                member.speed = speed;
+            }
+            if needs_new_ways {
+                member.trail = None;
+                let own = traits.has_own_radius.then_some(member.radius);
+                self.resize(place, own.unwrap_or(radius));
             }
         }
         Ok(())
@@ -186,8 +182,9 @@ impl Horde {
     pub fn set_speed(&mut self, ids: &[MemberId], speed: Option<f32>) -> Result<usize, Error> {
         let own = speed.unwrap_or(self.settings.speed);
         check_amount("speed", own)?;
-        Ok(self.each_member(ids, |member| {
-            (member.speed, member.has_own_speed) = (own, speed.is_some())
+        Ok(self.each(ids, |horde, place| {
+            horde.roster.members[place].speed = own;
+            horde.roster.traits_at(place).has_own_speed = speed.is_some();
         }))
     }
 
@@ -197,14 +194,16 @@ impl Horde {
         check_length("radius", own)?;
         self.has_own_radii |= radius.is_some();
         Ok(self.each(ids, |horde, place| {
-            horde.roster.members[place].has_own_radius = radius.is_some();
+            horde.roster.traits_at(place).has_own_radius = radius.is_some();
             horde.resize(place, own);
         }))
     }
 
     /// What their instances are drawn with: red, green, blue and alpha.
     pub fn set_colour(&mut self, ids: &[MemberId], colour: [u8; 4]) -> usize {
-        self.each_member(ids, |member| member.colour = colour)
+        self.each(ids, |horde, place| {
+            horde.roster.traits_at(place).colour = colour
+        })
     }
 
     /// Adds a velocity along the ground, which fades. Walls stop it, and orders go on.
@@ -280,10 +279,6 @@ impl Horde {
                 .is_none()
         };
         ids.iter().filter(is_stale).count()
-    }
-
-    fn each_member(&mut self, ids: &[MemberId], mut act: impl FnMut(&mut Member)) -> usize {
-        self.each(ids, |horde, place| act(&mut horde.roster.members[place]))
     }
 
     fn size_mut(&mut self, size: u8) -> &mut Size {

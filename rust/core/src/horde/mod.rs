@@ -6,6 +6,7 @@
 
 mod course;
 mod fields;
+mod gathering;
 mod ground;
 mod guides;
 mod hits;

@@ -115,7 +115,11 @@ impl Horde {
         guide.find_goal(footing);
         guide.review_fields(grid, footing);
         let (fields, goal) = guide.fields.as_mut().zip(guide.goal)?;
-        fields.grow_to(footing, start);
+        // Or it would spread over all that the goal can be reached from.
+        let goal_point = self.plane.to_world.transform_point3(goal.feet);
+        if fields.read(start).is_none() && snapshot.is_reachable(point, goal_point) {
+            fields.grow_to(footing, start);
+        }
         let (cell, field) = fields.read(start)?;
         let towards = |end| footing.stand(end).at - footing.stand(start).at;
         let way = match cell.exit {

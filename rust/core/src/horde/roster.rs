@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::member::Member;
+use super::member::{Member, Traits};
 
 /// The most members in one horde.
 pub const MAX_MEMBERS: usize = 250_000;
@@ -35,6 +35,8 @@ pub(super) struct Roster {
     pub members: Vec<Member>,
     /// By slot: where its member is in `members`.
     places: Vec<u32>,
+    /// By slot, as far as any has been set.
+    traits: Vec<Traits>,
     /// The ids that the vacant slots give out next, the longest vacant first.
     unused: VecDeque<MemberId>,
     /// The slots that have given out all their ids.
@@ -42,12 +44,9 @@ pub(super) struct Roster {
 }
 
 impl Roster {
-    /// Grows by little, as the memory for each member is part of the promise.
     pub fn reserve(&mut self, more: usize) {
-        let members = &mut self.members;
-        if members.len() + more > members.capacity() {
-            members.reserve_exact(more.max(members.len() / 8));
-        }
+        reserve_little(&mut self.members, more);
+        reserve_little(&mut self.places, more.saturating_sub(self.unused.len()));
     }
 
     pub fn add(&mut self, make: impl FnOnce(MemberId) -> Member) -> MemberId {
@@ -67,6 +66,9 @@ impl Roster {
         let place = self.place_of(id)?;
         self.swap(place, self.members.len() - 1);
         self.places[id.slot()] = VACANT;
+        if let Some(traits) = self.traits.get_mut(id.slot()) {
+            *traits = Traits::USUAL;
+        }
         match (id.0 >> SLOT_BITS) as u16 {
             LAST_GENERATION => self.spent.push(MemberId(id.slot() as i32)),
             _ => self.unused.push_back(MemberId(id.0 + (1 << SLOT_BITS))),
@@ -94,6 +96,16 @@ impl Roster {
         self.members.get(*self.places.get(slot)? as usize)
     }
 
+    #[inline]
+    pub fn traits(&self, id: MemberId) -> Traits {
+        *self.traits.get(id.slot()).unwrap_or(&Traits::USUAL)
+    }
+
+    pub fn traits_at(&mut self, place: usize) -> &mut Traits {
+        self.traits.resize(self.places.len(), Traits::USUAL);
+        &mut self.traits[self.members[place].id.slot()]
+    }
+
     pub fn slot_count(&self) -> usize {
         self.places.len()
     }
@@ -114,6 +126,14 @@ impl Roster {
 
     pub fn bytes(&self) -> usize {
         self.members.capacity() * size_of::<Member>()
+            + self.traits.capacity() * size_of::<Traits>()
             + (self.places.capacity() + self.unused.capacity()) * size_of::<u32>()
+    }
+}
+
+/// Grows by little, as the memory for each member is part of the promise.
+pub(super) fn reserve_little<T>(list: &mut Vec<T>, more: usize) {
+    if list.len() + more > list.capacity() {
+        list.reserve_exact(more.max(list.len() / 16));
     }
 }

@@ -43,6 +43,8 @@ pub(super) struct Hindrance {
     pub by_bystander: bool,
     /// A fellow who stands, or a body on its goal.
     pub by_pack: bool,
+    /// A fellow ahead who still walks.
+    pub by_walker: bool,
     /// A stranger or a body that it should walk round.
     pub is_to_be_passed: bool,
     /// The sum of the sides on which the fellows ahead are passing something.
@@ -67,9 +69,18 @@ pub(super) struct Spacing {
     braking_gap: f32,
     /// How much higher or lower a neighbour has to be, to be on another storey.
     storey: f32,
+    /// Tells the member's horde from others on the grid.
+    horde: u8,
 }
 
 impl Spacing {
+    pub fn new(horde: u8) -> Self {
+        Self {
+            horde,
+            ..Self::default()
+        }
+    }
+
     /// Starts on a member that walks `stride` in this tick.
     #[inline]
     pub fn reset(&mut self, member: &Member, stride: f32, storey: f32) {
@@ -123,7 +134,7 @@ impl Spacing {
             let distance = offset.length();
             let towards = match distance > 1e-4 * member.radius {
                 true => offset * distance.recip(),
-                false => apart(member, other),
+                false => apart(member, self.horde, other),
             };
             meet(
                 self,
@@ -156,8 +167,14 @@ impl Spacing {
             let (hindrance, ahead) = (&mut self.hindrance, way.dot(towards));
             hindrance.is_blocked |= ahead > 0.0;
             hindrance.by_pack |= is_standing;
+            hindrance.by_walker |= !is_standing & (ahead > 0.0);
             hindrance.fellows_side += i32::from(other.side) * i32::from(ahead > 0.3);
             self.push -= towards * overlap * (GENTLE + BY_DEPTH * overlap / member.radius);
+            return self.add_contact(towards, gap);
+        }
+        if is_standing && member.has_place() {
+            self.hindrance.is_blocked |= way.dot(towards) > 0.0;
+            self.hindrance.by_pack = true;
             return self.add_contact(towards, gap);
         }
         // The one behind may be hemmed in.
@@ -185,7 +202,7 @@ impl Spacing {
             }
             Activity::Moving => 0.0,
             _ if !is_standing => 0.0,
-            _ if (member.way + other.way).dot(towards) >= 0.0 => BRISK,
+            _ if (member.way + other.way()).dot(towards) >= 0.0 => BRISK,
             _ => GENTLE,
         };
         self.push -= towards * overlap_of(member, gap) * rate;
@@ -194,7 +211,7 @@ impl Spacing {
         hindrance.by_stranger |= ahead > 0.0;
         hindrance.by_bystander |= ahead > 0.3 && is_standing;
         // One who walks the same way only has to be kept behind.
-        hindrance.is_to_be_passed |= ahead > 0.3 && (is_standing || other.way.dot(way) < 0.7);
+        hindrance.is_to_be_passed |= ahead > 0.3 && (is_standing || other.way().dot(way) < 0.7);
         let [starts, ends] = PATIENCE;
         let squeeze = ((member.impatience - starts) / (ends - starts)).clamp(0.0, 1.0);
         self.add_contact(
@@ -238,8 +255,9 @@ impl Spacing {
     /// queue further back, that would only churn it.
     #[inline]
     pub fn meet_followers(&mut self, member: &Member, is_first: bool) {
-        let slack = if is_first {
-            (PRECEDENCE + member.snagged.min(1.0)) * member.radius
+        let held = member.snagged.max(member.impatience - PATIENCE[0]);
+        let slack = if (is_first || held > member.snagged) && !member.has_place() {
+            (PRECEDENCE + held.min(1.0)) * member.radius
         } else {
             0.0
         };
@@ -297,11 +315,11 @@ fn overlap_of(member: &Member, gap: f32) -> f32 {
 
 /// For two on one spot: a direction that is the opposite for each.
 #[cold]
-fn apart(member: &Member, other: &Neighbour) -> Vec2 {
+fn apart(member: &Member, horde: u8, other: &Neighbour) -> Vec2 {
     let mut angle = std::f32::consts::TAU * (member.id.random() + other.id.random());
     // Members of two hordes can have the same id.
     angle += if other.id == member.id {
-        f32::from(member.horde)
+        f32::from(horde)
     } else {
         0.0
     };

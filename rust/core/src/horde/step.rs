@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::course::Course;
 use super::ground::Footing;
-use super::guides::{Guide, Guides};
+use super::guides::{Guide, Guides, SHORT_OF_GOAL};
 use super::index::Buckets;
 use super::member::{Activity, Member, Request};
 use super::settings::HordeSettings;
@@ -12,7 +12,7 @@ use super::spacing::Spacing;
 use super::tick::Bodies;
 use super::walk::Walk;
 use crate::follow::Outcome;
-use crate::grid::Rect;
+use crate::grid::{Edits, Ground, Rect};
 use crate::smooth::Point;
 
 /// One who stands looks around once in this many ticks.
@@ -20,6 +20,8 @@ const GLANCE_TICKS: usize = 4;
 
 pub(super) struct Surroundings<'a> {
     pub settings: &'a HordeSettings,
+    /// What lies under the obstacles.
+    pub baked: (&'a Ground, &'a Edits),
     pub guides: &'a Guides,
     /// Of every horde, this one's first.
     pub members: &'a [&'a Buckets],
@@ -48,7 +50,7 @@ impl Member {
     ) {
         self.last_feet = self.feet;
         if self.needs_floor {
-            self.find_floor(footing);
+            self.find_floor(footing, around.baked);
         }
         let guide = self.guide.map(|id| &around.guides.all[id]);
         match self.activity {
@@ -67,10 +69,7 @@ impl Member {
                 }
             }
         }
-        let here = Point {
-            node: self.node,
-            at: footing.plane.in_cells(self.at()),
-        };
+        let here = self.point(footing);
         // Neighbours go by the old one until the tick is over. On a trail it falls as the member walks.
         let mut rank = self.rank
             - self.velocity.dot(self.way) * around.delta / footing.snapshot.frame().cell_length();
@@ -91,6 +90,9 @@ impl Member {
             (self.activity, self.node, self.needs_floor) = (Activity::CrossingLink, exit, true);
             return self.cross(footing, around);
         }
+        if let Course::Onward { is_short, .. } | Course::Last { is_short, .. } = course {
+            self.group = self.group & !SHORT_OF_GOAL | (SHORT_OF_GOAL * u32::from(is_short));
+        }
         let walk = Walk {
             here,
             is_on_plain: self.is_on_plain,
@@ -104,12 +106,16 @@ impl Member {
     }
 
     #[cold]
-    fn find_floor(&mut self, footing: Footing) {
+    fn find_floor(&mut self, footing: Footing, baked: (&Ground, &Edits)) {
         self.needs_floor = self.activity == Activity::CrossingLink;
         if self.needs_floor {
             return;
         }
-        let Some(point) = footing.place(self.feet) else {
+        let is_open_to = |end: Point| {
+            self.activity == Activity::OffGrid
+                || footing.crosses_only_obstacles(baked, self.point(footing), end)
+        };
+        let Some(point) = footing.place_where(self.feet, is_open_to) else {
             self.activity = Activity::OffGrid;
             return;
         };

@@ -8,7 +8,7 @@ use slotmap::{Key, SlotMap};
 use super::Horde;
 use super::ground::Footing;
 use super::index::{Buckets, Neighbour};
-use super::member::{Member, Request};
+use super::member::{Heading, Member, Request};
 use super::members::Size;
 use super::plane::Plane;
 use super::roster::MemberId;
@@ -170,7 +170,7 @@ impl Hordes {
             if !self.all[id].is_paused {
                 self.all[id].prepare(grid, delta);
                 let mut members = std::mem::take(&mut self.all[id].roster.members);
-                let has_requests = self.step_members(id, &mut members, pool);
+                let has_requests = self.step_members(id, &mut members, grid, pool);
                 self.all[id].roster.members = members;
                 if has_requests {
                     self.all[id].serve_requests();
@@ -184,7 +184,7 @@ impl Hordes {
     }
 
     /// Returns whether any has left a request.
-    fn step_members(&self, own: HordeId, members: &mut [Member], pool: &Pool) -> bool {
+    fn step_members(&self, own: HordeId, members: &mut [Member], grid: &Grid, pool: &Pool) -> bool {
         let horde = &self.all[own];
         let (settings, delta) = (&horde.settings, horde.delta);
         let seen = |horde: &&Horde| {
@@ -206,6 +206,7 @@ impl Hordes {
         }
         let around = Surroundings {
             settings,
+            baked: (grid.ground(), grid.edits()),
             guides: &horde.guides,
             members: &buckets[..count],
             own_buckets: horde.index.0.iter().filter(is_filled).count(),
@@ -221,9 +222,9 @@ impl Hordes {
         };
         let has_requests = AtomicBool::new(false);
         pool.for_each_batch(members, BATCH, |first, members| {
-            let (mut asks, mut spacing) = (false, Spacing::default());
+            let (mut asks, mut spacing) = (false, Spacing::new(own.data().as_ffi() as u8));
             for (place, member) in (first..).zip(members) {
-                (member.is_unindexed, member.horde) = (false, own.data().as_ffi() as u8);
+                member.is_unindexed = false;
                 match footing_for(&horde.sizes, &horde.plane, member.size) {
                     Some(footing) => member.step(place, footing, &around, &mut spacing),
                     None => member.lose_floor(),
@@ -238,7 +239,11 @@ impl Hordes {
 
 /// `None` for a size that the grid refuses.
 #[inline]
-fn footing_for<'a>(sizes: &'a [Size], plane: &'a Plane, size: u8) -> Option<Footing<'a>> {
+pub(super) fn footing_for<'a>(
+    sizes: &'a [Size],
+    plane: &'a Plane,
+    size: u8,
+) -> Option<Footing<'a>> {
     let snapshot = sizes[usize::from(size)].snapshot.as_ref()?;
     Some(Footing { snapshot, plane })
 }
@@ -279,7 +284,7 @@ impl Horde {
         for member in &mut self.roster.members {
             member.feet = change.transform_point3(member.feet);
             member.last_feet = member.feet;
-            member.heading = turned(member.heading).normalize_or(Vec2::X);
+            member.heading = Heading::new(turned(member.heading.way()).normalize_or(Vec2::X));
             (member.velocity, member.way) = (turned(member.velocity), turned(member.way));
             member.impulse = turned(member.impulse);
         }
@@ -327,6 +332,7 @@ impl Horde {
 
     fn prepare(&mut self, grid: &mut Grid, delta: f32) {
         (self.ticks, self.delta) = (self.ticks + 1, delta);
+        self.trail_debt = self.trail_debt.saturating_sub(TRAIL_CELLS);
         for (number, size) in self
             .sizes
             .iter_mut()
@@ -350,7 +356,7 @@ impl Horde {
 
     fn serve_requests(&mut self) {
         // From another member each time, so that nobody waits for ever.
-        let (count, mut cells) = (self.len(), 0);
+        let (count, mut gathering) = (self.len(), Vec::new());
         let first = self.ticks.wrapping_mul(7919) % count;
         for place in (first..count).chain(0..first) {
             let member = &mut self.roster.members[place];
@@ -362,16 +368,18 @@ impl Horde {
                         .iter_mut()
                         .for_each(|fields| fields.widen());
                 }
-                Some((Request::Trail, _)) if cells < TRAIL_CELLS => {
-                    cells += CELLS_PER_TRAIL + self.find_trail(place).unwrap_or(0);
+                Some((Request::Trail, _)) if self.trail_debt < TRAIL_CELLS => {
+                    self.trail_debt += CELLS_PER_TRAIL + self.find_trail(place).unwrap_or(0);
                 }
                 // Waiting for its turn is not being stuck.
                 Some((Request::Trail, _)) => {
                     (member.request, member.snagged) = (Some(Request::Trail), 0.0)
                 }
+                Some((Request::Place, _)) => gathering.push(place),
                 None => {}
             }
         }
+        self.give_places(gathering);
     }
 
     /// Returns the cells that the search expanded.

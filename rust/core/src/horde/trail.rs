@@ -36,6 +36,8 @@ pub(super) enum TrailEnd {
     Short,
     /// A little further along the member's field.
     Field,
+    /// Its own place in the pack at the goal.
+    Place,
 }
 
 impl Trail {
@@ -45,6 +47,23 @@ impl Trail {
             let from = std::mem::replace(&mut from, next.point);
             footing.snapshot.surface().is_open(next.point.node)
                 && (next.by_link || footing.is_clear(from, next.point))
+        })
+    }
+
+    /// A straight one.
+    pub fn to_place(footing: Footing, from: Point, point: Point) -> Box<Self> {
+        let columns = Rect::of_cell(from.node.at()).union(Rect::of_cell(point.node.at()));
+        Box::new(Self {
+            waypoints: vec![Waypoint {
+                point,
+                by_link: false,
+            }],
+            end: TrailEnd::Place,
+            cost: 0.0,
+            aim: footing.feet_at(point),
+            version: footing.snapshot.version(),
+            columns: columns.grown(footing.snapshot.sources.view.influence()),
+            is_doubted: false,
         })
     }
 

@@ -17,6 +17,8 @@ const HEADWAY_TIME: f32 = 0.25;
 /// Seconds without headway before it stands: at its pack, and behind fellows who still try.
 const REST_TIME: f32 = 0.15;
 const QUEUE_TIME: f32 = 2.0;
+/// The same, on the way to its own place in a pack.
+const PLACE_TIME: f32 = 0.7;
 /// Seconds with nobody in its way and no headway before it seeks a trail, and before it gives up.
 const DETOUR_TIME: f32 = 0.2;
 const STUCK_TIME: f32 = 4.0;
@@ -53,6 +55,27 @@ impl Member {
         };
         let is_there = is_last && left <= 0.01 * self.radius;
         if self.stalled == 0.0 && !is_there && !is_short {
+            return;
+        }
+        if self.has_place() {
+            let is_held = self.stalled
+                >= if left < 3.0 * self.radius {
+                    REST_TIME
+                } else {
+                    PLACE_TIME
+                };
+            if is_there
+                || is_held && hindrance.by_pack && !hindrance.by_walker
+                || self.snagged >= PLACE_TIME
+            {
+                let is_true = guide.is_goal_true(self.radius);
+                let outcome = if is_true {
+                    Outcome::Arrived
+                } else {
+                    Outcome::Nearest
+                };
+                self.request = Some(Request::Finish(outcome));
+            }
             return;
         }
         let period = |time: f32| (time / DETOUR_TIME) as u32;

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2, Vec3Swizzles};
 use super::course::Course;
 use super::ground::Footing;
 use super::guides::Guide;
-use super::member::{Activity, Member};
+use super::member::{Activity, Heading, Member};
 use super::plane::lift;
 use super::spacing::Spacing;
 use super::step::Surroundings;
@@ -78,6 +78,9 @@ impl Member {
         let (way, left) = self.way_and_distance(walk);
         let (step, agility) = (way * stride.min(left), (delta / AGILITY).min(1.0));
         self.look_around(walk, (way, stride), spacing);
+        if spacing.hindrance.by_pack && self.has_place() && left > 3.0 * self.radius {
+            spacing.hindrance.is_to_be_passed = true;
+        }
         if spacing.has_followers() && step != Vec2::ZERO {
             let is_fast = |moved: Vec2| moved.dot(step) > FIRST * step.length_squared();
             let is_first = !spacing.hindrance.is_blocked
@@ -255,16 +258,18 @@ impl Member {
 
     #[inline(always)]
     pub(super) fn animate(&mut self, facing: Vec2, around: &Surroundings) {
-        let phase = self.phase + self.velocity.length() * (around.delta / around.settings.stride);
-        self.phase = phase - (phase as u32) as f32;
+        let cycles = self.velocity.length() * (around.delta / around.settings.stride);
+        self.phase = self.phase.wrapping_add((cycles * 65_536.0) as u32 as u16);
         if let Some(facing) = facing.try_normalize() {
-            let turn = around
-                .turn
-                .with_y(around.turn.y.copysign(self.heading.perp_dot(facing)));
-            self.heading = match self.heading.dot(facing) >= turn.x {
+            let (heading, turn) = (self.heading.way(), around.turn);
+            let turn = turn.with_y(turn.y.copysign(heading.perp_dot(facing)));
+            // By the sine too, as rounding can make a cosine near 1 fall short.
+            let is_near =
+                heading.dot(facing) > 0.0 && heading.perp_dot(facing).abs() <= turn.y.abs();
+            self.heading = Heading::new(match is_near || heading.dot(facing) >= turn.x {
                 true => facing,
-                false => turn.rotate(self.heading),
-            };
+                false => turn.rotate(heading).normalize(),
+            });
         }
     }
 }

@@ -26,7 +26,9 @@ func places(ids) -> Array:
 
 
 func finished_with(result: int) -> int:
-	return batches.reduce(func(sum, batch): return sum + batch[0].size() * int(batch[1] == result), 0)
+	return batches.reduce(
+		func(sum, batch): return sum + batch[0].size() * int(batch[1] == result), 0
+	)
 
 
 func test_an_order_before_the_bake_leads_round_colliders():
