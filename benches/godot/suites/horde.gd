@@ -1,5 +1,5 @@
 extends "crowd.gd"
-## Whole frames of a GridCrowd that chases a moving target among pillars, beside the engine's agents.
+## Whole frames of a GridCrowd that chases a target among pillars, beside the engine's agents.
 
 const Plot := preload("horde/plot.gd")
 const SQUARE_METRES_IN_HORDE := 4.0
