@@ -9,6 +9,7 @@ mod formations;
 mod gaps;
 mod manners;
 mod maps;
+mod moving_ground;
 mod orders;
 mod replanning;
 mod scene;

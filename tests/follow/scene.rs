@@ -102,11 +102,9 @@ impl Scene {
 
     pub fn tick(&mut self) {
         for body in &self.bodies {
-            self.world
-                .crowd
-                .get_mut(body.id)
-                .unwrap()
-                .observe(body.feet, self.delta);
+            let agent = self.world.crowd.get_mut(body.id).unwrap();
+            agent.follow_ground(self.world.grid.frame(), || Some(body.feet));
+            agent.observe(body.feet, self.delta);
         }
         assert!(self.world.tick(&self.pool, self.delta).answers.is_empty());
         for body in &mut self.bodies {

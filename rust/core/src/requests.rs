@@ -196,6 +196,11 @@ impl Requests {
         }
     }
 
+    /// Whether its search has yet to start.
+    pub(crate) fn is_waiting(&self, ticket: Ticket) -> bool {
+        self.priorities.contains_key(&ticket)
+    }
+
     /// The request, and how many with its goal were waiting.
     fn take_waiting(&mut self, ticket: Ticket) -> Option<(Request, usize)> {
         let request = self

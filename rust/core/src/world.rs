@@ -13,7 +13,8 @@ pub const SHORTEST_TICK: f32 = 1e-6;
 ///
 /// In each step of the game:
 ///
-/// 1. tell each agent where its body is with [`Agent::observe`], and give it any order or stick;
+/// 1. tell each agent where its body is with [`Agent::observe`], and give it any order or stick.
+///    On a grid that moves, [`Agent::follow_ground`] comes first;
 /// 2. call [`World::tick`];
 /// 3. move each body as its agent says, and take [`Agent::next_event`].
 ///
@@ -62,6 +63,7 @@ impl World {
         } = self;
         let (changed_cells, moved_walls) = (grid.take_changes(), grid.take_wall_changes());
         let was_edited = grid.take_was_edited();
+        crowd.withdraw_stale_requests(grid.frame(), requests);
         crowd.catch_up(grid, &changed_cells, &moved_walls, was_edited);
         hordes.catch_up(grid, changed_cells.iter().chain(&moved_walls));
 

@@ -11,6 +11,7 @@ use super::answer::AgentPath;
 use super::footing::Footing;
 use super::formation::{Member, Slot};
 use super::gait::Gait;
+use super::ground_move::Carriage;
 use super::motion::Motion;
 use super::order::Order;
 use super::report::{Event, State};
@@ -21,7 +22,7 @@ use super::steadiness::Steadiness;
 use super::stick_steering::StickSteering;
 use super::target_shape::TargetShape;
 use super::yielding::Yielding;
-use crate::grid::Rect;
+use crate::grid::{Frame, Rect};
 use crate::requests::Ticket;
 
 pub(super) use step::CrowdView;
@@ -36,6 +37,7 @@ pub struct Agent {
     hold: f32,
     motion: Motion,
     footing: Footing,
+    carriage: Carriage,
     order: Order,
     yielding: Yielding,
     steadiness: Steadiness,
@@ -71,6 +73,7 @@ impl Agent {
             settings,
             motion: Motion::at(feet),
             footing: Footing::default(),
+            carriage: Carriage::default(),
             order: Order::default(),
             yielding: Yielding::default(),
             steadiness: Steadiness::default(),
@@ -162,6 +165,32 @@ impl Agent {
     /// Asks for a new path to the present goal. The agent walks on meanwhile.
     pub fn replan(&mut self) {
         self.order.replan();
+    }
+
+    /// Tells the agent where its grid is now. If the grid has moved, and has taken the body along
+    /// to its present `feet`, the order moves too. On a grid that can move, call it before
+    /// [`Self::observe`] and before each order.
+    pub fn follow_ground(&mut self, frame: &Frame, feet: impl FnOnce() -> Option<Vec3>) {
+        let Some(ground) = self.carriage.look(frame) else {
+            return;
+        };
+        let (expected, tolerance) = (self.motion.expected_feet(), self.motion.rounding());
+        let feet = feet().unwrap_or_else(|| ground.point(expected));
+        let verdict =
+            (self.carriage).judge(ground, [expected, feet], tolerance, self.settings.radius);
+        if let Some(whole) = verdict {
+            self.order.carry(&whole, self.feet().y);
+            self.yielding.carry(&ground);
+            self.motion.ride(&ground);
+            if let Some(stick) = &mut self.stick {
+                stick.steering.carry(|point| ground.point(point));
+            }
+        }
+    }
+
+    /// Whether it has just gone with its grid to `frame`.
+    pub fn has_ridden_to(&self, frame: &Frame) -> bool {
+        self.carriage.has_ridden_to(frame)
     }
 
     /// Tells the agent where its body is, `delta` seconds after the last tick began.
@@ -416,6 +445,7 @@ impl Agent {
     pub(super) fn leave_crowd(&mut self) {
         self.ask_again();
         self.set_site(None, None);
+        self.carriage = Carriage::default();
         self.motion.halt();
     }
 

@@ -14,7 +14,7 @@ use super::site::Site;
 use super::slot_trade::trade_slots;
 use super::standing::{StandingBody, way_round};
 use crate::avoid::{Disc, DiscIndex};
-use crate::grid::{Grid, Rect};
+use crate::grid::{Frame, Grid, Rect};
 use crate::pool::Pool;
 use crate::requests::{Answer, Requests, Ticket};
 use crate::search::Status;
@@ -170,16 +170,32 @@ impl Crowd {
                 && old.ground.is_exact() == site.ground.is_exact()
                 && old.ground.region() == site.ground.region()
         });
+        let had_site = old.is_some();
         let (site, stale) = (Arc::new(site), [moved_walls, changed].concat());
         for agent in self.agents.values_mut() {
             agent.set_site(Some(site.clone()), in_place.then_some(&stale));
-            match same_frame {
+            match same_frame || had_site && agent.has_ridden_to(&site.frame) {
                 true if was_edited => agent.note_changes(changed, moved_walls),
                 true => agent.note_obstacles(&stale),
                 false => agent.note_grid_moved(),
             }
         }
         (self.site, self.version) = (Some(site), grid.version());
+    }
+
+    /// A request that has not started names places that its agent has been carried away from.
+    pub(crate) fn withdraw_stale_requests(&mut self, frame: &Frame, requests: &mut Requests) {
+        if self.site.as_ref().is_none_or(|site| site.frame == *frame) {
+            return;
+        }
+        for agent in self.agents.values_mut() {
+            let has_ridden = agent.has_ridden_to(frame);
+            let stale = (agent.ticket).take_if(|ticket| has_ridden && requests.is_waiting(*ticket));
+            if stale.is_some() {
+                withdraw(stale, &mut self.tickets, requests);
+                agent.ask_again();
+            }
+        }
     }
 
     /// For the groups that were sent off before the bake.

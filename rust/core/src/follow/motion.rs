@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::acceleration::{accelerate, braking_speed, obey};
 use super::gait::Gait;
+use super::ground_move::GroundMove;
 use super::settings::{Drive, Settings};
 
 /// Below this share of the full speed, a body stands.
@@ -23,6 +24,11 @@ const LONGEST_FALL: f32 = 10.0;
 const HOLDING_BACK: f32 = 0.9;
 /// The longest cross-fade from walking to standing, in seconds.
 const LONGEST_FADE: f32 = 0.5;
+
+/// Rounding is made up for once it can take this share of a step.
+const COARSE: f32 = 0.02;
+/// The most that it takes on the way to the engine and back, as a share of the largest coordinate.
+const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// What an order asks of the body in this tick.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +60,10 @@ pub(super) struct Motion {
     feet: Vec3,
     /// Where the last tick put the body, when it did not leave that to physics or the game.
     placed: Option<Vec3>,
+    /// How far the last tick meant the body to go.
+    step: Vec3,
+    /// What rounding took from that.
+    owed: Vec2,
     velocity: Vec3,
     /// The velocity that acceleration works on: `velocity` before it was cut short of a point.
     momentum: Vec2,
@@ -206,8 +216,40 @@ impl Motion {
             true => Vec2::ZERO,
             false => (feet - self.feet).xz() / delta,
         };
+        let step = std::mem::take(&mut self.step).xz();
+        let (owed, rounding) = (step - (feet - self.feet).xz(), self.rounding());
+        let is_coarse = rounding > COARSE * speed * delta && owed.length() <= rounding;
+        self.owed = if is_coarse { owed } else { Vec2::ZERO };
         self.feet = feet;
         has_jumped
+    }
+
+    /// The most by which the body's place can be off.
+    pub fn rounding(&self) -> f32 {
+        self.feet.abs().max_element() * ROUNDING
+    }
+
+    /// Ends the decisions of a tick. Far from the origin every step is rounded the same way, which
+    /// would change the speed, so this one makes up for the last.
+    pub fn commit_step(&mut self, drive: Drive, delta: f32) {
+        if drive != Drive::Manual && self.velocity.xz() != Vec2::ZERO {
+            self.velocity += Vec3::new(self.owed.x, 0.0, self.owed.y) / delta;
+        }
+        self.step = self.velocity * delta;
+    }
+
+    /// Where the body is unless something else has moved it.
+    pub fn expected_feet(&self) -> Vec3 {
+        self.placed.unwrap_or(self.feet + self.step)
+    }
+
+    /// The body has gone with the ground.
+    pub fn ride(&mut self, ground: &GroundMove) {
+        self.feet = ground.point(self.feet);
+        self.placed = self.placed.map(|placed| ground.point(placed));
+        self.step = ground.vector(self.step);
+        self.impulse = ground.vector(self.impulse);
+        self.momentum = ground.level_vector(self.momentum);
     }
 
     /// Returns how far that is from where the body should have been.

@@ -3,6 +3,7 @@
 
 mod arrival;
 mod blockers;
+mod carry;
 mod chase;
 mod closing_in;
 mod paths;
@@ -27,6 +28,7 @@ use super::settings::{Drive, PathSource, Settings};
 use super::situation::Situation;
 use super::target_shape::TargetShape;
 use super::yielding::Journey;
+use carry::QueuedGoal;
 use chase::ChaseTarget;
 use closing_in::Chase;
 use plan::{Coverage, Plan};
@@ -62,8 +64,10 @@ impl Goal {
 pub(super) struct Order {
     /// `None` between orders.
     goal: Option<Goal>,
+    /// What rounding has taken from it, or else from `settled_goal`, on ground that moves.
+    goal_remainder: Vec3,
     /// The points to walk to next, each an order of its own.
-    queue: VecDeque<Vec3>,
+    queue: VecDeque<QueuedGoal>,
     state: State,
     plan: Plan,
     route: Route,
@@ -106,7 +110,10 @@ impl Order {
 
     pub fn queue_move(&mut self, point: Vec3, body: Situation) {
         match self.goal {
-            Some(_) => self.queue.push_back(point),
+            Some(_) => self.queue.push_back(QueuedGoal {
+                point,
+                ..QueuedGoal::default()
+            }),
             None => self.move_to(point, body),
         }
     }
@@ -347,6 +354,7 @@ impl Order {
 
     fn begin(&mut self, goal: Goal, body: Situation) {
         let point = goal.point();
+        self.goal_remainder = Vec3::ZERO;
         self.has_chased = matches!(goal, Goal::Chase(_));
         self.cancel_queue();
         if self.goal.replace(goal).is_some() {
@@ -392,7 +400,8 @@ impl Order {
         (self.state, self.fell_short) = (State::Idle, outcome != Outcome::Arrived);
         self.events.push_back(Event::Finished(outcome));
         if let Some(next) = self.queue.pop_front() {
-            (self.goal, self.state) = (Some(Goal::Point(next)), State::WaitingForPath);
+            (self.goal, self.state) = (Some(Goal::Point(next.point)), State::WaitingForPath);
+            self.goal_remainder = next.remainder;
             self.plan.restart(false);
         }
     }

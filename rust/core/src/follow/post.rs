@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::acceleration::braking_speed;
+use super::ground_move::GroundMove;
 use super::motion::DesiredMove;
 use super::right_of_way::Neighbourhood;
 use super::situation::Situation;
@@ -58,6 +59,12 @@ impl Post {
             fruitless: 0.0,
             is_back: false,
             claims_left: 0,
+        }
+    }
+
+    pub fn carry(&mut self, ground: &GroundMove) {
+        for point in self.trail.iter_mut().chain([&mut self.last_feet]) {
+            *point = ground.point(*point);
         }
     }
 

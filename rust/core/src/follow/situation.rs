@@ -35,8 +35,7 @@ impl Situation<'_> {
             Drive::Manual => MANUAL_TOLERANCE,
             _ => TOLERANCE,
         };
-        let rounding = self.feet().abs().max_element() * 4.0 * f32::EPSILON;
-        (self.settings.radius * share).max(rounding)
+        (self.settings.radius * share).max(self.motion.rounding())
     }
 
     pub fn is_level_with(&self, height: f32) -> bool {

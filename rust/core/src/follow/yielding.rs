@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::ground_move::GroundMove;
 use super::motion::DesiredMove;
 use super::post::{Homing, Post};
 use super::right_of_way::{
@@ -74,6 +75,16 @@ impl Yielding {
     /// The agent has been sent or put somewhere else.
     pub fn forget_post(&mut self) {
         (self.post, self.way_to_post) = (None, None);
+    }
+
+    pub fn carry(&mut self, ground: &GroundMove) {
+        self.group = self.group.map(|goal| ground.point(goal));
+        if let Some(claim) = &mut self.claim {
+            claim.goal = claim.goal.map(|goal| ground.point(goal));
+        }
+        if let Some(post) = &mut self.post {
+            post.carry(ground);
+        }
     }
 
     pub fn drop_claim(&mut self) {

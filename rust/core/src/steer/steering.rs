@@ -81,6 +81,11 @@ impl Steering {
         Some(velocity)
     }
 
+    /// The ground has moved, and taken the body along.
+    pub(crate) fn carry(&mut self, moved: impl FnOnce(Vec3) -> Vec3) {
+        self.position = moved(self.position);
+    }
+
     /// Whether the last update gave a velocity. If not, it needs none until the stick is tilted.
     pub fn is_active(&self) -> bool {
         self.ahead != Vec2::ZERO || self.segment.velocity != Vec2::ZERO

@@ -95,6 +95,14 @@ impl Body {
         }
     }
 
+    /// Of the moving floor that it stands on.
+    pub fn floor_velocity(&self) -> Vec3 {
+        match &self.kind {
+            BodyKind::Character3D(body) => from_3d(body.get_platform_velocity()),
+            _ => Vec3::ZERO,
+        }
+    }
+
     /// Adds to the vertical speed of a body that has one.
     pub fn toss(&mut self, speed: f32) {
         let up = Vector3::UP * speed;

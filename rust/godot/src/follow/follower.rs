@@ -202,6 +202,18 @@ impl Follower {
         }
     }
 
+    /// Brings the agent to where its grid is now, which is what the points of a new order refer to.
+    pub(super) fn follow_ground(&self) {
+        if let AgentHome::OnGrid(grid, id) = &*self.home.borrow() {
+            grid.synced(|grid| {
+                let frame = *grid.world.grid.frame();
+                if let Some(agent) = grid.world.crowd.get_mut(*id) {
+                    agent.follow_ground(&frame, || self.find_feet(false));
+                }
+            });
+        }
+    }
+
     /// Puts the agent into the crowd of `grid`, unless it is in one.
     pub fn join(&self, grid: &SharedGrid) -> Option<AgentId> {
         let mut id = None;

@@ -19,7 +19,16 @@ impl Follower {
     pub fn show_body(&self, agent: &mut Agent, around: Surroundings, delta: f32) {
         let body = self.body.borrow();
         let pose = body.as_ref().map(Body::pose);
-        let pose = pose.filter(|pose| self.is_processing() && is_in_world(pose.origin()));
+        let pose = pose.filter(|pose| is_in_world(pose.origin()));
+        let is_slid = agent.settings().drive == Drive::Physics && agent.placed().is_none();
+        let floor_velocity = body
+            .as_ref()
+            .filter(|_| around.has_moved && is_slid)
+            .map(Body::floor_velocity);
+        // The engine takes a body along with its floor only in the slide that ends this tick.
+        let to_feet = self.size.get().to_feet + floor_velocity.unwrap_or_default() * delta;
+        agent.follow_ground(&around.frame, || pose.map(|pose| pose.origin() + to_feet));
+        let pose = pose.filter(|_| self.is_processing());
         self.pose.set(pose);
         agent.set_paused(pose.is_none());
         let is_disabled = || {
@@ -30,7 +39,7 @@ impl Follower {
         let Some((body, pose)) = body.as_ref().zip(pose) else {
             return;
         };
-        agent.observe(pose.origin() + self.size.get().to_feet, delta);
+        agent.observe(pose.origin() + to_feet, delta);
         if agent.is_chasing() {
             match &mut *self.quarry.borrow_mut() {
                 Some(quarry) => quarry.show(agent, body, around.wall_layers, delta),

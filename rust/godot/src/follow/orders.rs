@@ -35,6 +35,7 @@ impl Follower {
 
     pub fn queue_move(self: &Rc<Self>, point: Vec3) {
         if require("queue_move", is_in_world(point), "point", IN_WORLD) {
+            self.follow_ground();
             self.agent(|agent| agent.queue_move(point));
             self.mark_changed();
         }
@@ -147,6 +148,7 @@ impl Follower {
 
     fn order(self: &Rc<Self>, quarry: Option<Quarry>, give: impl FnOnce(&mut Agent)) {
         self.quarry.replace(quarry);
+        self.follow_ground();
         let of_earlier_orders = self.agent(|agent| {
             let count = agent.event_count() + agent.order_count();
             give(agent);

@@ -32,6 +32,13 @@ impl MarkLayer {
         marks: &mut Marks,
         names: &mut TerrainNames,
     ) -> Vec<Rect> {
+        // Marks that have moved with the grid hear of that only at the end of the frame.
+        if self
+            .laid_with
+            .is_some_and(|laid| laid.frame != settings.frame)
+        {
+            marks.touch_all();
+        }
         marks.read_touched();
         let (list, revision) = std::mem::replace(&mut self.seen, (marks.id, marks.revision));
         let seen = if list == marks.id { revision } else { 0 };

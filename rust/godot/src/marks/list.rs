@@ -127,6 +127,11 @@ impl Marks {
         });
     }
 
+    pub(super) fn touch_all(&mut self) {
+        self.touched
+            .with(|touched| touched.extend(self.entries.keys()));
+    }
+
     pub(super) fn read_touched(&mut self) {
         for key in self.touched.with(std::mem::take) {
             if self.entries.get_mut(&key).is_some_and(MarkEntry::read) {

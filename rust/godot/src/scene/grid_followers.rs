@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use gridwalk::avoid::Disc;
-use gridwalk::follow::{Agent, AgentId, Beyond, PathSource, Senses};
+use gridwalk::follow::{Agent, AgentId, Beyond, GroundMove, PathSource, Senses};
+use gridwalk::grid::Frame;
 use slotmap::SecondaryMap;
 
 use crate::follow::{Follower, Move, Surroundings};
@@ -28,6 +29,9 @@ pub struct GridFollowers {
     pub tick_seconds: Cell<f64>,
     /// The same without drawing. Zero with no followers.
     pub follower_seconds: Cell<f64>,
+    /// Where the grid was in its last tick, and how it had come there.
+    frame: Cell<Option<Frame>>,
+    ground_move: Cell<Option<GroundMove>>,
     members: RefCell<SecondaryMap<AgentId, Rc<Follower>>>,
     /// Kept between ticks for its memory.
     moves: Cell<Vec<(Rc<Follower>, Move)>>,
@@ -45,6 +49,8 @@ impl GridFollowers {
             surroundings: Cell::default(),
             tick_seconds: Cell::default(),
             follower_seconds: Cell::default(),
+            frame: Cell::default(),
+            ground_move: Cell::default(),
             members: RefCell::default(),
             moves: Cell::default(),
             next_other_search: Cell::default(),
@@ -106,11 +112,30 @@ impl GridFollowers {
         }
     }
 
+    /// Gives `discs` their velocities over the ground, while that carries the followers.
+    pub fn discount_ground_move(&self, discs: &mut [Disc], delta: f32) {
+        let Some((ground, frame)) = self.ground_move.get().zip(self.frame.get()) else {
+            return;
+        };
+        let rides = |(_, agent): (_, &Agent)| agent.has_ridden_to(&frame);
+        if self.grid.with(|grid| grid.world.crowd.iter().any(rides)) {
+            for disc in discs.iter_mut().filter(|disc| disc.velocity != Vec2::ZERO) {
+                disc.velocity -= (ground.point(disc.feet) - disc.feet).xz() / delta;
+            }
+        }
+    }
+
+    /// Once a tick.
     pub fn describe(&self, has_lifts: bool) -> Surroundings {
-        self.grid.with(|grid| {
+        self.grid.synced(|grid| {
             let cells = &grid.world.grid;
+            let (frame, before) = (*cells.frame(), self.frame.replace(Some(*cells.frame())));
+            let ground = before.and_then(|before| GroundMove::between(&before, &frame));
+            self.ground_move.set(ground);
             let is_flat = cells.is_baked() && !cells.cells().has_heights();
             Surroundings {
+                frame,
+                has_moved: ground.is_some(),
                 max_step: cells.stature().step,
                 wall_layers: (!is_flat).then(|| grid.recipe().mask),
                 has_lifts,

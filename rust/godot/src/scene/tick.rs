@@ -46,7 +46,7 @@ impl Scene {
                 has_crowds = true;
             }
             if is_moving || has_crowds {
-                self.show_neighbours(grid, passers_by);
+                self.show_neighbours(grid, passers_by, delta);
             }
             let news = grid.tick_world(around, delta);
             let with_events = if is_moving {
@@ -67,7 +67,7 @@ impl Scene {
     }
 
     /// Lists the bodies that the followers of `own` avoid besides each other.
-    fn show_neighbours(&self, own: &Rc<GridFollowers>, passers_by: &[Disc]) {
+    fn show_neighbours(&self, own: &Rc<GridFollowers>, passers_by: &[Disc], delta: f32) {
         let grids = self.grids.borrow();
         let is_alone = grids.len() + usize::from(self.gridless.len() > 0) < 2;
         let (mut discs, surroundings) = own.grid.with(|grid| {
@@ -80,6 +80,7 @@ impl Scene {
         own.surroundings.set(surroundings);
         discs.clear();
         discs.extend(passers_by);
+        own.discount_ground_move(&mut discs, delta);
         if let Some(near) = surroundings {
             let others = grids
                 .iter()

@@ -68,6 +68,7 @@ impl Agent {
         let delta = crowd.delta;
         self.yielding.drop_claim();
         self.order.drop_flow();
+        self.carriage.note_tick();
         if self.is_paused {
             return;
         }
@@ -119,6 +120,7 @@ impl Agent {
             None => self.walk(desired, &near, delta),
         }
         self.add_outside_motion(delta);
+        self.motion.commit_step(self.settings.drive, delta);
         self.hold -= if self.is_held() { delta } else { 0.0 };
         if self.settings.drive == Drive::Grid {
             self.glide(delta);

@@ -1,7 +1,8 @@
 //! Decides where an agent stops, and when its order is over.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 
+use super::carry::QueuedGoal;
 use super::plan::Coverage;
 use super::progress::{HELD_UP, Progress};
 use super::{Goal, Order};
@@ -39,9 +40,9 @@ pub(super) fn stop_ahead(order: &Order, body: Situation) -> (f32, f32) {
         Coverage::Partial => end.distance(order.plan.aimed_at()),
         _ => 0.0,
     };
-    let onward_speed = |next: &Vec3| {
+    let onward_speed = |next: &QueuedGoal| {
         let [before, after] =
-            [end.xz() - body.position(), (*next - end).xz()].map(Vec2::normalize_or_zero);
+            [end.xz() - body.position(), (next.point - end).xz()].map(Vec2::normalize_or_zero);
         corner_speed(before, after, settings.swing(), settings.acceleration()).min(settings.speed)
     };
     (

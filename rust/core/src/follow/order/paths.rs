@@ -45,7 +45,7 @@ impl Order {
         self.plan.note_lost_request();
     }
 
-    pub fn take_path(&mut self, path: AgentPath, body: Situation) {
+    pub fn take_path(&mut self, mut path: AgentPath, body: Situation) {
         if self.link_exit.is_some() {
             return self.ask_again();
         }
@@ -56,6 +56,7 @@ impl Order {
         let Some(asked) = self.plan.note_answer(coverage) else {
             return;
         };
+        self.plan.bring_up_to_date(&mut path.points);
         let (feet, settings) = (body.feet(), body.settings);
         // Another side of a large target may be within reach.
         if coverage == Coverage::Partial

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::follow::ground_move::GroundMove;
 use crate::grid::Rect;
 
 /// Changes kept apart while a search runs; further ones are merged.
@@ -51,6 +52,8 @@ pub(super) struct Plan {
     pub obstacle_watch: Option<ObstacleWatch>,
     /// Changes that the search under way has not seen.
     missed: Vec<Rect>,
+    /// How the ground has moved since that search began.
+    drift: Option<Box<GroundMove>>,
     retries: u8,
     /// Above zero once standing bodies have barred the way.
     detour_pause: f32,
@@ -110,7 +113,27 @@ impl Plan {
         (self.is_wanted, self.is_outdated, self.has_moved_walls) = (false, false, false);
         (self.asked, self.aimed_at, self.age) = (Some(Asked::ForThisOrder), to, 0.0);
         self.missed.clear();
-        self.obstacle_watch = None;
+        (self.obstacle_watch, self.drift) = (None, None);
+    }
+
+    pub fn carry(&mut self, ground: &GroundMove) {
+        self.aimed_at = ground.point(self.aimed_at);
+        if let Some(watch) = &mut self.obstacle_watch {
+            watch.blocked_at = watch.blocked_at.map(|at| ground.point(at));
+        }
+        if self.is_waiting() {
+            let drift = self.drift.get_or_insert_default();
+            **drift = drift.then(*ground);
+        }
+    }
+
+    /// Moves the `points` of an answer to where the ground is now.
+    pub fn bring_up_to_date(&mut self, points: &mut [Vec3]) {
+        if let Some(drift) = self.drift.take() {
+            points
+                .iter_mut()
+                .for_each(|point| *point = drift.point(*point));
+        }
     }
 
     pub fn note_lost_request(&mut self) {

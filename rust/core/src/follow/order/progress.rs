@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::follow::ground_move::GroundMove;
 use crate::follow::settings::Settings;
 
 /// An agent that has got no nearer for this many seconds is held up.
@@ -66,6 +67,10 @@ impl Progress {
             .marks
             .zip(by)
             .map(|((least, most), by)| (least + by, most + by));
+    }
+
+    pub fn carry(&mut self, ground: &GroundMove, height: f32) {
+        self.trouble_spot = ground.level_point(self.trouble_spot, height);
     }
 
     pub fn update(

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::avoid::Wall;
 use crate::follow::acceleration::{braking_speed, corner_speed, sharpness};
+use crate::follow::ground_move::GroundMove;
 use crate::follow::motion::DesiredMove;
 use crate::follow::settings::Settings;
 use crate::grid::{Frame, Rect};
@@ -18,6 +19,8 @@ const DRIFT_FADE: f32 = 4.0;
 pub(super) struct Route {
     /// The first is where the agent stood. Empty, or at least two.
     points: Vec<Vec3>,
+    /// See [`GroundMove::carry`]. Empty on ground that stays.
+    remainders: Vec<Vec3>,
     /// From each point to the last, seen from above.
     lengths_left: Vec<f32>,
     links: Vec<PathLink>,
@@ -37,6 +40,7 @@ impl Route {
         let starts_on_link = links.first().is_some_and(|link| link.index == 0);
         let mut route = Self {
             points,
+            remainders: Vec::new(),
             lengths_left,
             links,
             next: usize::from(!starts_on_link),
@@ -46,6 +50,14 @@ impl Route {
         route.measure_up_to(route.points.len() - 1);
         route.aim = route.leg_into(route.next);
         route
+    }
+
+    pub fn carry(&mut self, ground: &GroundMove) {
+        self.remainders.resize(self.points.len(), Vec3::ZERO);
+        for (point, remainder) in self.points.iter_mut().zip(&mut self.remainders) {
+            ground.carry(point, remainder);
+        }
+        self.aim = ground.level_vector(self.aim);
     }
 
     pub fn is_empty(&self) -> bool {

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3Swizzles};
 use super::chase::{ChaseTarget, ChaseTick, Standoff};
 use super::progress::HELD_UP;
 use super::ring_walk::RingWalk;
+use crate::follow::ground_move::GroundMove;
 use crate::follow::right_of_way::same_goal;
 
 /// The gap that chasers with a range leave between them while the ring has room, in radii.
@@ -62,6 +63,12 @@ pub(super) struct Surround {
 impl Surround {
     pub fn place(&self) -> Option<Vec2> {
         self.place.map(|place| place.at)
+    }
+
+    pub fn carry(&mut self, ground: &GroundMove, height: f32) {
+        if let Some(place) = &mut self.place {
+            place.at = ground.level_point(place.at, height);
+        }
     }
 
     /// Whether it is on its way to another place than the one straight ahead.
