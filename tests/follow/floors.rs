@@ -7,7 +7,7 @@ use gridwalk::grid::{Floor, Ground, Link, NO_FLOOR, Patch, Rect, SIDES};
 use crate::scene::{Scene, at, walker};
 
 /// Floors that differ by at most 0.5 are joined.
-fn level(size: [i32; 2], heights: impl Fn(i32, i32) -> Vec<f32>) -> Scene {
+pub fn level(size: [i32; 2], heights: impl Fn(i32, i32) -> Vec<f32>) -> Scene {
     let rect = Rect::new(IVec2::ZERO, size.into());
     let (mut starts, mut floors) = (vec![0], Vec::new());
     for cell in rect.cells() {

@@ -7,6 +7,7 @@ mod crowds;
 mod floors;
 mod formations;
 mod gaps;
+mod links;
 mod manners;
 mod maps;
 mod moving_ground;

@@ -8,14 +8,16 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use super::answer::AgentPath;
+use super::crossing::Crossing;
 use super::footing::Footing;
 use super::formation::{Member, Slot};
 use super::gait::Gait;
 use super::ground_move::Carriage;
 use super::motion::Motion;
 use super::order::Order;
+use super::passage::Passage;
 use super::report::{Event, State};
-use super::settings::Settings;
+use super::settings::{Drive, Settings};
 use super::site::Site;
 use super::situation::Situation;
 use super::steadiness::Steadiness;
@@ -298,7 +300,30 @@ impl Agent {
         self.motion.velocity()
     }
 
-    /// The level part of that which is its own doing, and which the body should face.
+    /// What the game should move the body by. Zero for one that it moves itself, while a jump or a
+    /// ride has [placed](Self::placed) that.
+    pub fn desired_velocity(&self) -> Vec3 {
+        match self.settings.drive == Drive::Manual && self.placed().is_some() {
+            true => Vec3::ZERO,
+            false => self.velocity(),
+        }
+    }
+
+    /// Whether it is in the air, on a link that has an arc.
+    pub fn is_jumping(&self) -> bool {
+        self.order.crossing().is_some_and(Crossing::is_in_air)
+    }
+
+    /// The tag of the link or deck that it waits for, and the link's ends.
+    pub fn awaited_link(&self) -> Option<(u64, [Vec3; 2])> {
+        let passage = self
+            .order
+            .passage()
+            .filter(|passage| passage.is_due && !passage.holds_link())?;
+        Some((passage.tag, passage.ends))
+    }
+
+    /// The level part of `velocity` which is its own doing, and which the body should face.
     pub fn own_velocity(&self) -> Vec2 {
         self.motion.own_velocity()
     }
@@ -322,10 +347,11 @@ impl Agent {
     pub fn state(&self) -> State {
         match (
             self.is_taken_over,
-            self.order.link_exit(),
+            self.order.crossing(),
             self.steered_velocity,
         ) {
             (true, ..) => State::TakenOver,
+            (_, Some(crossing), _) if crossing.is_ride() => State::Riding,
             (_, Some(_), _) => State::CrossingLink,
             _ if self.is_held() => State::Held,
             (.., Some(_)) => State::Steering,
@@ -402,6 +428,15 @@ impl Agent {
         {
             self.steadiness = Steadiness::default();
         }
+    }
+
+    /// A body that is out of the game holds nobody up.
+    pub(super) fn passage(&self) -> Option<&Passage> {
+        self.order.passage().filter(|_| !self.is_paused)
+    }
+
+    pub(super) fn passage_mut(&mut self) -> Option<&mut Passage> {
+        self.order.passage_mut().filter(|_| !self.is_paused)
     }
 
     pub(super) fn slot_mut(&mut self) -> Option<&mut Slot> {

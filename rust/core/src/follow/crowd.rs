@@ -6,9 +6,12 @@ use slotmap::DenseSlotMap;
 
 use super::agent::{Agent, CrowdView};
 use super::answer::AgentPath;
+use super::deck::Deck;
 use super::formation::fit_late;
 use super::groups::GoalGroups;
 use super::ledge_guard::Beyond;
+use super::link_queue::call_next;
+use super::passage::Passage;
 use super::right_of_way::{Broadcast, Claim};
 use super::site::Site;
 use super::slot_trade::trade_slots;
@@ -57,6 +60,10 @@ pub struct Crowd {
     agents: DenseSlotMap<AgentId, Agent>,
     /// Bodies that are avoided, but are no agents of this crowd.
     pub passers_by: Vec<Disc>,
+    /// The lifts, ferries and bridges that its agents may ride.
+    pub decks: Vec<Deck>,
+    /// The agents of other crowds that are coming here over links. See [`Crowd::departures`].
+    pub arrivals: Vec<Passage>,
     tickets: HashMap<Ticket, AgentId>,
     site: Option<Arc<Site>>,
     version: u64,
@@ -123,6 +130,12 @@ impl Crowd {
     /// Its agents as another crowd should see them, among its [`Crowd::passers_by`].
     pub fn discs(&self) -> impl Iterator<Item = Disc> {
         self.agents.values().map(Agent::disc)
+    }
+
+    /// Its agents that are on a link to another grid, or wait for one.
+    pub fn departures(&self) -> impl Iterator<Item = &Passage> {
+        let passages = self.agents.values().filter_map(Agent::passage);
+        passages.filter(|passage| passage.onward_grid.is_some())
     }
 
     /// Catches up with `grid`, whose `changed` cells and `moved_walls` differ from the last call's.
@@ -246,7 +259,17 @@ impl Crowd {
 
     /// Steers, avoids and moves every agent by `delta` seconds.
     pub(crate) fn step(&mut self, pool: &Pool, delta: f32) {
-        self.publish();
+        let mut passages = Vec::from_iter(self.agents.values_mut().filter_map(Agent::passage_mut));
+        if !passages.is_empty() {
+            call_next(&mut passages, &self.arrivals, &self.decks, delta);
+        }
+        let landing_spots = passages
+            .iter()
+            .map(|passage| &**passage)
+            .chain(&self.arrivals)
+            .filter_map(Passage::spot)
+            .collect();
+        self.publish(landing_spots);
         self.ticks += 1;
         if self.ticks.is_multiple_of(TRADE_TICKS) {
             trade_slots(self.agents.values_as_mut_slice(), &self.discs, &self.index);
@@ -258,6 +281,7 @@ impl Crowd {
             broadcasts: &self.broadcasts,
             index: &self.index,
             groups: &self.groups,
+            decks: &self.decks,
         };
         let agents = self.agents.values_as_mut_slice();
         let batch = match agents.len() <= SMALL_CROWD {
@@ -319,7 +343,7 @@ impl Crowd {
     }
 
     /// Copies what neighbours may see of each other, as it stood before anyone stepped.
-    fn publish(&mut self) {
+    fn publish(&mut self, landing_spots: Vec<Disc>) {
         self.discs.clear();
         self.broadcasts.clear();
         for agent in self.agents.values() {
@@ -334,6 +358,12 @@ impl Crowd {
             });
             self.discs.push(*disc);
         }
+        self.discs.extend(landing_spots);
+        let spot = Broadcast {
+            is_landing_spot: true,
+            ..Broadcast::default()
+        };
+        self.broadcasts.resize(self.discs.len(), spot);
         if self.ticks.is_multiple_of(RECOUNT_TICKS) {
             self.groups.recount(
                 self.broadcasts

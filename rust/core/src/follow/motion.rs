@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::acceleration::{accelerate, braking_speed, obey};
+use super::crossing::Stride;
 use super::gait::Gait;
 use super::ground_move::GroundMove;
 use super::settings::{Drive, Settings};
@@ -60,6 +61,10 @@ pub(super) struct Motion {
     feet: Vec3,
     /// Where the last tick put the body, when it did not leave that to physics or the game.
     placed: Option<Vec3>,
+    /// The same for the tick before, once the body has been observed.
+    last_placed: Option<Vec3>,
+    /// How far a deck took it in the last tick.
+    carried: Vec2,
     /// How far the last tick meant the body to go.
     step: Vec3,
     /// What rounding took from that.
@@ -205,7 +210,11 @@ impl Motion {
 
     /// Returns whether the body is further away than it could have walked.
     pub fn observe(&mut self, feet: Vec3, settings: &Settings, delta: f32) -> bool {
-        let expected = self.placed.take().unwrap_or(self.feet);
+        self.last_placed = self.placed.take();
+        let (expected, carried) = (
+            self.last_placed.unwrap_or(self.feet),
+            std::mem::take(&mut self.carried),
+        );
         let speed = settings.speed.max(self.velocity.length());
         let stride = JUMP_TICKS * speed * delta + settings.radius;
         self.air_time = self.air_time.map(|seconds| seconds + delta);
@@ -214,7 +223,7 @@ impl Motion {
             offset.xz().length() > stride || offset.y.abs() > stride + settings.height / 2.0;
         self.seen_velocity = match has_jumped {
             true => Vec2::ZERO,
-            false => (feet - self.feet).xz() / delta,
+            false => ((feet - self.feet).xz() - carried) / delta,
         };
         let step = std::mem::take(&mut self.step).xz();
         let (owed, rounding) = (step - (feet - self.feet).xz(), self.rounding());
@@ -315,18 +324,27 @@ impl Motion {
         self.placed = (drive != Drive::Manual).then_some(to);
     }
 
-    /// Goes straight towards `exit`, whatever is in between. Returns whether the body gets there.
-    pub fn cross_link(&mut self, exit: Vec3, settings: &Settings, delta: f32) -> bool {
-        let to = self.feet.move_towards(exit, settings.speed * delta);
-        self.place(to, settings.drive, delta);
-        self.momentum = self.velocity.xz();
+    /// Takes one tick's move on a link.
+    pub fn cross(&mut self, stride: &Stride, drive: Drive, delta: f32) {
+        // A body that the game also moves is where the last tick put it, by the time it is seen.
+        let from = self
+            .last_placed
+            .filter(|_| stride.is_forced)
+            .unwrap_or(self.feet);
+        self.velocity = (stride.to - from) / delta;
+        self.placed = (stride.is_forced || drive != Drive::Manual).then_some(stride.to);
+        self.carried = stride.carried.xz();
+        let own = (stride.to - from - stride.carried).xz();
+        self.momentum = if own.length() > self.rounding() {
+            own / delta
+        } else {
+            Vec2::ZERO
+        };
         (self.wish, self.own_velocity, self.impulse) = (self.momentum, self.momentum, Vec3::ZERO);
-        match settings.drive {
-            Drive::Manual => {
-                self.feet.xz().distance(exit.xz()) <= settings.radius / 2.0
-                    && (self.feet.y - exit.y).abs() <= settings.height / 2.0
-            }
-            _ => to == exit,
-        }
+    }
+
+    /// A body that comes off a link walks on no faster than it can.
+    pub fn limit_momentum(&mut self, speed: f32) {
+        self.momentum = self.momentum.clamp_length_max(speed);
     }
 }

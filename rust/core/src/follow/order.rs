@@ -6,6 +6,7 @@ mod blockers;
 mod carry;
 mod chase;
 mod closing_in;
+mod landing;
 mod paths;
 mod plan;
 mod progress;
@@ -14,12 +15,14 @@ mod ring_walk;
 mod route;
 mod spread;
 mod surround;
+mod turn;
 mod waypoints;
 
 use std::collections::VecDeque;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::crossing::Crossing;
 use super::formation::Slot;
 use super::groups::GoalGroups;
 use super::report::{Event, Outcome, State};
@@ -35,6 +38,7 @@ use plan::{Coverage, Plan};
 use progress::{HELD_UP, Progress};
 pub(super) use pursuit::Pursuit;
 use route::Route;
+use turn::Turn;
 
 /// A new goal is like the old one if it moved by at most this share of the way to it.
 const SIMILAR_GOAL: f32 = 0.25;
@@ -72,8 +76,12 @@ pub(super) struct Order {
     plan: Plan,
     route: Route,
     progress: Progress,
-    /// The far end of the link that the agent is on.
-    link_exit: Option<Vec3>,
+    /// Of the link that the agent is on.
+    crossing: Option<Box<Crossing>>,
+    /// At that link, or the next one.
+    turn: Option<Box<Turn>>,
+    /// It waits behind others for that turn.
+    is_queued: bool,
     /// The agent may have lost sight of its next waypoint.
     is_disturbed: bool,
     /// It should look for that waypoint at once.
@@ -166,7 +174,9 @@ impl Order {
 
     /// The body was moved by something else than the agent.
     pub fn note_jump(&mut self, stays_on_link: bool) {
-        self.link_exit.take_if(|_| !stays_on_link);
+        if !stays_on_link {
+            self.end_crossing();
+        }
         (self.is_disturbed, self.has_jumped) = (true, true);
         self.progress.rebase(None);
     }
@@ -242,8 +252,12 @@ impl Order {
         self.state
     }
 
-    pub fn link_exit(&self) -> Option<Vec3> {
-        self.link_exit
+    pub fn crossing(&self) -> Option<&Crossing> {
+        self.crossing.as_deref()
+    }
+
+    pub fn is_on_link(&self) -> bool {
+        self.crossing.is_some()
     }
 
     pub fn points_left(&self) -> &[Vec3] {
@@ -270,6 +284,7 @@ impl Order {
             Journey {
                 goal: self.meeting_point(),
                 is_chase,
+                is_queued: self.is_queued,
                 way_left: if is_chase { self.way_to_stop } else { way_left },
                 is_held_up: self.progress.stalled > HELD_UP,
             }

@@ -45,6 +45,10 @@ pub enum State {
     AtTarget,
     /// It stands for the game, and keeps its order. Number 10 is left for a game's "no body".
     Held = 11,
+    /// It waits for its turn at a link, or for a deck to come.
+    WaitingForLink,
+    /// It boards a deck, stands on it, or gets off.
+    Riding,
 }
 
 /// Something that has happened to an agent.
@@ -69,6 +73,27 @@ pub enum Event {
         from: Vec3,
         /// Where it ends.
         to: Vec3,
+    },
+    /// It leaves the ground, on a link that has an arc.
+    JumpStarted {
+        /// Where it takes off.
+        from: Vec3,
+        /// Where it will land.
+        to: Vec3,
+        /// Seconds until then.
+        duration: f32,
+    },
+    /// It has landed, or was taken out of the air. Comes once for each jump.
+    JumpEnded,
+    /// It has come aboard.
+    RideStarted {
+        /// The [`Deck::tag`](super::Deck::tag).
+        tag: u64,
+    },
+    /// It is on its own feet again. Comes once for each ride.
+    RideEnded {
+        /// The same.
+        tag: u64,
     },
     /// The body starts, stops or changes pace.
     GaitChanged(Gait),

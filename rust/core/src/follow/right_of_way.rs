@@ -6,6 +6,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::deck::Deck;
 use super::groups::GoalGroups;
 use crate::avoid::{Disc, DiscIndex, Neighbours, time_to_contact};
 
@@ -13,6 +14,8 @@ use crate::avoid::{Disc, DiscIndex, Neighbours, time_to_contact};
 const MAX_HOPS: u8 = 24;
 /// Below that of any walker, and above that of those who rest.
 const PASSER_BY_PRIORITY: f32 = -1.0;
+/// Of one who waits for a link, and lets by all who come off it.
+pub(super) const QUEUED_PRIORITY: f32 = -1.5;
 /// Of one who goes back to its place: below that, and above that of those who rest.
 pub(super) const RETURNING_PRIORITY: f32 = -2.0;
 /// One whom a walker has moved claims its way back this often. Whoever it moves in turn gets one
@@ -118,6 +121,9 @@ pub(super) struct Broadcast {
     pub is_displaced: bool,
     /// Above zero while it, or anyone in a queue with it, has lately got nearer to their goal.
     pub flow: f32,
+    pub is_on_link: bool,
+    /// It is no body, but the place where one is about to come off a link.
+    pub is_landing_spot: bool,
 }
 
 impl Broadcast {
@@ -153,6 +159,7 @@ pub(super) struct Neighbourhood<'a> {
     pub neighbours: Neighbours,
     pub groups: &'a GoalGroups,
     pub all: &'a DiscIndex,
+    pub decks: &'a [Deck],
     /// The one among `neighbours` that it chases.
     pub quarry: Option<usize>,
 }
@@ -175,6 +182,21 @@ impl Neighbourhood<'_> {
                 visit(&self.discs[index], &self.broadcasts[index]);
             }
         });
+    }
+
+    /// Visits every body within `range` that this agent would avoid if it were `there`.
+    pub fn each_met_by(&self, there: &Disc, range: f32, mut visit: impl FnMut(&Disc, &Broadcast)) {
+        self.all
+            .each_within(self.discs, there.centre(), range, |index| {
+                let (other, broadcast) = (&self.discs[index], &self.broadcasts[index]);
+                if index != self.index && !broadcast.is_landing_spot && there.avoids(other) {
+                    visit(other, broadcast);
+                }
+            });
+    }
+
+    pub fn deck(&self, tag: u64) -> Option<&Deck> {
+        self.decks.iter().find(|deck| deck.tag == tag)
     }
 
     /// Those whose rim is within `gap` of this agent's.

@@ -103,6 +103,8 @@ pub struct Settings {
     pub terrain_affects_speed: bool,
     /// An impulse carries the body as far as it would go in this time without fading.
     pub impulse_time: f32,
+    /// Sets the pace of its jumps. Above zero.
+    pub gravity: f32,
 }
 
 impl Settings {
@@ -141,6 +143,7 @@ impl Settings {
             guards_ledges: false,
             terrain_affects_speed: false,
             impulse_time: 0.2,
+            gravity: 9.8 * metre,
         }
     }
 

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::footing::Footing;
 use super::motion::Motion;
 use super::settings::{Drive, Settings};
+use crate::avoid::Disc;
 
 /// How near counts as being on a point, in radii.
 const TOLERANCE: f32 = 0.01;
@@ -27,6 +28,20 @@ impl Situation<'_> {
     /// The feet, seen from above.
     pub fn position(&self) -> Vec2 {
         self.feet().xz()
+    }
+
+    /// The body as it would be on foot at `feet`.
+    pub fn disc_at(&self, feet: Vec3) -> Disc {
+        let avoidance = self.settings.avoidance;
+        Disc {
+            feet,
+            velocity: Vec2::ZERO,
+            radius: self.settings.radius,
+            height: self.settings.height,
+            layers: avoidance.layers,
+            mask: if avoidance.enabled { avoidance.mask } else { 0 },
+            priority: avoidance.priority,
+        }
     }
 
     /// How near counts as being on a point.

@@ -30,7 +30,7 @@ impl StandingBody {
     pub fn of(disc: &Disc, broadcast: &Broadcast) -> Option<Self> {
         let has_nowhere_to_go = disc.mask == 0 || disc.priority.is_infinite();
         let is_still = || disc.velocity.length_squared() < (STILL * disc.radius).powi(2);
-        (has_nowhere_to_go && is_still()).then_some(Self {
+        (has_nowhere_to_go && !broadcast.is_landing_spot && is_still()).then_some(Self {
             disc: *disc,
             settled: broadcast.settled,
         })

@@ -6,7 +6,7 @@ use super::ground_move::GroundMove;
 use super::motion::DesiredMove;
 use super::post::{Homing, Post};
 use super::right_of_way::{
-    CLAIMS, Claim, Neighbourhood, RETURNING_PRIORITY, Rank, draw_lot, same_goal,
+    CLAIMS, Claim, Neighbourhood, QUEUED_PRIORITY, RETURNING_PRIORITY, Rank, draw_lot, same_goal,
 };
 use super::situation::Situation;
 
@@ -30,6 +30,8 @@ pub(super) struct Journey {
     /// The point that it shares with others who go there.
     pub goal: Option<Vec3>,
     pub is_chase: bool,
+    /// It waits for its turn at a link.
+    pub is_queued: bool,
     /// To its goal, or to where a chased target is caught.
     pub way_left: f32,
     pub is_held_up: bool,
@@ -122,8 +124,11 @@ impl Yielding {
         let returning = |way_left| Rank::new(RETURNING_PRIORITY, way_left, near.index);
         let idle = self.way_to_post.take().map_or(Rank::RESTING, returning);
         let rank = journey.map_or(idle, |journey| {
-            Rank::new(settings.avoidance.priority, journey.way_left, near.index)
-                .with_luck(self.luck)
+            let priority = match journey.is_queued {
+                true => QUEUED_PRIORITY,
+                false => settings.avoidance.priority,
+            };
+            Rank::new(priority, journey.way_left, near.index).with_luck(self.luck)
         });
         // Along a wall, the way that a body will really go is what others must clear.
         let along_walls = |velocity| {
@@ -153,6 +158,11 @@ impl Yielding {
             };
             return self.return_to_post(body, near, delta).unwrap_or(rest);
         };
+        // Somebody may be about to land where it waits.
+        let unstacking = journey.is_queued.then(|| near.unstack(settings.speed));
+        if let Some(way) = unstacking.filter(|&way| way != Vec2::ZERO) {
+            return DesiredMove::along(along_walls(way));
+        }
         let presses = journey.is_held_up || (self.insists() && near.is_given_way());
         self.insisting = if presses {
             INSISTENCE

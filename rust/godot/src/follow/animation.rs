@@ -20,7 +20,9 @@ pub struct Animator {
     blends: Vec<Blend>,
     /// For each gait, by its number.
     cues: [Vec<Cue>; 3],
-    shown: Option<(Gait, Vector2)>,
+    /// For taking off and for landing. A tree that has none shows the gait in the air too.
+    jump_cues: [Vec<Cue>; 2],
+    shown: Option<(Gait, bool, Vector2)>,
     facing: Vector2,
 }
 
@@ -51,10 +53,12 @@ impl Animator {
             root: root_of(tree),
             blends: Vec::new(),
             cues: Default::default(),
+            jump_cues: Default::default(),
             shown: None,
             facing: Vector2::ZERO,
         };
         let only_blend = options.animation_blend_parameter.to_string();
+        let jump = options.animation_jump_state.to_string().to_lowercase();
         drop(options);
         let mut conditions: [Option<StringName>; 3] = Default::default();
         for property in tree.get_property_list().iter_shared() {
@@ -82,18 +86,22 @@ impl Animator {
             } else if leaf == "playback" {
                 let states = states_of(tree, owner);
                 let (playback, groups) = playback_for(tree, owner);
-                animator.add_cues(&names, &states, |state| {
+                animator.add_cues(&names, &jump, &states, |state| {
                     Cue::Travel(playback.clone(), (&format!("{groups}{state}")).into())
                 });
             } else if leaf == "transition_request" {
                 let inputs: Vec<_> = text("hint_string").split(',').map(String::from).collect();
-                animator.add_cues(&names, &inputs, |input| {
+                animator.add_cues(&names, &jump, &inputs, |input| {
                     Cue::Set(parameter.clone(), input.to_variant())
                 });
             } else if let Some(gait) = names.iter().position(|name| *name == leaf.to_lowercase())
                 && owner.ends_with("/conditions")
             {
                 conditions[gait] = Some(parameter);
+            } else if leaf.to_lowercase() == jump && owner.ends_with("/conditions") {
+                for (cues, is_raised) in animator.jump_cues.iter_mut().zip([true, false]) {
+                    cues.push(Cue::Set(parameter.clone(), is_raised.to_variant()));
+                }
             }
         }
         animator.add_conditions(&conditions);
@@ -105,8 +113,14 @@ impl Animator {
         self.tree == tree.instance_id() && self.root == root_of(tree)
     }
 
-    pub fn show(&mut self, tree: &mut Gd<AnimationTree>, gait: Gait, blend: Vector2) {
-        let before = self.shown.replace((gait, blend));
+    pub fn show(
+        &mut self,
+        tree: &mut Gd<AnimationTree>,
+        gait: Gait,
+        is_jumping: bool,
+        blend: Vector2,
+    ) {
+        let before = self.shown.replace((gait, is_jumping, blend));
         if before == self.shown {
             return;
         }
@@ -123,10 +137,18 @@ impl Animator {
                 Blend::Facing(_) => {}
             }
         }
-        if before.is_some_and(|(shown, _)| shown == gait) {
-            return;
-        }
-        for cue in &self.cues[gait as usize] {
+        let [take_off, landing] = &self.jump_cues;
+        let shows_jump = is_jumping && !take_off.is_empty();
+        let showed_jump =
+            before.is_some_and(|(_, was_jumping, _)| was_jumping) && !take_off.is_empty();
+        let gait_cues = &self.cues[gait as usize][..];
+        let cues = match (showed_jump, shows_jump) {
+            (false, true) => [&take_off[..], &[]],
+            (true, false) => [&landing[..], gait_cues],
+            (false, false) if before.is_none_or(|(shown, ..)| shown != gait) => [gait_cues, &[]],
+            _ => return,
+        };
+        for cue in cues.into_iter().flatten() {
             match cue {
                 Cue::Set(name, value) => tree.set(name, value),
                 Cue::Travel(name, state) => {
@@ -141,7 +163,15 @@ impl Animator {
         }
     }
 
-    fn add_cues(&mut self, names: &[String; 3], offered: &[String], cue: impl Fn(&str) -> Cue) {
+    fn add_cues(
+        &mut self,
+        names: &[String; 3],
+        jump: &str,
+        offered: &[String],
+        cue: impl Fn(&str) -> Cue,
+    ) {
+        let jump = offered.iter().find(|it| it.to_lowercase() == jump);
+        self.jump_cues[0].extend(jump.map(|state| cue(state)));
         let found = names
             .each_ref()
             .map(|name| offered.iter().find(|it| it.to_lowercase() == *name));
@@ -151,6 +181,11 @@ impl Animator {
     }
 
     fn add_conditions(&mut self, conditions: &[Option<StringName>; 3]) {
+        // A raised gait would lead straight out of the jump.
+        if !self.jump_cues[0].is_empty() {
+            let lower = |name: &StringName| Cue::Set(name.clone(), false.to_variant());
+            self.jump_cues[0].extend(conditions.iter().flatten().map(lower));
+        }
         let raised = with_stand_ins(conditions.each_ref().map(Option::as_ref));
         for (cues, raised) in self.cues.iter_mut().zip(raised) {
             let set =

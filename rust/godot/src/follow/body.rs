@@ -103,6 +103,20 @@ impl Body {
         }
     }
 
+    /// Has `is_on_floor()` say no, which only a slide can. The body must be put in its place afterwards.
+    pub fn leave_floor(&mut self) {
+        if let BodyKind::Character3D(body) = &mut self.kind
+            && body.is_on_floor()
+        {
+            let velocity = body.get_velocity();
+            body.set_velocity(Vector3::UP);
+            body.move_and_slide();
+            if body.is_instance_valid() {
+                body.set_velocity(velocity);
+            }
+        }
+    }
+
     /// Adds to the vertical speed of a body that has one.
     pub fn toss(&mut self, speed: f32) {
         let up = Vector3::UP * speed;

@@ -25,6 +25,8 @@ pub struct Move {
     effort: Vec2,
     pace: Vec2,
     gait: Gait,
+    is_jumping: bool,
+    drive: Drive,
 }
 
 #[derive(Clone, Copy)]
@@ -40,9 +42,9 @@ impl Move {
     pub fn of(agent: &Agent) -> Self {
         let settings = agent.settings();
         let way = match (agent.placed(), settings.drive, settings.source) {
+            (Some(feet), ..) => Some(MoveMethod::PlaceAt(feet)),
             (_, Drive::Manual, PathSource::Direct) => None,
             (_, Drive::Manual, _) => Some(MoveMethod::Assist),
-            (Some(feet), ..) => Some(MoveMethod::PlaceAt(feet)),
             (.., PathSource::Direct) => Some(MoveMethod::Fly),
             _ => Some(MoveMethod::Slide),
         };
@@ -52,6 +54,8 @@ impl Move {
             effort: agent.own_velocity() / settings.speed.max(f32::MIN_POSITIVE),
             pace: agent.pace(),
             gait: agent.gait(),
+            is_jumping: agent.is_jumping(),
+            drive: settings.drive,
         }
     }
 }
@@ -74,7 +78,7 @@ impl Follower {
         );
         drop(options);
         if let Some(tree) = tree {
-            self.animate(tree, step.gait, pose.to_local(step.pace, model_front));
+            self.animate(tree, step, pose.to_local(step.pace, model_front));
         }
         if matches!(step.way, None | Some(MoveMethod::Assist)) {
             self.placed_velocity.take();
@@ -94,7 +98,21 @@ impl Follower {
             .filter(|&angle| angle != 0.0)
             .map(|angle| pose.turned(angle));
         match way {
-            MoveMethod::PlaceAt(feet) => self.place(&mut body, pose, turned, feet, step.velocity),
+            MoveMethod::PlaceAt(feet) => {
+                if step.is_jumping && step.drive != Drive::Grid {
+                    body.leave_floor();
+                    if !self.drives(&body) {
+                        return;
+                    }
+                }
+                if step.drive == Drive::Manual {
+                    // The game's own code goes on from this velocity, and would add to the move.
+                    body.show_velocity(Vec3::ZERO);
+                    body.set_pose(turned.unwrap_or(pose).at(feet - self.size.get().to_feet));
+                } else {
+                    self.place(&mut body, pose, turned, feet, step.velocity);
+                }
+            }
             _ if self.awaits_physics.take() => {}
             MoveMethod::Assist => {
                 if let BodyKind::Character3D(body) = &mut body.kind {
@@ -197,11 +215,11 @@ impl Follower {
         }
     }
 
-    fn animate(&self, mut tree: Gd<AnimationTree>, gait: Gait, blend: Vector2) {
+    fn animate(&self, mut tree: Gd<AnimationTree>, step: &Move, blend: Vector2) {
         let kept = self.animator.take().filter(|animator| animator.fits(&tree));
         let mut animator =
             kept.unwrap_or_else(|| Box::new(Animator::new(&tree, self.options.borrow())));
-        animator.show(&mut tree, gait, blend);
+        animator.show(&mut tree, step.gait, step.is_jumping, blend);
         self.animator.set(Some(animator));
     }
 }

@@ -1,5 +1,8 @@
 //! The values behind a follower's properties, and the checks on them.
 
+use std::sync::LazyLock;
+
+use godot::classes::ProjectSettings;
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 use gridwalk::follow::{Avoidance, Drive, PathSource, Settings};
@@ -111,6 +114,7 @@ pub struct Options {
     pub animation_idle_state: StringName,
     pub animation_walk_state: StringName,
     pub animation_run_state: StringName,
+    pub animation_jump_state: StringName,
 }
 
 /// The world length that defaults take for a metre.
@@ -170,7 +174,18 @@ impl Options {
             animation_idle_state: "idle".into(),
             animation_walk_state: "walk".into(),
             animation_run_state: "run".into(),
+            animation_jump_state: "jump".into(),
         }
+    }
+
+    /// A body with no gravity still has to come down from a jump.
+    fn jump_gravity(&self) -> f32 {
+        static DEFAULT: LazyLock<f32> = LazyLock::new(|| {
+            let setting = ProjectSettings::singleton().get_setting("physics/3d/default_gravity");
+            setting.try_to_relaxed().unwrap_or_default()
+        });
+        let gravity = Some(*DEFAULT * self.gravity_scale).filter(|gravity| *gravity > 0.0);
+        gravity.unwrap_or(Settings::at_scale(1.0).gravity)
     }
 
     /// Nobody shoves a player, hence `is_player`.
@@ -215,6 +230,7 @@ impl Options {
             guards_ledges: self.guard_ledges,
             terrain_affects_speed: self.terrain_affects_speed,
             impulse_time: self.impulse_time,
+            gravity: self.jump_gravity(),
             ..Settings::at_scale(1.0)
         }
     }

@@ -44,6 +44,11 @@ impl Follower {
 
     fn describe(&self, event: Event) -> (&'static str, Vec<Variant>) {
         let vector = |point| self.vector(point);
+        let node = |tag: u64| {
+            let id = InstanceId::try_from_i64(tag as i64);
+            id.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok())
+                .to_variant()
+        };
         match event {
             Event::Finished(outcome) => ("finished", vec![(outcome as i64).to_variant()]),
             Event::PathChanged => ("path_changed", Vec::new()),
@@ -53,13 +58,15 @@ impl Follower {
                 vec![(index as i64).to_variant(), vector(point)],
             ),
             Event::LinkReached { tag, from, to } => {
-                let link = InstanceId::try_from_i64(tag as i64)
-                    .and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
-                (
-                    "link_reached",
-                    vec![link.to_variant(), vector(from), vector(to)],
-                )
+                ("link_reached", vec![node(tag), vector(from), vector(to)])
             }
+            Event::JumpStarted { from, to, duration } => (
+                "jump_started",
+                vec![vector(from), vector(to), duration.to_variant()],
+            ),
+            Event::JumpEnded => ("jump_ended", Vec::new()),
+            Event::RideStarted { tag } => ("ride_started", vec![node(tag)]),
+            Event::RideEnded { tag } => ("ride_ended", vec![node(tag)]),
         }
     }
 }

@@ -104,6 +104,12 @@ macro_rules! follower_class {
             /// It stands, from `hold()` until the time is up or `resume()`.
             #[constant]
             const STATE_HELD: i64 = State::Held as i64;
+            /// It waits for its turn at a link, or for a `GridSurface` to come.
+            #[constant]
+            const STATE_WAITING_FOR_LINK: i64 = State::WaitingForLink as i64;
+            /// It boards a `GridSurface`, is carried by it, or gets off.
+            #[constant]
+            const STATE_RIDING: i64 = State::Riding as i64;
 
             /// The body stands.
             #[constant]
@@ -127,10 +133,25 @@ macro_rules! follower_class {
             /// Emitted when the follower starts on a new path. See `get_remaining_path()`.
             #[signal]
             fn path_changed();
-            /// Emitted at the start of a link. The follower crosses it in a straight line, unless
-            /// a handler calls `take_over()`.
+            /// Emitted at the start of a link. The follower jumps it if it has an arc, and else
+            /// crosses in a straight line, unless a handler calls `take_over()`. `link` is null for
+            /// one that a bake generated.
             #[signal]
             fn link_reached(link: Option<Gd<Node>>, from: Point, to: Point);
+            /// Emitted on leaving the ground, on a link that has an arc. The body lands at `to`
+            /// after `duration` seconds.
+            #[signal]
+            fn jump_started(from: Point, to: Point, duration: f32);
+            /// Emitted once after each `jump_started`: on landing, or when the body has been put
+            /// somewhere else.
+            #[signal]
+            fn jump_ended();
+            /// Emitted when the body has come aboard a `GridSurface`.
+            #[signal]
+            fn ride_started(surface: Option<Gd<Node>>);
+            /// Emitted once after each `ride_started`, when the body is on its own feet again.
+            #[signal]
+            fn ride_ended(surface: Option<Gd<Node>>);
             /// Emitted with one of the `GAIT_` constants when the body starts, stops or changes pace.
             #[signal]
             fn gait_changed(gait: i64);
@@ -251,6 +272,12 @@ macro_rules! follower_class {
                 self.follower.read(|follower| follower.state())
             }
 
+            /// Whether it is in the air, between `jump_started` and `jump_ended`.
+            #[func]
+            fn is_jumping(&self) -> bool {
+                self.follower.agent(|agent| agent.is_jumping())
+            }
+
             /// Whether an order has been given and has not finished.
             #[func]
             fn has_order(&self) -> bool {
@@ -285,7 +312,7 @@ macro_rules! follower_class {
             /// Returns `desired_velocity`.
             #[func]
             fn get_desired_velocity(&self) -> Point {
-                to_godot(self.follower.agent(|agent| agent.velocity()))
+                to_godot(self.follower.agent(|agent| agent.desired_velocity()))
             }
 
             /// The radius in use: `radius`, or else the one measured from the body's collider.

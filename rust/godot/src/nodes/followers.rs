@@ -41,7 +41,8 @@ mod in_3d {
         }
 
         {
-            /// Multiplies the gravity on a character body in `DRIVE_PHYSICS`.
+            /// Multiplies the gravity on a character body in `DRIVE_PHYSICS`, and so quickens the
+            /// jumps of any body.
             #[export(range = (0.0, 8.0, 0.01, or_greater))]
             options.gravity_scale: f32 = get_gravity_scale, set_gravity_scale if amount;
             /// Takes a character body up and down steps of the grid's `max_step`, even in
@@ -53,6 +54,9 @@ mod in_3d {
             options.use_model_front: bool = get_use_model_front, set_use_model_front if anything;
         }
         {
+            /// The name of the tree's state, condition or transition for jumping a link, in any case.
+            #[export]
+            options.animation_jump_state: StringName = get_animation_jump_state, set_animation_jump_state if anything;
             /// The tree's root motion sets how fast the body walks, and moves it while it stands.
             /// The follower still steers. Set `speed` to that of the fastest animation.
             #[export]

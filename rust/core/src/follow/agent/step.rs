@@ -9,6 +9,8 @@ use crate::follow::answer::AgentPath;
 use crate::follow::avoidance::{
     Foresight, LEAST_TICKS_AHEAD, WALL_HORIZON, avoid_walls, avoid_walls_and_neighbours,
 };
+use crate::follow::crossing::Crossing;
+use crate::follow::deck::Deck;
 use crate::follow::gait::Gait;
 use crate::follow::groups::GoalGroups;
 use crate::follow::motion::DesiredMove;
@@ -17,6 +19,7 @@ use crate::follow::report::Event;
 use crate::follow::right_of_way::{Broadcast, Neighbourhood};
 use crate::follow::settings::Drive;
 use crate::follow::situation::Situation;
+use crate::follow::steadiness::Steadiness;
 use crate::follow::yielding::{Deflection, Journey};
 
 /// Seconds for which an agent that rests looks ahead.
@@ -35,6 +38,7 @@ pub(in crate::follow) struct CrowdView<'a> {
     pub broadcasts: &'a [Broadcast],
     pub index: &'a DiscIndex,
     pub groups: &'a GoalGroups,
+    pub decks: &'a [Deck],
 }
 
 impl Agent {
@@ -84,7 +88,7 @@ impl Agent {
         }
         self.settings.speed = self.speed_now();
         if self.is_taken_over {
-            return;
+            return self.order.give_up_turn(delta);
         }
         if self.settings.flies()
             && let Some((from, to)) = self.wanted_path()
@@ -95,8 +99,9 @@ impl Agent {
             });
         }
         let near = self.neighbourhood(index, crowd);
-        let desired = match (self.order.link_exit(), self.steered_velocity) {
-            (None, None) if !self.is_held() => Pursuit {
+        self.mind_decks(crowd.decks);
+        let desired = match (self.order.is_on_link(), self.steered_velocity) {
+            (false, None) if !self.is_held() => Pursuit {
                 order: &mut self.order,
                 body: situation!(self),
                 deflection: self.yielding.deflection,
@@ -104,15 +109,24 @@ impl Agent {
                 delta,
             }
             .advance(crowd.tick_number),
-            _ => DesiredMove::REST,
+            _ => {
+                self.order.give_up_turn(delta);
+                DesiredMove::REST
+            }
         };
         self.yielding
             .redraw(self.order.is_jammed(), index, crowd.tick_number, delta);
-        if let Some(exit) = self.order.link_exit() {
-            if self.motion.cross_link(exit, &self.settings, delta) {
-                self.order.note_jump(false);
-            }
-            return;
+        if let Some(stride) = self.order.cross(situation!(self), &near, delta) {
+            // Those who stand where it comes off make way, also while they hold it up.
+            let onward = self
+                .order
+                .crossing()
+                .and_then(|crossing| crossing.way_off());
+            let claim = onward.unwrap_or_default() * self.settings.speed;
+            self.yielding.claim_as_passer_by(claim, index);
+            self.steadiness = Steadiness::default();
+            self.motion.cross(&stride, self.settings.drive, delta);
+            return self.motion.limit_momentum(self.settings.speed);
         }
         match self.steered_velocity {
             Some(wish) => self.obey_stick(wish, index, delta),
@@ -124,6 +138,19 @@ impl Agent {
         self.hold -= if self.is_held() { delta } else { 0.0 };
         if self.settings.drive == Drive::Grid {
             self.glide(delta);
+        }
+    }
+
+    /// A deck that sets off takes along whoever stands on it, but leaves a player to physics.
+    fn mind_decks(&mut self, decks: &[Deck]) {
+        let is_player = self.has_stick() && self.settings.drive != Drive::Grid;
+        if !self.order.is_on_link() && !is_player && !self.settings.flies() {
+            self.order.notice_departures(self.feet(), decks);
+        } else if is_player
+            && self.steered_velocity.is_some()
+            && self.order.crossing().is_some_and(Crossing::is_ride)
+        {
+            self.order.note_jump(false);
         }
     }
 
@@ -158,7 +185,7 @@ impl Agent {
         let is_free = self.is_driving()
             && !self.is_held()
             && self.steered_velocity.is_none()
-            && self.order.link_exit().is_none();
+            && !self.order.is_on_link();
         let swerves = is_free && avoidance.enabled && !(avoidance.hold_ground && is_resting);
         Disc {
             feet: self.feet(),
@@ -193,6 +220,8 @@ impl Agent {
             place: self.order.place_at_target(),
             is_displaced: self.yielding.is_displaced(),
             flow: self.order.flow(),
+            is_on_link: self.order.is_on_link(),
+            is_landing_spot: false,
         }
     }
 
@@ -216,6 +245,7 @@ impl Agent {
         });
         Neighbourhood {
             all: crowd.index,
+            decks: crowd.decks,
             quarry,
             index,
             discs: crowd.discs,

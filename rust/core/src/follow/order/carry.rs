@@ -31,7 +31,12 @@ impl Order {
             ground.carry(point, remainder);
         }
         self.resting_place = ground.level_point(self.resting_place, height);
-        self.link_exit = self.link_exit.map(|exit| ground.point(exit));
+        if let Some(crossing) = &mut self.crossing {
+            crossing.carry(ground);
+        }
+        if let Some(turn) = &mut self.turn {
+            turn.carry(ground);
+        }
         self.route.carry(ground);
         self.plan.carry(ground);
         self.progress.carry(ground, height);

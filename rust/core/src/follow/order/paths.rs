@@ -29,7 +29,7 @@ impl Order {
     }
 
     pub fn wants_path(&self) -> bool {
-        self.plan.is_due() && self.link_exit.is_none()
+        self.plan.is_due() && !self.is_on_link()
     }
 
     pub fn is_waiting_for_path(&self) -> bool {
@@ -46,7 +46,7 @@ impl Order {
     }
 
     pub fn take_path(&mut self, mut path: AgentPath, body: Situation) {
-        if self.link_exit.is_some() {
+        if self.is_on_link() {
             return self.ask_again();
         }
         let coverage = match path.partial || path.points.is_empty() {

@@ -34,6 +34,7 @@ impl Pursuit<'_> {
     pub fn advance(mut self, tick_number: u64) -> DesiredMove {
         let (body, delta) = (self.body, self.delta);
         self.order.review_plan(body, delta);
+        self.order.review_turn(body, self.near, delta);
         let every = (GLANCE_INTERVAL / delta) as u64 + 1;
         let glances = (tick_number + self.near.index as u64).is_multiple_of(every)
             | std::mem::take(&mut self.order.has_jumped);
@@ -45,10 +46,15 @@ impl Pursuit<'_> {
             return DesiredMove::REST;
         }
         waypoints::pass(self.order, body, self.near, self.deflection, glances, delta);
-        if self.order.link_exit.is_some() {
+        if self.order.is_on_link() {
             return DesiredMove::REST;
         }
         self.check_course(glances);
+        if let Some(desired) = self.order.wait_for_turn(body, delta) {
+            // Those who come up behind a queue are not stuck.
+            self.order.flow = FLOW_MEMORY;
+            return desired;
+        }
         if glances {
             self.mind_others();
         }
@@ -178,7 +184,8 @@ impl Pursuit<'_> {
                 is_touching = true;
                 flow = flow.max(broadcast.flow - self.delta);
                 if other.mask != 0 {
-                    traffic = if flow > 0.0 {
+                    // The queue for a link moves only if the one who was called does.
+                    traffic = if flow > 0.0 && !self.order.has_been_called() {
                         Traffic::Flowing
                     } else {
                         Traffic::Jammed

@@ -1,5 +1,7 @@
 //! A path, and the agent's place on it.
 
+use std::ops::RangeInclusive;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::avoid::Wall;
@@ -15,6 +17,15 @@ const CORNERS_AHEAD: usize = 32;
 /// Within this many radii of a point, sideways speed fades, or the body would circle it.
 const DRIFT_FADE: f32 = 4.0;
 
+/// The next link of a route.
+pub(super) struct LinkAhead {
+    pub link: PathLink,
+    /// Of its middle line.
+    pub ends: [Vec3; 2],
+    /// Along the route to its entry.
+    pub distance: f32,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Route {
     /// The first is where the agent stood. Empty, or at least two.
@@ -24,6 +35,8 @@ pub(super) struct Route {
     /// From each point to the last, seen from above.
     lengths_left: Vec<f32>,
     links: Vec<PathLink>,
+    /// How far the next link has been moved aside from its middle line.
+    lane_offset: Vec3,
     next: usize,
     /// The direction in which the agent last saw the next point.
     aim: Vec2,
@@ -43,6 +56,7 @@ impl Route {
             remainders: Vec::new(),
             lengths_left,
             links,
+            lane_offset: Vec3::ZERO,
             next: usize::from(!starts_on_link),
             aim: Vec2::ZERO,
             first_unspread: 0,
@@ -57,6 +71,7 @@ impl Route {
         for (point, remainder) in self.points.iter_mut().zip(&mut self.remainders) {
             ground.carry(point, remainder);
         }
+        self.lane_offset = ground.vector(self.lane_offset);
         self.aim = ground.level_vector(self.aim);
     }
 
@@ -130,9 +145,85 @@ impl Route {
         self.measure_up_to(self.first_unspread);
     }
 
-    /// The tag of the link that starts at the next point.
-    pub fn link_ahead(&self) -> Option<u64> {
+    /// The link that starts at the next point.
+    pub fn link_ahead(&self) -> Option<PathLink> {
         self.link_from(self.next)
+    }
+
+    pub fn next_link(&self, position: Vec2) -> Option<LinkAhead> {
+        let link = *self.links.iter().find(|link| link.index >= self.next)?;
+        Some(LinkAhead {
+            link,
+            ends: [link.index, link.index + 1].map(|index| self.points[index] - self.lane_offset),
+            distance: self.length_left(position) - self.lengths_left[link.index],
+        })
+    }
+
+    /// Whether the next point is only the cell `near` an end of a jump or of a wide link.
+    pub fn is_beside_link(&self, near: f32) -> bool {
+        let mut links = self
+            .links
+            .iter()
+            .filter(|link| link.arc_height > 0.0 || link.width > 0.0);
+        let is_near = |end: usize| self.points[end].distance(self.target()) < near;
+        links.any(|link| {
+            link.index == self.next + 1 && is_near(link.index)
+                || link.index + 2 == self.next && is_near(link.index + 1)
+        })
+    }
+
+    /// The next link's two points, with those that are `near` to them. `None` if its exit must
+    /// stay where it is.
+    fn around_link(&self, near: f32) -> Option<RangeInclusive<usize>> {
+        let entry = self
+            .links
+            .iter()
+            .find(|link| link.index >= self.next)?
+            .index;
+        let is_free =
+            |index: usize| index + 1 < self.points.len() && self.link_from(index).is_none();
+        let is_near =
+            |index: usize, end: usize| self.points[index].distance(self.points[end]) < near;
+        let first = (self.next..=entry)
+            .rev()
+            .take_while(|&index| is_near(index, entry))
+            .last()?;
+        let last = (entry + 1..)
+            .take_while(|&index| is_free(index) && is_near(index, entry + 1))
+            .last()?;
+        Some(first..=last)
+    }
+
+    /// The first and the last of those, between the points before and after them.
+    pub fn points_beside_link(&self, feet: Vec3, near: f32) -> Option<[Vec3; 4]> {
+        let (first, last) = self.around_link(near)?.into_inner();
+        let before = if first > self.next {
+            self.points[first - 1]
+        } else {
+            feet
+        };
+        Some([
+            before,
+            self.points[first],
+            self.points[last],
+            self.points[last + 1],
+        ])
+    }
+
+    /// Moves them to `offset` from the link's middle line.
+    pub fn take_lane(&mut self, offset: Vec3, near: f32) {
+        let shift = offset - self.lane_offset;
+        if let Some(moved) = (shift != Vec3::ZERO)
+            .then(|| self.around_link(near))
+            .flatten()
+        {
+            let last = *moved.end();
+            self.points[moved]
+                .iter_mut()
+                .for_each(|point| *point += shift);
+            self.lane_offset = offset;
+            self.measure_up_to(last + 1);
+        }
     }
 
     pub fn has_links_left(&self) -> bool {
@@ -184,6 +275,7 @@ impl Route {
 
     /// Passes the far end of a link, unless the route ends or another link starts there.
     pub fn land(&mut self) {
+        self.lane_offset = Vec3::ZERO;
         if self.link_ahead().is_none() {
             self.advance();
         }
@@ -279,9 +371,8 @@ impl Route {
         }
     }
 
-    fn link_from(&self, index: usize) -> Option<u64> {
-        let link = self.links.iter().find(|link| link.index == index)?;
-        Some(link.tag)
+    fn link_from(&self, index: usize) -> Option<PathLink> {
+        self.links.iter().find(|link| link.index == index).copied()
     }
 
     fn leg_into(&self, index: usize) -> Vec2 {

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::plan::Coverage;
+use super::turn::near_an_end;
 use super::{Order, blockers};
 use crate::follow::report::Event;
 use crate::follow::right_of_way::Neighbourhood;
@@ -17,6 +18,8 @@ const NEAR: f32 = 4.0;
 /// A deflected body takes a link from a cell and this many radii away: it may start beyond the
 /// edge of its floor.
 const LINK_REACH: f32 = 2.0;
+/// Seconds after which a crowd no longer keeps it from that.
+const LINK_PATIENCE: f32 = 2.0;
 /// How far to the side of a curve a body runs, in radii.
 const CURVE_SLACK: f32 = 0.1;
 /// A point is passed within this share of one tick's way.
@@ -67,6 +70,9 @@ pub(super) fn pass(
         if link.is_some() && !body.is_level_with(point.y) {
             return order.replan();
         }
+        if link.is_some() && !order.may_take_link() {
+            return;
+        }
         let before = order.distance_left(feet);
         order.route.advance();
         order.rebase_progress(Some(before), feet);
@@ -76,10 +82,8 @@ pub(super) fn pass(
                 .events
                 .push_back(Event::WaypointReached { index, point });
         }
-        if let Some(tag) = link {
-            let (from, to) = (point, order.route.target());
-            order.events.push_back(Event::LinkReached { tag, from, to });
-            order.link_exit = Some(to);
+        if let Some(link) = link {
+            order.start_crossing([point, order.route.target()], link.arc_height, body, near);
             return order.route.land();
         }
         if deflection != Deflection::None {
@@ -92,8 +96,18 @@ pub(super) fn pass(
 /// How near to the next waypoint the body must come.
 fn reach(order: &Order, body: Situation, deflection: Deflection, stride: f32) -> f32 {
     let (radius, is_link) = (body.settings.radius, order.route.link_ahead().is_some());
+    let fits_on_entry = || {
+        body.footing
+            .is_clear(body.position(), order.route.target().xz(), 0.75 * radius)
+    };
     match deflection {
         Deflection::None if is_link => body.tolerance(),
+        // In a queue it keeps to the line on which the others expect it.
+        Deflection::ByCrowd
+            if is_link && fits_on_entry() && order.progress.stalled < LINK_PATIENCE =>
+        {
+            radius / 4.0
+        }
         _ if is_link => LINK_REACH * radius + body.footing.cell_length(),
         Deflection::ByCrowd if body.has_room_towards(order.route.points_left()[1]) => radius,
         _ if body.footing.keeps_its_shape() => body.tolerance(),
@@ -136,7 +150,9 @@ fn may_cut_corner(order: &Order, body: Situation, deflection: Deflection) -> boo
     let near = NEAR * body.settings.radius + body.footing.cell_length();
     let is_thrown_past =
         order.is_disturbed && order.searches() && order.route.is_beyond_target(body.position());
-    (deflection == Deflection::ByCrowd || is_thrown_past)
+    (deflection == Deflection::ByCrowd
+        || is_thrown_past
+        || order.route.is_beside_link(near_an_end(body)))
         && next.xz().distance_squared(body.position()) < near.powi(2)
         && body.has_room_towards(after)
         && body.sees(after)

@@ -1,0 +1,169 @@
+//! Boarding a deck, standing on it, and getting off.
+
+use glam::Vec3;
+
+use super::{CrossingTick, End, Stride};
+use crate::follow::deck::Deck;
+use crate::follow::ground_move::GroundMove;
+use crate::follow::report::Event;
+
+/// Riders pass each other this near, as a share of both radii.
+const SQUEEZE: f32 = 0.95;
+/// Seconds for which one waits for another to get out of the way.
+const PATIENCE: f32 = 1.5;
+/// Seconds after which a rider stops waiting on a deck that rests somewhere else than its exit.
+const LONGEST_STOP: f32 = 10.0;
+/// The cosine of the steepest tilt at which a deck still carries anybody.
+const STEEPEST: f32 = 0.7;
+
+#[derive(Debug)]
+pub(super) struct Ride {
+    tag: u64,
+    /// The feet, the door by which it boards, and its place, all in the deck's space.
+    local: Vec3,
+    door: Vec3,
+    place: Vec3,
+    /// Where it boards from, and where it gets off. `None` for one who was swept along.
+    landings: Option<[Vec3; 2]>,
+    stage: Stage,
+    has_started: bool,
+    held_up: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    ToDoor,
+    Aboard,
+    ToExitDoor,
+    ToExit,
+    /// The deck has left without it.
+    Back,
+}
+
+impl Ride {
+    pub fn boarding(deck: &Deck, landings: [Vec3; 2], place: Vec3, radius: f32) -> Self {
+        Self {
+            tag: deck.tag,
+            local: deck.to_local(landings[0]),
+            door: deck.door(landings[0], radius),
+            place,
+            landings: Some(landings),
+            stage: Stage::ToDoor,
+            has_started: false,
+            held_up: 0.0,
+        }
+    }
+
+    pub fn swept_along(deck: &Deck, feet: Vec3) -> Option<Self> {
+        let at_rest = Deck {
+            pose: deck.left_from?,
+            ..*deck
+        };
+        let local = at_rest.to_local(feet);
+        at_rest.holds(local, 0.0).then(|| Self {
+            landings: None,
+            stage: Stage::Aboard,
+            ..Self::boarding(&at_rest, [feet; 2], local, 0.0)
+        })
+    }
+
+    pub fn is_leaving(&self) -> bool {
+        matches!(self.stage, Stage::ToExitDoor | Stage::ToExit)
+    }
+
+    pub fn last_event(&self) -> Option<Event> {
+        self.has_started
+            .then_some(Event::RideEnded { tag: self.tag })
+    }
+
+    pub fn carry(&mut self, ground: &GroundMove) {
+        self.landings = self.landings.map(|ends| ends.map(|end| ground.point(end)));
+    }
+
+    pub fn advance(&mut self, at: Vec3, exit: Vec3, tick: CrossingTick) -> Stride {
+        let deck = tick
+            .near
+            .deck(self.tag)
+            .filter(|deck| deck.pose.y_axis.y > STEEPEST);
+        let Some(deck) = deck.filter(|deck| !self.is_over(deck, tick)) else {
+            return Stride {
+                end: Some(End::Elsewhere),
+                ..Stride::forced(at)
+            };
+        };
+        let radius = tick.body.settings.radius;
+        self.review_stage(deck, radius);
+        let [entry, landing] = self.landings.unwrap_or([at; 2]);
+        let on_deck = |local| deck.pose.transform_point3(local);
+        let (from, target) = match self.stage {
+            Stage::ToDoor => (on_deck(self.local), on_deck(self.door)),
+            Stage::Aboard => (on_deck(self.local), on_deck(self.place)),
+            Stage::ToExitDoor => (on_deck(self.local), on_deck(deck.door(landing, radius))),
+            Stage::ToExit => (at, exit),
+            Stage::Back => (at, entry),
+        };
+        let to = self.step([from, target], tick);
+        if to != from {
+            self.local = deck.to_local(to);
+        }
+        let mut stride = Stride {
+            carried: from - at,
+            ..Stride::forced(to)
+        };
+        match self.stage {
+            _ if to != target => {}
+            Stage::ToDoor => self.stage = Stage::Aboard,
+            Stage::Aboard => self.local = self.place,
+            Stage::ToExitDoor => self.stage = Stage::ToExit,
+            Stage::ToExit => stride.end = Some(End::AtExit),
+            Stage::Back => stride.end = Some(End::Elsewhere),
+        }
+        if self.stage == Stage::Aboard && !std::mem::replace(&mut self.has_started, true) {
+            stride.event = Some(Event::RideStarted { tag: self.tag });
+        }
+        stride
+    }
+
+    /// Whether the rider should find its own way from where the deck has stopped.
+    fn is_over(&self, deck: &Deck, tick: CrossingTick) -> bool {
+        let is_floor = tick.body.footing.is_on_floor();
+        self.stage == Stage::Aboard
+            && deck.rested_for.is_some_and(|seconds| match self.landings {
+                None => is_floor || seconds > LONGEST_STOP,
+                Some(_) => is_floor && seconds > LONGEST_STOP && tick.wants_path,
+            })
+    }
+
+    fn review_stage(&mut self, deck: &Deck, radius: f32) {
+        let Some([entry, landing]) = self.landings else {
+            return;
+        };
+        self.stage = match self.stage {
+            Stage::ToDoor if !deck.serves(entry) && !deck.holds(self.local, radius / 2.0) => {
+                Stage::Back
+            }
+            Stage::Aboard if deck.serves(landing) => Stage::ToExitDoor,
+            Stage::ToExitDoor if !deck.serves(landing) => Stage::Aboard,
+            stage => stage,
+        };
+    }
+
+    /// One tick's walk from the first point towards the second, unless somebody is in the way.
+    fn step(&mut self, [from, target]: [Vec3; 2], tick: CrossingTick) -> Vec3 {
+        let to = from.move_towards(target, tick.body.settings.speed * tick.delta);
+        let is_barred = self.stage != Stage::Back
+            && tick.bumps_into([from, to], target, SQUEEZE, |other, is_on_link| {
+                is_on_link || self.stage == Stage::ToExit && tick.waits_for(other, target)
+            });
+        self.held_up = if is_barred {
+            self.held_up + tick.delta
+        } else {
+            0.0
+        };
+        if is_barred && self.held_up < PATIENCE {
+            from
+        } else {
+            to
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Decides whose turn it is at each link.
+//!
+//! Links are told apart by where they lie, so two that are too near to be taken at once share their
+//! turns. The nearest agent goes first, and those behind it follow while the other side can wait.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use glam::Vec3;
+
+use super::deck::Deck;
+use super::passage::{Kind, Passage, Stage};
+
+/// Seconds after which the one at the head of a queue stops the traffic from the other side.
+const TURN_TIME: f32 = 3.0;
+
+/// Calls those of `passages` whose way is free. `arrivals` come here from other grids.
+pub(super) fn call_next(
+    passages: &mut [&mut Passage],
+    arrivals: &[Passage],
+    decks: &[Deck],
+    delta: f32,
+) {
+    passages.sort_by_key(|passage| {
+        (
+            Reverse(overdue(passage).to_bits()),
+            passage.distance.to_bits(),
+        )
+    });
+    let all = passages.iter().map(|passage| &**passage).chain(arrivals);
+    let mut holders = Vec::from_iter(all.filter(|passage| passage.holds_link()).copied());
+    let mut overdue_heads = Vec::from_iter(
+        arrivals
+            .iter()
+            .filter(|other| overdue(other) > 0.0)
+            .copied(),
+    );
+    let mut queues: HashMap<_, usize> = HashMap::new();
+    let scale = passages
+        .iter()
+        .map(|passage| passage.body.radius)
+        .fold(f32::MAX, f32::min);
+    // The odd offset keeps round coordinates away from where rounding could tell them apart.
+    let link_of = |passage: &Passage| {
+        (
+            passage.tag,
+            (passage.ends[0] / scale + 0.37).floor().as_ivec3(),
+        )
+    };
+    let waiting = passages
+        .iter()
+        .filter(|passage| passage.is_due && !passage.holds_link());
+    let wanted: HashSet<_> = waiting
+        .map(|passage| (link_of(passage), passage.lane))
+        .collect();
+
+    for passage in passages.iter_mut().map(|passage| &mut **passage) {
+        let deck = decks.iter().find(|deck| deck.tag == passage.tag);
+        match (passage.stage, passage.kind, deck) {
+            (Stage::Crossing, ..) => continue,
+            (Stage::Called { .. }, _, Some(deck)) if !deck.serves(passage.ends[0]) => {}
+            (Stage::Called { .. }, kind, _) => {
+                // Nobody can wait in the air.
+                let is_ahead = |other: &Passage| {
+                    other.stage == Stage::Crossing && passage.meets(passage.lane, other)
+                };
+                let is_barred = kind == Kind::Jump && holders.iter().any(is_ahead);
+                passage.stage = Stage::Called { is_barred };
+                continue;
+            }
+            _ => {}
+        }
+        let (link, own_lane) = (link_of(passage), passage.lane);
+        let mut alone = 0;
+        let ahead = match passage.body.mask {
+            0 => &mut alone,
+            _ => queues.entry((link, own_lane)).or_default(),
+        };
+        let is_head = passage.is_due && *ahead < usize::from(passage.lanes.count);
+        // Nobody cuts across to a lane that has a queue of its own.
+        let may_take = |lane: u8| match lane == own_lane {
+            true => *ahead == 0,
+            false => !wanted.contains(&(link, lane)),
+        };
+        let is_called = is_head
+            && match (passage.kind, deck) {
+                (_, Some(deck)) if !deck.serves(passage.ends[0]) => false,
+                (Kind::Ride(_), Some(deck)) => take_place(passage, deck, &holders),
+                _ => take_lane(passage, may_take, &holders, &overdue_heads, delta),
+            };
+        if is_called {
+            (passage.stage, passage.waited) = (
+                Stage::Called {
+                    is_barred: passage.kind == Kind::Jump,
+                },
+                0.0,
+            );
+            holders.push(*passage);
+        } else {
+            passage.stage = Stage::Waiting(*ahead);
+            *ahead += 1;
+            overdue_heads.extend((is_head && overdue(passage) > 0.0).then_some(*passage));
+        }
+    }
+}
+
+fn overdue(passage: &Passage) -> f32 {
+    (passage.waited - TURN_TIME).max(0.0)
+}
+
+/// Returns whether a lane was free.
+fn take_lane(
+    passage: &mut Passage,
+    may_take: impl Fn(u8) -> bool,
+    holders: &[Passage],
+    overdue_heads: &[Passage],
+    delta: f32,
+) -> bool {
+    let is_free = |lane: u8| {
+        let blocks = |other: &Passage| {
+            passage.meets(lane, other)
+                && !(passage.goes_the_way_of(other) && passage.can_follow(lane, other))
+        };
+        let goes_first =
+            |other: &Passage| other.waited > passage.waited && passage.meets(lane, other);
+        may_take(lane) && !holders.iter().any(blocks) && !overdue_heads.iter().any(goes_first)
+    };
+    let free = passage.nearest_lane(is_free);
+    let opposes =
+        |other: &Passage| passage.meets(passage.lane, other) && !passage.goes_the_way_of(other);
+    match free {
+        Some(lane) => passage.lane = lane,
+        None if holders.iter().any(opposes) => passage.waited += delta,
+        None => {}
+    }
+    free.is_some()
+}
+
+/// Returns whether there was a place on the deck. Riders get off first, and the first to board goes
+/// furthest in.
+fn take_place(passage: &mut Passage, deck: &Deck, holders: &[Passage]) -> bool {
+    let (radius, mask) = (passage.body.radius, passage.body.mask);
+    let riders = || {
+        holders
+            .iter()
+            .filter(|other| other.tag == deck.tag && other.body.layers & mask != 0)
+    };
+    if riders().any(|other| deck.serves(other.ends[1]) || !passage.can_follow(0, other)) {
+        return false;
+    }
+    let is_free = |place: &Vec3| {
+        riders().all(|other| match other.kind {
+            Kind::Ride(taken) => taken.distance(*place) >= radius + other.body.radius,
+            _ => true,
+        })
+    };
+    let door = deck.door(passage.ends[0], radius);
+    let place = deck
+        .places(radius)
+        .filter(is_free)
+        .max_by_key(|place| place.distance(door).to_bits());
+    place
+        .inspect(|&place| passage.kind = Kind::Ride(place))
+        .is_some()
+}
