@@ -24,6 +24,7 @@ fn wide() -> Settings {
 fn bake(pool: &Pool, colliders: &[Collider], rect: Rect, ground: Ground) -> BakeResult {
     let band = |rect| Band {
         rect,
+        is_for_links: false,
         terrains: None,
     };
     let mut job = Job::new(pool, wide(), rect, Some(ground));
@@ -87,6 +88,7 @@ fn another_job_gets_its_turn_in_the_middle_of_a_bake() {
         bands
             .map(|rect| Band {
                 rect,
+                is_for_links: false,
                 terrains: None,
             })
             .collect(),

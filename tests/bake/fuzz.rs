@@ -2,8 +2,10 @@
 
 use fastrand::Rng;
 use glam::{Affine3A, EulerRot, IVec2, Quat, Vec2, Vec3};
-use gridwalk::bake::{Collider, Hull, Settings, Shape, Walker, bounds_in, stamp};
+use gridwalk::bake::{Collider, Hull, JumpLimits, Settings, Shape, Walker, bounds_in, stamp};
+use gridwalk::data::{Bake, Origin, Saved};
 use gridwalk::grid::{Effect, Frame, MAX_FLOORS, NO_FLOOR, Rect, SIDES};
+use gridwalk_checks::blocks::bake_over;
 
 use crate::scene::{Baked, block};
 
@@ -120,6 +122,7 @@ impl Dice {
             max_slope: self.number(0.0, 90.0),
             above: self.number(0.0, 20.0),
             below: self.number(0.0, 20.0),
+            ..Walker::default()
         };
         Settings {
             frame: Frame::square(node, self.number(0.3, 2.0)).unwrap_or_default(),
@@ -188,6 +191,45 @@ fn try_level(seed: u64) {
 #[test]
 fn any_level_bakes_well_formed_and_a_part_equals_the_whole() {
     seeds::run(400, try_level);
+}
+
+#[test]
+fn any_level_and_limits_give_links_that_can_be_saved() {
+    seeds::run(150, |seed| {
+        let mut dice = Dice {
+            random: Rng::with_seed(seed),
+            wildness: [0, 0, 5, 60][seed as usize % 4],
+        };
+        let mut settings = dice.settings();
+        let mut level = dice.many(12, |dice| Collider::new(dice.shape(), dice.transform(10.0)));
+        level.push(block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]));
+        settings.walker.get_or_insert_default().jumps = JumpLimits {
+            drop: dice.number(0.0, 8.0),
+            height: dice.number(0.0, 3.0),
+            distance: dice.number(0.0, 4.0),
+            radius: dice.number(0.1, 1.0),
+        };
+        let Ok(mut ground) = settings.empty_ground() else {
+            return;
+        };
+        bake_over(&mut ground, &level, settings, settings.region);
+        let (links, origin) = (
+            ground.links().clone(),
+            Origin {
+                cell_size: 1.0,
+                ..Origin::default()
+            },
+        );
+        let saved = Saved {
+            bake: Some(Bake {
+                ground: ground.without_exact_walls(),
+                origin,
+            }),
+            ..Saved::default()
+        };
+        let loaded = Saved::decode(&saved.encode().unwrap()).unwrap();
+        assert_eq!(loaded.bake.unwrap().ground.links(), &links);
+    });
 }
 
 #[test]

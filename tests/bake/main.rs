@@ -5,6 +5,8 @@ mod extent;
 mod flat;
 mod fuzz;
 mod ground;
+mod link_upkeep;
+mod links;
 mod names;
 mod queue;
 mod scene;

@@ -9,6 +9,7 @@ use gridwalk::grid::Grid;
 use gridwalk::search::Query;
 
 use crate::exact::WITH_EXACT_WALLS;
+use crate::links::WITH_LINKS;
 use crate::{flat, is_same, sample, sealed};
 
 #[path = "../fixtures/seeds.rs"]
@@ -44,10 +45,14 @@ fn mangle(body: &mut Vec<u8>, random: &mut Rng) {
     }
 }
 
-/// Whatever is accepted must save again unchanged, and be safe to search. True if it was.
 fn try_bytes(mut body: Vec<u8>, random: &mut Rng) -> bool {
     (0..random.u8(1..5)).for_each(|_| mangle(&mut body, random));
-    let bytes = sealed(&body);
+    try_body(&body, random)
+}
+
+/// Whatever is accepted must save again unchanged, and be safe to search. True if it was.
+fn try_body(body: &[u8], random: &mut Rng) -> bool {
+    let bytes = sealed(body);
     let summary = Summary::of(&bytes);
     let Ok(saved) = Saved::decode(&bytes) else {
         return false;
@@ -102,4 +107,20 @@ fn mangled_exact_walls_are_refused_or_safe() {
         accepted.into_inner() > 100,
         "too few got past the decoder to test the rest"
     );
+}
+
+#[test]
+fn mangled_links_are_refused_or_safe() {
+    // The links come last, so all before them can be left whole.
+    let mut bare = Saved::decode(WITH_LINKS).unwrap();
+    (bare.bake.iter_mut()).for_each(|bake| bake.ground.set_links(Default::default()));
+    let (before, links) = WITH_LINKS[16..].split_at(bare.encode().unwrap().len() - 16);
+    let accepted = AtomicU32::new(0);
+    seeds::run(3000, |seed| {
+        let (mut random, mut links) = (Rng::with_seed(seed), links.to_vec());
+        (0..random.u8(1..5)).for_each(|_| mangle(&mut links, &mut random));
+        let is_accepted = try_body(&[before, &links].concat(), &mut random);
+        accepted.fetch_add(is_accepted.into(), Relaxed);
+    });
+    assert!(accepted.into_inner() > 100, "too few got past the decoder");
 }

@@ -2,6 +2,7 @@
 
 mod exact;
 mod fuzz;
+mod links;
 
 use glam::IVec2;
 use gridwalk::data::{Bake, DataError, MAX_BYTES, MAX_EDIT_BLOCKS, Origin, Saved, Summary};
@@ -90,6 +91,7 @@ fn is_same(a: &Saved, b: &Saved) -> bool {
             bake.origin,
             read(&bake.ground),
             bake.ground.exact().map(read),
+            bake.ground.links().clone(),
         )
     };
     a.bake.as_ref().map(cells) == b.bake.as_ref().map(cells)

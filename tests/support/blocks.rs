@@ -117,6 +117,11 @@ pub fn bake_over(ground: &mut Ground, colliders: &[Collider], settings: Settings
     {
         tile.write_to(ground).unwrap();
     }
+    for band in settings.bands(settings.link_anchors(rect)) {
+        level
+            .links(band)
+            .for_each(|patch| ground.write_links(&patch));
+    }
 }
 
 pub fn grid_of(colliders: &[Collider], settings: Settings) -> Grid {

@@ -17,18 +17,9 @@ var _grid: AStarGrid
 
 
 func run():
-	var folder := OS.get_environment("GRIDWALK_LEVELS")
-	if not check(folder != "", "this suite needs levels: pass --levels DIR"):
-		return
-	var files := Array(DirAccess.get_files_at(folder))
-	files = files.filter(func(file): return file.get_extension().to_lower() == "obj")
-	check(files, "%s holds no OBJ file" % folder)
-	for file in files:
-		_level = Level.read(folder.path_join(file))
-		_grid = AStarGrid.new()
-		_grid.fit_on_bake = true
-		_grid.path_cache_size = 0
-		_grid.position = _level.faces[0].round()
+	for path in _level_files():
+		_level = Level.read(path)
+		_grid = _fitted_grid()
 		add_child(_level)
 		add_child(_grid)
 		await wait_for(_grid.baked, 60)
@@ -37,6 +28,24 @@ func run():
 		_time_queries()
 		_grid.free()
 		_level.free()
+
+
+func _level_files() -> Array:
+	var folder := OS.get_environment("GRIDWALK_LEVELS")
+	if not check(folder != "", "this suite needs levels: pass --levels DIR"):
+		return []
+	var files := Array(DirAccess.get_files_at(folder))
+	files = files.filter(func(file): return file.get_extension().to_lower() == "obj")
+	check(files, "%s holds no OBJ file" % folder)
+	return files.map(func(file): return folder.path_join(file))
+
+
+func _fitted_grid() -> AStarGrid:
+	var grid := AStarGrid.new()
+	grid.fit_on_bake = true
+	grid.path_cache_size = 0
+	grid.position = _level.faces[0].round()
+	return grid
 
 
 static func _flat_length(points: PackedVector3Array) -> float:
@@ -115,10 +124,10 @@ func _walk(paths: Array[PackedVector3Array]):
 
 
 ## Walkers pass through each other, so that all can go at once.
-func _add_walker(feet: Vector3) -> PathFollower:
+func _add_walker(feet: Vector3, radius := Level.RADIUS) -> PathFollower:
 	var collider := CollisionShape3D.new()
 	collider.shape = CapsuleShape3D.new()
-	collider.shape.radius = Level.RADIUS
+	collider.shape.radius = radius
 	collider.shape.height = Level.HEIGHT
 	collider.position.y = Level.HEIGHT / 2
 	var follower := PathFollower.new()

@@ -116,7 +116,12 @@ pub(super) fn strips(
 
 /// The extent along axis `of` of the part of a face that is within `limits` along `axis`.
 #[inline(always)]
-fn extent_within(corners: &[DVec3], axis: usize, limits: [f64; 2], of: usize) -> [f64; 2] {
+pub(super) fn extent_within(
+    corners: &[DVec3],
+    axis: usize,
+    limits: [f64; 2],
+    of: usize,
+) -> [f64; 2] {
     let mut found = extent([]);
     for (a, b) in edges(corners) {
         let (a, b) = if a[axis] < b[axis] { (a, b) } else { (b, a) };
@@ -208,7 +213,8 @@ fn band(cell: i32, cells: &Range<i32>) -> [f64; 2] {
     ]
 }
 
-fn clip(corners: &[DVec3], z: f64, keeps: impl Fn(f64) -> bool, kept: &mut Vec<DVec3>) {
+/// Leaves in `kept` the part of a face on one side of a plane across the z axis.
+pub(super) fn clip(corners: &[DVec3], z: f64, keeps: impl Fn(f64) -> bool, kept: &mut Vec<DVec3>) {
     kept.clear();
     for (a, b) in edges(corners) {
         if keeps(a.z) != keeps(b.z) {

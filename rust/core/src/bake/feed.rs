@@ -14,7 +14,7 @@ pub struct Feed {
     rects: Vec<Rect>,
     /// What the bands are written to. An inspection has none.
     ground: Option<Ground>,
-    /// By their last row.
+    /// By the last row that they read.
     bands: Vec<Band>,
     job: Job,
     colliders_fed: usize,
@@ -31,17 +31,23 @@ impl Feed {
         let rects: Vec<Rect> = tasks.iter().map(cells).collect();
         let ground = match tasks.first() {
             Some(Task::Whole) => settings.empty_ground().ok(),
-            Some(Task::Refresh(_)) => Some(present.clone()),
+            Some(Task::Refresh(_)) => Some(without_stale_links(present, &settings, &rects)),
             _ => None,
         };
-        let bands = rects.iter().flat_map(|&rect| settings.bands(rect));
-        let mut bands = Vec::from_iter(bands.map(|rect| Band {
-            rect,
-            terrains: None,
+        let cells = rects.iter().map(|&rect| (rect, false));
+        let links = rects
+            .iter()
+            .map(|&rect| (settings.link_anchors(rect), true));
+        let mut bands = Vec::from_iter(cells.chain(links).flat_map(|(rect, is_for_links)| {
+            settings.bands(rect).into_iter().map(move |rect| Band {
+                rect,
+                terrains: None,
+                is_for_links,
+            })
         }));
-        bands.sort_by_key(|band| band.rect.max.y);
+        bands.sort_by_key(|band| rows_needed(&settings, band));
         Self {
-            job: job(pool, settings, &bands, ground.clone()),
+            job: Job::new(pool, settings, bounds_of(&rects), ground.clone()),
             settings,
             rects,
             ground,
@@ -51,14 +57,12 @@ impl Feed {
         }
     }
 
-    /// The cells that are baked. `None` for an inspection, which reads the whole level.
+    /// The cells that are baked, and those that are read for links. `None` for an inspection, which
+    /// reads the whole level.
     pub fn cells(&self) -> Option<Rect> {
-        let all = self
-            .rects
-            .iter()
-            .copied()
-            .fold(Rect::default(), Rect::union);
-        self.ground.is_some().then_some(all)
+        let all = bounds_of(&self.rects);
+        let for_links = self.settings.link_window(self.settings.link_anchors(all));
+        self.ground.is_some().then_some(all.union(for_links))
     }
 
     /// The boxes in which to look for colliders.
@@ -77,7 +81,7 @@ impl Feed {
     /// `colliders` are all that have been read so far, which hold those of every row before
     /// `frontier`.
     pub fn feed(&mut self, pool: &Pool, colliders: &[Collider], frontier: i32, is_last: bool) {
-        let is_ready = |band: &&Band| self.settings.window(band.rect).max.y <= frontier;
+        let is_ready = |band: &&Band| rows_needed(&self.settings, band) <= frontier;
         let bands = Vec::from_iter(
             self.bands[self.bands_fed..]
                 .iter()
@@ -94,7 +98,12 @@ impl Feed {
 
     /// Starts again, because a collider has been found in rows that were fed.
     pub fn restart(&mut self, pool: &Pool) {
-        self.job = job(pool, self.settings, &self.bands, self.ground.clone());
+        self.job = Job::new(
+            pool,
+            self.settings,
+            bounds_of(&self.rects),
+            self.ground.clone(),
+        );
         (self.colliders_fed, self.bands_fed) = (0, 0);
     }
 
@@ -109,9 +118,25 @@ impl Feed {
     }
 }
 
-fn job(pool: &Pool, settings: Settings, bands: &[Band], ground: Option<Ground>) -> Job {
-    let all = bands
-        .iter()
-        .fold(Rect::default(), |all, band| all.union(band.rect));
-    Job::new(pool, settings, all, ground)
+fn bounds_of(rects: &[Rect]) -> Rect {
+    rects.iter().copied().fold(Rect::default(), Rect::union)
+}
+
+/// The first row whose colliders a band does not need.
+fn rows_needed(settings: &Settings, band: &Band) -> i32 {
+    match band.is_for_links {
+        true => settings.link_window(band.rect).max.y,
+        false => settings.window(band.rect).max.y,
+    }
+}
+
+/// Loaded cells may have links that these settings would not keep current.
+fn without_stale_links(present: &Ground, settings: &Settings, rects: &[Rect]) -> Ground {
+    let mut ground = present.clone();
+    if settings.link_reach() == 0 {
+        let mut links = present.links().clone();
+        links.retain(|link| !rects.iter().any(|rect| rect.intersects(link.bounds())));
+        ground.set_links(links);
+    }
+    ground
 }

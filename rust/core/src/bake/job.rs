@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use glam::Vec3;
 
 use super::{Baked, Collider, Fingerprint, Level, Settings, bounds_in};
-use crate::grid::{Ground, Patch, Rect, SOLID};
+use crate::grid::{Ground, LinkPatch, Patch, Rect, SOLID};
 use crate::pool::{Pool, Signal, lock, share_core};
 
 const JOBS_BETWEEN_TILES: usize = 4;
@@ -18,6 +18,8 @@ pub struct Band {
     pub rect: Rect,
     /// In 2D, the terrain of each cell that no collider blocks, row by row. `None` is terrain 1.
     pub terrains: Option<Vec<u8>>,
+    /// Whether it stands for the generated links that are anchored there, in place of the cells.
+    pub is_for_links: bool,
 }
 
 /// A finished bake. The figures describe the bands that it baked.
@@ -68,7 +70,7 @@ struct Desk {
 }
 
 impl Job {
-    /// The bands will lie in `rect` and be written over `ground`. With no ground, the job only
+    /// The bands will lie in `rect`, or in its link anchors, and be written over `ground`. With no ground, the job only
     /// finds the fingerprint and the bounds.
     pub fn new(pool: &Pool, mut settings: Settings, rect: Rect, ground: Option<Ground>) -> Self {
         // A refresh cannot give exact walls to ground that was baked without them.
@@ -144,6 +146,11 @@ impl Work {
             level.extend(&new);
             seen.extend(new.into_iter().filter(|_| self.ground.is_none()));
             match band {
+                Some(band) if band.is_for_links => {
+                    let patches = level.links(band.rect);
+                    drop(held);
+                    self.link(patches);
+                }
                 Some(band) => {
                     let tiles = level.bake(band.rect);
                     drop(held);
@@ -177,6 +184,16 @@ impl Work {
         desk.bands_done += 1;
         desk.open_floors += floors;
         desk.terrains_print ^= print;
+    }
+
+    fn link(&self, patches: impl Iterator<Item = LinkPatch>) {
+        if let Some(ground) = &self.ground {
+            for patch in patches.take_while(|_| !self.is_stopped()) {
+                lock(ground).write_links(&patch);
+                let_others_through();
+            }
+        }
+        lock(&self.desk).bands_done += 1;
     }
 
     fn finish(&self, level: &Level, colliders: &[Collider]) {

@@ -10,7 +10,7 @@ use super::tile::TileBaker;
 use super::walker::CellWalker;
 use super::{Collider, Fingerprint, Settings, Shape, cover};
 use crate::Error;
-use crate::grid::{ExactPatch, Ground, Patch, Rect, SOLID};
+use crate::grid::{ExactPatch, Ground, LinkPatch, Patch, Rect, SOLID};
 use crate::pool::lock;
 
 /// A collider with those of its parts that are near the baked cells.
@@ -56,7 +56,7 @@ impl Level {
     pub fn new(colliders: &[Collider], settings: Settings, rect: Rect) -> Self {
         let mut level = Self {
             settings,
-            window: settings.window(rect),
+            window: settings.reading(rect),
             solids: Vec::new(),
             prints: HashMap::new(),
             spare_tiles: Arc::default(),
@@ -74,13 +74,8 @@ impl Level {
     }
 
     fn solid(&mut self, collider: &Collider) -> Option<Solid> {
-        let Settings {
-            frame,
-            region,
-            walker,
-            ..
-        } = self.settings;
-        let span = self.settings.span();
+        let Settings { frame, walker, .. } = self.settings;
+        let (region, span) = (self.settings.surroundings(), self.settings.span());
         let placed = Placed::new(collider, &frame, region, span)?;
         // Parts above and below the span stay, as they tell a solid's inside from its outside.
         let (mut parts, mut heights) = (Vec::new(), cover::extent([]));
@@ -132,20 +127,13 @@ impl Level {
             .map(|w| CellWalker::new(&w, &settings.frame));
         let near = Nearby::new(&self.solids, settings.window(band));
         let spare = self.spare_tiles.clone();
-        cuts(settings.region.min.x, band.min.x, band.max.x).map(move |(left, right)| {
-            let rect = Rect {
-                min: band.min.with_x(left),
-                max: band.max.with_x(right),
-            };
+        tiles_of(band, settings.region).map(move |rect| {
             let window = settings.window(rect);
             let Some(gait) = &gait else {
                 return near.bake_flat(rect, settings.exact_walls.then_some(window));
             };
             let (mut tile, mut tracer, mut floors) = lock(&spare).pop().unwrap_or_default();
-            tile.start(window);
-            near.faces(window, |corners, solid| {
-                tile.add_face(corners, solid as u32, &near.solids[solid].placed, gait);
-            });
+            near.load(&mut tile, window, gait);
             let cells = tile.finish(rect, gait);
             let exact = settings.exact_walls.then(|| {
                 let boundaries = tracer.trace(&tile, rect.grown(1).intersection(window), gait);
@@ -155,6 +143,29 @@ impl Level {
             Baked { cells, exact }
         })
     }
+
+    /// Generates the links of one of the [`Settings::bands`] of [`Settings::link_anchors`], a tile
+    /// for each step of the iterator.
+    pub fn links(&self, band: Rect) -> impl Iterator<Item = LinkPatch> + use<> {
+        let (settings, jumper) = (self.settings, self.settings.jumper());
+        let near = Nearby::new(&self.solids, settings.link_window(band));
+        let spare = self.spare_tiles.clone();
+        tiles_of(band, settings.region).filter_map(move |rect| {
+            let (jumper, window) = (jumper.as_ref()?, settings.link_window(rect));
+            let mut memory = lock(&spare).pop().unwrap_or_default();
+            near.load(&mut memory.0, window, &jumper.gait);
+            let links = jumper.links_in(&mut memory.0, rect);
+            lock(&spare).push(memory);
+            Some(LinkPatch { rect, links })
+        })
+    }
+}
+
+fn tiles_of(band: Rect, region: Rect) -> impl Iterator<Item = Rect> {
+    cuts(region.min.x, band.min.x, band.max.x).map(move |(left, right)| Rect {
+        min: band.min.with_x(left),
+        max: band.max.with_x(right),
+    })
 }
 
 /// What one band needs of a level.
@@ -196,6 +207,13 @@ impl Nearby {
             cells: Patch::Flat { rect, terrains },
             exact: exact.map(|exact| exact.finish(rect)),
         }
+    }
+
+    fn load(&self, tile: &mut TileBaker, window: Rect, gait: &CellWalker) {
+        tile.start(window);
+        self.faces(window, |corners, solid| {
+            tile.add_face(corners, solid as u32, &self.solids[solid].placed, gait);
+        });
     }
 
     fn faces(&self, window: Rect, mut face: impl FnMut(&[DVec3], usize)) {

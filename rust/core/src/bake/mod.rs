@@ -5,6 +5,7 @@
 //! between two centres decides whether they connect (`cross_section`). A [`Level`] does this one tile at
 //! a time. What a cell becomes depends on neither the tile nor the order of the colliders, so
 //! baking a part again gives just what a whole bake would. The true walls are traced last (`exact`).
+//! Jumps and drops are found apart from the cells (`links`).
 
 mod column;
 mod cover;
@@ -17,6 +18,7 @@ mod fingerprint;
 mod hull;
 mod job;
 mod level;
+mod links;
 mod names;
 mod overlay;
 mod queue;
@@ -36,6 +38,7 @@ pub use feed::Feed;
 pub use fingerprint::Fingerprint;
 pub use job::{Abandoned, BakeResult, Band, Job};
 pub use level::{Baked, Level};
+pub use links::JumpLimits;
 pub use names::{
     NotATerrain, find_terrain, folded, number_terrains, terrain_of_number, terrain_of_text,
 };

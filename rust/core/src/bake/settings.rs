@@ -1,4 +1,5 @@
 use super::faces::Placed;
+use super::links::Jumper;
 use super::{Collider, Fingerprint, Walker};
 use crate::Error;
 use crate::grid::{Frame, Ground, Rect};
@@ -22,8 +23,47 @@ pub struct Settings {
 impl Settings {
     /// The heights in cell space at which colliders matter.
     pub fn span(&self) -> [f32; 2] {
-        self.walker
-            .map_or([0.0; 2], |walker| walker.span(&self.frame))
+        let [low, high] = (self.walker).map_or([0.0; 2], |walker| walker.span(&self.frame));
+        [
+            low,
+            high + self.jumper().map_or(0.0, |jumper| jumper.overhead() as f32),
+        ]
+    }
+
+    pub(super) fn jumper(&self) -> Option<Jumper> {
+        Jumper::new(&self.walker?, &self.frame)
+    }
+
+    /// How many cells from its anchor a collider can decide a generated link. Zero when none are.
+    pub fn link_reach(&self) -> i32 {
+        self.jumper().map_or(0, |jumper| jumper.reach())
+    }
+
+    /// The cells whose generated links depend on the colliders in `rect`, or may end there.
+    pub fn link_anchors(&self, rect: Rect) -> Rect {
+        match self.link_reach() {
+            reach if reach > 0 && !rect.is_empty() => rect.grown(reach).intersection(self.region),
+            _ => Rect::default(),
+        }
+    }
+
+    /// The cells whose colliders decide the links anchored in `anchors`. They reach past the region,
+    /// so that a link is the same wherever that ends.
+    pub(super) fn link_window(&self, anchors: Rect) -> Rect {
+        match anchors.is_empty() {
+            true => Rect::default(),
+            false => anchors.grown(self.link_reach()),
+        }
+    }
+
+    /// The cells whose colliders are read to bake `rect`, with its links.
+    pub fn reading(&self, rect: Rect) -> Rect {
+        (self.window(rect)).union(self.link_window(self.link_anchors(rect)))
+    }
+
+    /// All the cells whose colliders matter.
+    pub(super) fn surroundings(&self) -> Rect {
+        self.region.grown(self.link_reach())
     }
 
     /// What a whole bake is written over.
@@ -46,11 +86,11 @@ impl Settings {
 
     /// The cells to bake again when `colliders` come or go.
     pub fn affected_by(&self, colliders: &[Collider]) -> Rect {
-        let placed = colliders
-            .iter()
-            .filter_map(|c| Placed::new(c, &self.frame, self.region, self.span()));
-        let cells = placed.map(|placed| placed.cells_in(self.region));
-        self.window(cells.fold(Rect::default(), Rect::union))
+        let (around, span) = (self.surroundings(), self.span());
+        let placed = (colliders.iter()).filter_map(|c| Placed::new(c, &self.frame, around, span));
+        let cells = placed.map(|placed| placed.cells_in(around));
+        let cells = cells.fold(Rect::default(), Rect::union);
+        self.window(cells).union(cells)
     }
 
     /// `rect` in rows of tiles: the pieces of work for [`Level::bake`](super::Level::bake).
@@ -72,10 +112,14 @@ impl Settings {
         let walker = self
             .walker
             .map(|w| [w.height, w.max_step, w.max_slope, w.above, w.below]);
+        let jumps = (self.walker.map(|walker| walker.jumps))
+            .filter(|jumps| jumps.are_on())
+            .map(|jumps| [jumps.drop, jumps.height, jumps.distance, jumps.radius]);
         Fingerprint::default()
             .wholes([min.x, min.y, max.x, max.y].map(|edge| edge as u64))
             .numbers([self.frame.cell_length()])
             .numbers(walker.into_iter().flatten())
+            .numbers(jumps.into_iter().flatten())
     }
 }
 

@@ -43,18 +43,19 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Covers all that decides the floors of `rects`.
+    /// Covers all that decides the floors and links of `rects`.
     pub fn new(settings: &Settings, rects: &[Rect]) -> Self {
         let mut boxes = Vec::new();
         for &rect in rects {
-            let window = settings.window(rect);
+            let window = settings.reading(rect);
             let mut top = window.min.y;
             // Each row of boxes completes a band.
-            for bottom in settings
-                .bands(rect)
-                .iter()
-                .map(|&band| settings.window(band).max.y)
-            {
+            let bands = match settings.link_anchors(rect) {
+                anchors if anchors.is_empty() => settings.bands(rect),
+                anchors => settings.bands(anchors),
+            };
+            let rows = |band| settings.window(band).union(settings.link_window(band));
+            for bottom in bands.into_iter().map(|band| rows(band).max.y) {
                 let columns = cuts(window.min.x, window.min.x, window.max.x);
                 boxes.extend(columns.filter(|_| top < bottom).map(|(left, right)| Rect {
                     min: IVec2::new(left, top),

@@ -156,6 +156,12 @@ impl TileBaker {
 
     /// The floors of `rect`, which is in the window.
     pub fn finish(&mut self, rect: Rect, gait: &CellWalker) -> Patch {
+        self.join_floors(gait);
+        patch_of(rect, self.window, &self.starts, &self.floors)
+    }
+
+    /// Finds the floors of the whole window, and their connections.
+    pub fn join_floors(&mut self, gait: &CellWalker) {
         self.find_floors(gait);
         let size = self.window.size();
         let (width, count) = (size.x as usize, self.firsts.len());
@@ -182,8 +188,6 @@ impl TileBaker {
             self.close(column, 3);
             self.close(count - 1 - column, 1);
         }
-
-        patch_of(rect, self.window, &self.starts, &self.floors)
     }
 
     pub(super) fn cell(&self, index: usize) -> IVec2 {

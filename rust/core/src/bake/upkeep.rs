@@ -77,11 +77,12 @@ impl<Run> Upkeep<Run> {
     pub fn ask(&mut self, task: Task, frame: u64) {
         match task {
             Task::Whole => self.ask_whole(self.is_fitting(), frame),
-            Task::Refresh(cells) => {
+            // What lies outside the region has a say only in generated links.
+            Task::Refresh(cells) if !self.recipe.walker.is_some_and(|w| w.jumps.are_on()) => {
                 self.queue
                     .ask(Task::Refresh(cells.intersection(self.recipe.region)), frame);
             }
-            Task::Inspect => self.queue.ask(task, frame),
+            Task::Refresh(_) | Task::Inspect => self.queue.ask(task, frame),
         }
     }
 

@@ -1,5 +1,6 @@
 use glam::{DMat3, DVec3};
 
+use super::JumpLimits;
 use crate::grid::{Frame, Stature};
 
 /// Heights that differ by less than this count as equal, in world units.
@@ -21,6 +22,8 @@ pub struct Walker {
     pub above: f32,
     /// And down to this far below it.
     pub below: f32,
+    /// The links to generate.
+    pub jumps: JumpLimits,
 }
 
 impl Default for Walker {
@@ -31,6 +34,7 @@ impl Default for Walker {
             max_slope: 45.0,
             above: 32.0,
             below: 16.0,
+            jumps: JumpLimits::default(),
         }
     }
 }

@@ -80,7 +80,7 @@ impl Composed {
 
     fn restart(&mut self, composer: Composer) {
         let mut ground = composer.baked.clone();
-        ground.exact = None;
+        (ground.exact, ground.links) = Default::default();
         self.ground = Arc::new(ground);
         let stamps = composer.overlays.stamps.iter().map(|stamp| stamp.rect);
         let overlays: Vec<_> = composer.overlays.edits.extents().chain(stamps).collect();

@@ -5,7 +5,8 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use super::error::Error;
 use super::tile::{Tile, TileShape, rows};
 use super::{
-    Boundaries, Dir, Floor, Layout, MAX_FLOORS, NO_FLOOR, Node, Patch, Rect, SIDES, SOLID,
+    Boundaries, Dir, Floor, GeneratedLink, GeneratedLinks, Layout, MAX_FLOORS, NO_FLOOR, Node,
+    Patch, Rect, SIDES, SOLID,
 };
 
 /// The floors of a region, in copy-on-write tiles. Cloning it copies no cells.
@@ -18,6 +19,8 @@ pub struct Ground {
     /// For each tile of one floor. Empty unless this is an exact ground.
     pub(super) boundaries: Vec<Option<Arc<Boundaries>>>,
     pub(super) exact: Option<Arc<Ground>>,
+    /// Only the baked ground has any.
+    pub(super) links: GeneratedLinks,
 }
 
 /// The terrains that a grid may hold. One that has been painted over stays in the set.
@@ -434,6 +437,7 @@ impl Ground {
         arrays
             + size_of_val(self.tiles.as_slice())
             + boundaries.sum::<usize>()
+            + self.links.len() * size_of::<GeneratedLink>()
             + self.exact().map_or(0, Self::bytes)
     }
 }

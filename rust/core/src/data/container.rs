@@ -21,6 +21,7 @@ impl SectionTag {
     pub const EDITS: Self = Self(2);
     pub const COSTS: Self = Self(3);
     pub const EXACT_WALLS: Self = Self(4);
+    pub const LINKS: Self = Self(5);
 }
 
 #[derive(Default)]

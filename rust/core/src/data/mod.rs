@@ -4,11 +4,13 @@ mod container;
 mod edits;
 mod exact;
 mod ground;
+mod links;
 
 use serde::{Deserialize, Serialize};
 
 pub use container::MAX_BYTES;
 pub use edits::MAX_EDIT_BLOCKS;
+pub use links::MAX_LINKS;
 
 use crate::grid::{Edits, Ground};
 use container::{Reader, SectionTag, VERSION, Writer};
@@ -100,6 +102,10 @@ impl Saved {
         if let Some(exact) = self.bake.as_ref().and_then(|bake| bake.ground.exact()) {
             sections.push((SectionTag::EXACT_WALLS, exact::write(exact)?));
         }
+        let links = self.bake.as_ref().map(|bake| bake.ground.links());
+        if let Some(links) = links.filter(|links| !links.is_empty()) {
+            sections.push((SectionTag::LINKS, links::write(links)?));
+        }
         container::seal(sections)
     }
 
@@ -121,6 +127,11 @@ impl Saved {
                         .as_mut()
                         .ok_or(DataError::Damaged("it has walls but no bake"))?;
                     exact::read(reader, &mut bake.ground)?;
+                }
+                SectionTag::LINKS => {
+                    let bake = saved.bake.as_mut().filter(|bake| bake.ground.has_heights());
+                    let bake = bake.ok_or(DataError::Damaged("it has links but no 3D bake"))?;
+                    links::read(reader, &mut bake.ground)?;
                 }
                 _ => {}
             }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::palette::SHADOW;
 use super::{Colour, Mesh, palette};
 use crate::follow::Crowd;
-use crate::grid::Frame;
+use crate::grid::{Frame, arc_point};
 use crate::horde::Horde;
 use crate::search::Snapshot;
 
@@ -16,6 +16,7 @@ const ARROW_SECONDS: f32 = 0.4;
 const THINNEST_UNIT: f32 = 0.75;
 const MOST_MEMBERS_DRAWN: usize = 500;
 const CORNERS: usize = 16;
+const ARC_PIECES: usize = 8;
 
 /// What one follower is about.
 #[derive(Clone, Copy, Debug, Default)]
@@ -103,8 +104,33 @@ impl Sketch {
     pub fn links(&mut self, snapshot: &Snapshot) {
         if snapshot.refusal().is_none() {
             for crossing in snapshot.sources.view.crossings(snapshot.ground()).all() {
-                let [from, to] = [crossing.from, crossing.to].map(|end| snapshot.centre(end));
-                self.arrow(from, to, palette::LINK);
+                if crossing.link.arc_height > 0.0 {
+                    let ends = snapshot.ends_of(crossing);
+                    self.arc(ends, crossing.link.arc_height, palette::LINK);
+                } else {
+                    let [from, to] = [crossing.from, crossing.to].map(|end| snapshot.centre(end));
+                    self.arrow(from, to, palette::LINK);
+                }
+            }
+        }
+    }
+
+    /// It is thinner than an arrow, as a level has hundreds, and shows from the side as from above.
+    fn arc(&mut self, [from, to]: [Vec3; 2], height: f32, colour: Colour) {
+        let side = (to - from).cross(Vec3::Y).normalize_or(Vec3::X);
+        let at = |piece: usize| arc_point(from, to, height, piece as f32 / ARC_PIECES as f32);
+        for piece in 0..ARC_PIECES {
+            let (start, end) = (at(piece), at(piece + 1));
+            let along = (end - start).normalize_or_zero();
+            for across in [side, side.cross(along)].map(|across| across * self.unit) {
+                let half = across * 0.04;
+                self.mesh
+                    .add([start - half, end - half, end + half, start + half], colour);
+                if piece + 1 == ARC_PIECES {
+                    let back = end - along * 0.45 * self.unit;
+                    self.mesh
+                        .add([back - across * 0.18, end, back + across * 0.18], colour);
+                }
             }
         }
     }

@@ -13,6 +13,7 @@ impl Grid {
     pub fn set_ground(&mut self, ground: Ground) {
         self.layers.set_baked(ground);
         self.publish(false);
+        self.place_generated_links();
     }
 
     /// Starts again with one level floor of these terrains, row by row. Script edits are dropped.
@@ -43,6 +44,7 @@ impl Grid {
                 }
             }
             ground.write(&old.read(region))?;
+            ground.set_links(old.links().clone());
         }
         self.set_ground(ground);
         Ok(())

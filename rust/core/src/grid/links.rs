@@ -6,6 +6,7 @@ use glam::Vec3;
 use slotmap::SlotMap;
 
 use super::Grid;
+use super::generated_links::PlacedGenerated;
 use crate::Error;
 use crate::cells::{Link, LinkId, Rect};
 use crate::view::{LinkList, PlacedLink};
@@ -21,6 +22,7 @@ pub(super) struct Links {
     all: SlotMap<LinkId, (Link, Option<PlacedLink>)>,
     /// The old and new ends of those that have changed, in the coordinates of nodes.
     changed_ends: Vec<Rect>,
+    pub generated: PlacedGenerated,
 }
 
 impl Links {
@@ -58,6 +60,7 @@ impl Grid {
         for id in Vec::from_iter(self.links.all.keys()) {
             self.place_link(id);
         }
+        self.place_generated_links();
     }
 
     /// Passes the changes on to the views, the tables and the game.
@@ -71,7 +74,9 @@ impl Grid {
         }
         self.layers.whole.changes.rects.extend(ends);
         let placed = self.links.all.values().filter_map(|(_, placed)| *placed);
-        self.views.links = Arc::new(LinkList::new(placed.collect()));
+        self.views.links = Arc::new(LinkList::new(
+            placed.chain(self.generated_links()).collect(),
+        ));
         self.publish(false);
     }
 
@@ -89,18 +94,23 @@ impl Grid {
     }
 
     fn note_link_change(&mut self, link: Option<PlacedLink>) {
-        if let Some(link) = link {
-            self.links
-                .changed_ends
-                .extend(link.columns().map(Rect::of_cell));
-            self.version += 1;
-        }
+        self.note_link_ends(link.iter().flat_map(PlacedLink::columns).map(Rect::of_cell));
+    }
+
+    /// `ends` are in the coordinates of nodes.
+    pub(super) fn note_link_ends(&mut self, ends: impl Iterator<Item = Rect>) {
+        let before = self.links.changed_ends.len();
+        self.links.changed_ends.extend(ends);
+        self.version += u64::from(self.links.changed_ends.len() > before);
     }
 
     /// `None` for one that costs too much to take, or is on no layer.
-    fn placed(&self, link: &Link) -> Option<PlacedLink> {
+    pub(super) fn placed(&self, link: &Link) -> Option<PlacedLink> {
         let (frame, origin) = (&self.frame, self.region().min.as_vec2());
-        let length = frame.to_world(link.from).distance(frame.to_world(link.to));
+        let length = (frame
+            .cells_to_world()
+            .transform_vector3(link.to - link.from))
+        .length();
         let cost = (f64::from(length) * f64::from(link.cost) + f64::from(link.extra_cost))
             / f64::from(frame.cell_length());
         (cost.is_finite() && link.layers != 0).then(|| PlacedLink {
@@ -111,6 +121,7 @@ impl Grid {
             layers: link.layers,
             width: link.width,
             arc_height: link.arc_height,
+            fit: None,
             tag: link.tag,
         })
     }

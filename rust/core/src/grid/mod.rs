@@ -3,6 +3,7 @@
 mod basis;
 mod cache;
 mod editing;
+mod generated_links;
 mod hierarchies;
 mod links;
 mod tables;
@@ -16,9 +17,10 @@ use glam::{Vec3, Vec3Swizzles};
 use crate::Error;
 use crate::cells::Layers;
 pub use crate::cells::{
-    Boundary, CellEdit, Dir, Edits, Effect, ExactPatch, Floor, Frame, Ground, Layout, Link, LinkId,
-    MAX_CELLS, MAX_FLOORS, MAX_SIDE, NO_FLOOR, Node, Patch, Rect, SIDES, SOLID, Segment, SidePiece,
-    Stamp, StampId, StampOutline, Stature, TerrainSet, arc_point,
+    Boundary, CellEdit, Dir, Edits, Effect, ExactPatch, Floor, Frame, GeneratedLink,
+    GeneratedLinks, Ground, Layout, Link, LinkId, LinkPatch, MAX_CELLS, MAX_FLOORS, MAX_SIDE,
+    NO_FLOOR, Node, Patch, Rect, SIDES, SOLID, Segment, SidePiece, Stamp, StampId, StampOutline,
+    Stature, TerrainSet, arc_point,
 };
 use crate::search::{Algorithm, Query, Snapshot, Sources, Status};
 use crate::surface::BodyShape;

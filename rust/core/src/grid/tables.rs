@@ -11,7 +11,7 @@ use crate::cells::{Changes, Ground};
 use crate::pool::{Pool, Signal, share_core};
 use crate::search::{Hierarchy, Landmarks, Query, Snapshot};
 use crate::view::{
-    Corners, Costs, DiagonalMode, JumpTable, LinkList, PlacedLink, Size, View, Viewed,
+    Corners, Costs, DiagonalMode, JumpTable, LinkFilter, LinkList, PlacedLink, Size, View, Viewed,
 };
 
 /// Tables wait until the grid has been left alone this long, or they would be built for nothing.
@@ -381,12 +381,16 @@ impl Grid {
         from.landmarks = None;
         // Measured as if every obstacle were gone, they outlast any move of a door or a crate.
         let open = self.layers.without_obstacles(bodies.is_some());
-        if open.is_some() || bodies.is_some() {
+        if open.is_some() || bodies.is_some() || from.view.links.has_sizes() {
             let mut rules = from.view.rules.clone();
+            rules.links = LinkFilter::ALL;
             if let Some(bodies) = bodies {
                 (rules.size, rules.corners) = (Size::Exact(bodies.stand_in()), Corners::Kept);
             }
-            from.ground = open.map_or_else(|| self.layers.truest().clone(), Arc::new);
+            from.ground = open.map_or_else(
+                || self.layers.composed_for(bodies.is_some()).clone(),
+                Arc::new,
+            );
             from.view = Arc::new(View::new(rules, &from.ground, from.view.links.clone()));
         }
         // Some is left over, so that one more kind of agent does not mean measuring again.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::Snapshot;
 use crate::cells::Node;
 use crate::view::{LinkEdge, Metric, MoveTile, Part, Shortcuts};
@@ -14,6 +16,15 @@ impl Snapshot {
         } else {
             self.sources.view.crossings(self.ground()).all()
         }
+    }
+
+    /// In the world, in the order of travel.
+    pub(crate) fn ends_of(&self, edge: &LinkEdge) -> [Vec3; 2] {
+        let origin = self.ground().region().min.as_vec2();
+        let origin = Vec3::new(origin.x, 0.0, origin.y);
+        edge.link
+            .ends
+            .map(|end| self.frame().to_world(end + origin))
     }
 
     /// `None` with no links.

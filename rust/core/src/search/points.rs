@@ -38,11 +38,7 @@ impl Snapshot {
             let from = before.map_or(start, |_| self.end_in(first));
             let to = legs.peek().map_or(end, |_| self.end_in(last));
             if let Some(crossing) = before.and_then(|before| link_between(before, first)) {
-                let origin = self.ground().region().min.as_vec2();
-                let [entry, exit] = crossing.link.ends.map(|end| {
-                    self.frame()
-                        .to_world(end + Vec3::new(origin.x, 0.0, origin.y))
-                });
+                let [entry, exit] = self.ends_of(crossing);
                 extend(&mut path.points, [entry]);
                 path.links.push(PathLink {
                     index: path.points.len() - 1,

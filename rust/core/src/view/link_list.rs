@@ -18,28 +18,53 @@ pub(crate) struct PlacedLink {
     /// In world units, as is the arc's height.
     pub width: f32,
     pub arc_height: f32,
+    /// Of a generated link.
+    pub fit: Option<BodyFit>,
     pub tag: u64,
 }
 
+/// The bodies that a [`GeneratedLink`](crate::cells::GeneratedLink) was made for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BodyFit {
+    pub for_wider_than: f32,
+    pub head_room: f32,
+    /// Half its width in cells. The bake found floor this far around each end.
+    pub floor_radius: f32,
+}
+
 impl PlacedLink {
+    fn for_wider_than(&self) -> f32 {
+        self.fit.map_or(0.0, |fit| fit.for_wider_than)
+    }
+
     pub fn columns(&self) -> [IVec2; 2] {
         self.ends.map(|end| end.xz().floor().as_ivec2())
     }
 }
 
 /// Which links an agent takes. Agents that take the same ones have equal filters, and share a view.
-/// The default takes all.
+/// The default is that of a point with every layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct LinkFilter {
     barred_layers: u32,
     /// The greatest width that is too narrow.
     too_narrow: f32,
+    /// It also takes the generated links that are meant for wider agents.
+    is_every_size: bool,
 }
 
 impl LinkFilter {
+    /// For landmarks, which serve every agent.
+    pub const ALL: Self = Self {
+        barred_layers: 0,
+        too_narrow: 0.0,
+        is_every_size: true,
+    };
+
     pub fn allows(&self, link: &PlacedLink) -> bool {
         link.layers & !self.barred_layers != 0
             && (link.width == 0.0 || link.width > self.too_narrow)
+            && (self.is_every_size || link.for_wider_than() <= self.too_narrow)
     }
 }
 
@@ -49,19 +74,24 @@ const WIDTH_ROUNDING: f32 = 1e-5;
 #[derive(Debug, Default)]
 pub(crate) struct LinkList {
     all: Vec<PlacedLink>,
-    /// The column of each end, sorted by row.
-    ends: Vec<IVec2>,
+    /// The column of each end and the index of its link, sorted by row.
+    ends: Vec<(IVec2, u32)>,
     /// Every layer that a link is on.
     layers: u32,
-    /// Every width, rising.
+    /// Every width that decides who takes a link, rising.
     widths: Vec<f32>,
 }
 
 impl LinkList {
     pub fn new(all: Vec<PlacedLink>) -> Self {
-        let mut ends = Vec::from_iter(all.iter().flat_map(PlacedLink::columns));
-        ends.sort_unstable_by_key(|end| end.y);
-        let mut widths = Vec::from_iter(all.iter().map(|link| link.width));
+        let ends =
+            (all.iter().zip(0..)).flat_map(|(link, index)| link.columns().map(|end| (end, index)));
+        let mut ends = Vec::from_iter(ends);
+        ends.sort_unstable_by_key(|(end, _)| end.y);
+        let mut widths = Vec::from_iter(
+            all.iter()
+                .flat_map(|link| [link.width, link.for_wider_than()]),
+        );
         widths.sort_unstable_by(f32::total_cmp);
         widths.dedup();
         Self {
@@ -79,16 +109,25 @@ impl LinkList {
         LinkFilter {
             barred_layers: self.layers & !mask,
             too_narrow: narrower.last().copied().unwrap_or(0.0),
+            is_every_size: false,
         }
     }
 
+    /// Whether a point leaves some links to wider agents.
+    pub fn has_sizes(&self) -> bool {
+        self.all.iter().any(|link| link.for_wider_than() > 0.0)
+    }
+
     pub fn ends_in(&self, columns: Rect) -> impl Iterator<Item = IVec2> {
-        let first = self.ends.partition_point(|end| end.y < columns.min.y);
-        let rows = self.ends[first..]
-            .iter()
-            .copied()
-            .take_while(move |end| end.y < columns.max.y);
-        rows.filter(move |&end| columns.contains(end))
+        self.with_end_in(columns).map(|(end, _)| end)
+    }
+
+    /// Each end that is in `columns`, with its link.
+    pub fn with_end_in(&self, columns: Rect) -> impl Iterator<Item = (IVec2, &PlacedLink)> {
+        let first = self.ends.partition_point(|(end, _)| end.y < columns.min.y);
+        let rows = (self.ends[first..].iter()).take_while(move |(end, _)| end.y < columns.max.y);
+        rows.filter(move |(end, _)| columns.contains(*end))
+            .map(|&(end, index)| (end, &self.all[index as usize]))
     }
 }
 

@@ -3,10 +3,10 @@ use std::sync::{Arc, Mutex};
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::{Costs, Metric, PlacedLink, Shortcuts, View, Viewed};
+use super::{BodyFit, Costs, Metric, PlacedLink, Shortcuts, View, Viewed};
 use crate::cells::{Ground, Node};
 use crate::pool::lock;
-use crate::surface::centre_of;
+use crate::surface::{Footprint, centre_of};
 
 /// One way across a link, between the cells nearest its ends where the agent has room.
 #[derive(Clone, Debug)]
@@ -49,6 +49,9 @@ pub(super) struct EarlierEdges {
     pub disturbed: HashSet<IVec2>,
 }
 
+/// The share of its half width that a body needs at the end of a generated link. The rest is what
+/// its size was rounded up by.
+const LEAST_ROOM: f64 = 0.95;
 /// Estimates whose shortcuts are kept. A game seldom has more than one.
 const MOST_METRICS: usize = 8;
 
@@ -58,15 +61,34 @@ impl LinkEdges {
         let (viewed, surface) = (Viewed { ground, view }, view.surface(ground));
         let origin = ground.region().min.as_vec2();
         // The cells from a link's end to where the agent has room.
-        let approach = |end: Vec3, stature| {
+        let approach = |link: &PlacedLink, side: usize| {
+            let (end, other) = (link.ends[side], link.ends[1 - side]);
             let node = surface
-                .floor_for(end + Vec3::new(origin.x, 0.0, origin.y), stature)
+                .floor_for(end + Vec3::new(origin.x, 0.0, origin.y), link.stature)
                 .filter(|&node| surface.is_open(node))?;
             let from = match ground.is_exact() {
                 true => surface.keep_in(node, end.xz().as_dvec2()),
                 false => centre_of(node),
             };
-            let usable = viewed.nearest_usable(node, from, view.link_reach() - 1)?;
+            // An obstacle or an edit may have taken the floor or the room that the bake found.
+            let has_room = |fit: BodyFit, body: &Footprint| {
+                let room = body.half_width * LEAST_ROOM;
+                let ahead = (other - end).xz().normalize_or_zero() * fit.floor_radius;
+                surface.clearance(node, from, room) >= room
+                    && surface
+                        .walk(node, from, from + ahead.as_dvec2())
+                        .end()
+                        .is_some()
+            };
+            let body = view.footprint.as_ref().filter(|_| view.is_true_body());
+            let is_as_baked = |fit| {
+                link.stature.stands_on(ground.height(node), end.y)
+                    && body.is_none_or(|body| has_room(fit, body))
+            };
+            if !link.fit.is_none_or(is_as_baked) {
+                return None;
+            }
+            let usable = viewed.nearest_usable(node, from, view.approach_to(link))?;
             let mut cells = vec![node];
             surface
                 .walk_listing(node, from, viewed.stand(usable), |node| cells.push(node))
@@ -82,10 +104,9 @@ impl LinkEdges {
         };
         let kept = earlier.iter().flat_map(|earlier| &earlier.edges.all);
         let mut all = Vec::from_iter(kept.filter(|edge| !is_disturbed(&edge.link)).cloned());
-        let allowed = (view.links.iter()).filter(|link| view.rules.links.allows(link));
+        let allowed = (view.links.iter()).filter(|link| view.takes(link));
         for &link in allowed.filter(|link| is_disturbed(link)) {
-            let [Some(first), Some(second)] = link.ends.map(|end| approach(end, link.stature))
-            else {
+            let [Some(first), Some(second)] = [0, 1].map(|side| approach(&link, side)) else {
                 continue;
             };
             let mut add = |link, entry: &[Node], exit: &[Node]| {

@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use costs::Costs;
 pub(crate) use exact::{Byways, Margins, Part};
 pub(crate) use jump_table::{Distances, GoalArea, JumpTable, Junction, JunctionId};
-pub(crate) use link_list::{LinkFilter, LinkList, PlacedLink};
+pub(crate) use link_list::{BodyFit, LinkFilter, LinkList, PlacedLink};
 pub(crate) use links::{LinkEdge, LinkEdges};
 pub(crate) use regions::{Reach, Regions};
 pub(crate) use scan::Stop;
@@ -276,6 +276,33 @@ impl View {
     /// How far from a link's end an agent may have to start it, to have room.
     fn link_reach(&self) -> i32 {
         2 * self.rules.size.reach() + 1
+    }
+
+    /// Whether this kind of agent takes the link.
+    fn takes(&self, link: &PlacedLink) -> bool {
+        let height = self.rules.size.body().map_or(0.0, |body| body.height);
+        self.rules.links.allows(link) && link.fit.is_none_or(|fit| height <= fit.head_room)
+    }
+
+    /// Whether it is an agent's own view of the exact ground.
+    fn is_true_body(&self) -> bool {
+        (self.rules.size.body()).is_some_and(|body| !body.is_stand_in())
+    }
+
+    /// How many cells from the end of `link` the agent may get on to it. The bake has found room at
+    /// the ends of a generated one, so that searches need not slow down around them.
+    fn approach_to(&self, link: &PlacedLink) -> i32 {
+        match link.fit.is_some() && self.is_true_body() {
+            true => 0,
+            false => self.link_reach() - 1,
+        }
+    }
+
+    /// The cells from which the agent may get on to a link or off it, if any is among `columns`.
+    fn link_approaches(&self, columns: Rect) -> impl Iterator<Item = Rect> {
+        let ends = self.links.with_end_in(columns.grown(self.link_reach() - 1));
+        ends.filter(|(_, link)| self.takes(link))
+            .map(|(end, link)| Rect::of_cell(end).grown(self.approach_to(link)))
     }
 
     /// `node` must be a floor of `ground`.

@@ -184,6 +184,7 @@ impl Regions {
             .filter(|(a, b)| a != b)
             .collect();
         one_way.sort_unstable();
+        one_way.dedup();
         Self {
             firsts,
             by_part,

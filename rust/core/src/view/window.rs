@@ -33,7 +33,8 @@ pub(super) struct Window<'a> {
     strides: [isize; 4],
     /// Floor by floor within a column, then row by row.
     places: Vec<WindowCell>,
-    near_links: Vec<Rect>,
+    /// For each column of `rect`, whether a link is taken or left there. Empty if none is.
+    near_links: Vec<bool>,
     /// On exact ground.
     pub raster: Option<Raster>,
     pub byways: Byways,
@@ -52,8 +53,13 @@ impl<'a> Window<'a> {
             .rfind(in_use)
             .map_or(1, |top| top + 1);
         let (column, row) = (floors as isize, floors as isize * rect.size().x as isize);
-        // An agent gets on to a link this far from its end at the most.
-        let approach = view.link_reach() - 1;
+        let mut near_links = Vec::new();
+        for approach in view.link_approaches(cells) {
+            near_links.resize(rect.area() as usize, false);
+            for at in approach.intersection(rect).cells() {
+                near_links[rect.index_of(at)] = true;
+            }
+        }
         let mut window = Self {
             ground,
             corners: view.rules.corners,
@@ -67,9 +73,7 @@ impl<'a> Window<'a> {
                 };
                 rect.area() as usize * floors
             ],
-            near_links: (view.links.ends_in(cells.grown(approach)))
-                .map(|end| Rect::of_cell(end).grown(approach))
-                .collect(),
+            near_links,
             raster: None,
             byways: Byways::default(),
         };
@@ -166,8 +170,7 @@ impl<'a> Window<'a> {
             .filter(|&(_, index)| raster.list(index).next().is_some())
         {
             // Agents of different sizes get on to a link from different cells.
-            let is_on_link = |near: &Rect| near.contains(node.at());
-            if !(is_stand_in && self.near_links.iter().any(is_on_link)) {
+            if !(is_stand_in && self.is_near_link(node)) {
                 gates[index] = raster.gates(index);
             }
             walled.push((index, node.floor()));
@@ -269,6 +272,11 @@ impl<'a> Window<'a> {
     }
 
     #[inline]
+    fn is_near_link(&self, node: Node) -> bool {
+        !self.near_links.is_empty() && self.near_links[self.rect.index_of(node.at())]
+    }
+
+    #[inline]
     pub fn cell(&self, node: Node) -> Cell {
         let floor = node.floor();
         let mut cell = Cell {
@@ -283,7 +291,7 @@ impl<'a> Window<'a> {
             return cell;
         }
         cell.class = self.places[here.0].class;
-        cell.is_near_link = self.near_links.iter().any(|near| near.contains(node.at()));
+        cell.is_near_link = self.is_near_link(node);
         if self.floors == 1 && self.corners == Corners::Kept {
             self.add_level_moves(here.0, &mut cell);
             return cell;

@@ -6,7 +6,7 @@ use crate::shared::Shared;
 /// A saved grid: its baked cells, its cell edits and its terrain costs, or some of those.
 ///
 /// A grid whose `data` holds cells starts without baking. `save_data()` on a grid makes one, and
-/// `load_data()` restores it. Obstacles, areas and links are nodes, and are not in it.
+/// `load_data()` restores it. Obstacles, areas and placed links are nodes, and are not in it.
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct GridData {

@@ -6,7 +6,7 @@ use glam::{Affine3A, BVec3, Vec3};
 use godot::classes::{Control, Shape2D, Shape3D};
 use godot::prelude::*;
 use gridwalk::display::palette;
-use gridwalk::grid::Rect;
+use gridwalk::grid::{Rect, arc_point};
 
 use super::any_grid::AnyGrid;
 use super::view::{EditorView, scaled};
@@ -22,6 +22,7 @@ const CLASSES: [(&str, Kind); 6] = [
     ("GridLink2D", Kind::Link),
 ];
 
+const ARC_PIECES: u8 = 16;
 pub const LINK_ENDS: [&str; 2] = ["start_position", "end_position"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -139,13 +140,27 @@ fn area_bounds(node: &Gd<Node>) -> [Vec3; 2] {
 fn link_lines(node: &Gd<Node>) -> Vec<Vec3> {
     let [start, end] = LINK_ENDS.map(|end| vector_of(node, end));
     let size = if is_2d(node) { 8.0 } else { 0.25 };
-    let along = (end - start).normalize_or_zero() * size;
-    let side = along.cross(Vec3::Y).normalize_or(Vec3::X) * size * 0.6;
-    let head = |tip: Vec3, back: Vec3| [tip, tip + back + side, tip, tip + back - side];
-    let mut lines = vec![start, end];
-    lines.extend(head(end, -along));
+    let side = (end - start).cross(Vec3::Y).normalize_or(Vec3::X) * size * 0.6;
+    let head = |tip: Vec3, before: Vec3| {
+        let back = (before - tip).normalize_or_zero() * size;
+        [tip, tip + back + side, tip, tip + back - side]
+    };
+    // The arc rises along the world's up axis, however the node is turned.
+    let height = node.get("arc_height").try_to::<f32>().unwrap_or(0.0);
+    let (place, pieces) = (
+        transform_of(node),
+        if height > 0.0 { ARC_PIECES } else { 1 },
+    );
+    let at = |piece: u8| {
+        let share = f32::from(piece) / f32::from(pieces);
+        let lift = arc_point(Vec3::ZERO, Vec3::ZERO, height, share);
+        let lift = Some(place.inverse().transform_vector3(lift)).filter(|lift| lift.is_finite());
+        start.lerp(end, share) + lift.unwrap_or_default()
+    };
+    let mut lines = Vec::from_iter((0..pieces).flat_map(|piece| [at(piece), at(piece + 1)]));
+    lines.extend(head(end, at(pieces - 1)));
     match node.get("bidirectional").booleanize() {
-        true => lines.extend(head(start, along)),
+        true => lines.extend(head(start, at(1))),
         false => lines.extend([start - side, start + side]),
     }
     lines

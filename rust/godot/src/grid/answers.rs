@@ -185,7 +185,8 @@ macro_rules! answer_classes {
                 self.path.cells().into_iter().map(cell_to_godot).collect()
             }
 
-            /// The link nodes that the path takes, in order. One that has been freed is `null`.
+            /// The link nodes that the path takes, in order. One that has been freed, or that the
+            /// bake generated, is `null`.
             #[func]
             fn get_links(&self) -> Array<Option<Gd<Node>>> {
                 let node = |tag: u64| Gd::try_from_instance_id(InstanceId::try_from_i64(tag as i64)?).ok();

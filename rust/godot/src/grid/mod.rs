@@ -5,6 +5,7 @@ mod baking;
 mod cells;
 mod drawing;
 mod grid_query;
+mod jumps;
 mod properties;
 mod saving;
 mod searches;

@@ -331,11 +331,11 @@ impl GridState {
         }
     }
 
-    fn allows(&self, is_valid: bool, name: &'static str, needs: &'static str) -> bool {
+    pub(super) fn allows(&self, is_valid: bool, name: &'static str, needs: &'static str) -> bool {
         require(self.class(), is_valid, name, needs)
     }
 
-    fn set_length(&mut self, name: &'static str, length: f32, walker: Walker) {
+    pub(super) fn set_length(&mut self, name: &'static str, length: f32, walker: Walker) {
         if self.allows(
             (0.0..=MOST_HEIGHT).contains(&length),
             name,

@@ -41,6 +41,7 @@ impl GridState {
         let warnings = (plain.into_iter().flatten().map(String::from))
             .chain(too_large.map(describe_misfit))
             .chain(self.missing_data_layer())
+            .chain(self.jump_warnings())
             .chain(
                 bad_query.map(|error| format!("Debug Query or Debug Radius is ignored: {error}.")),
             );

@@ -30,4 +30,21 @@ grid_with_properties! {
     /// Floors are looked for down to this far below the node.
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
     bake_depth: f32 = set_bake_depth(value), get_bake_depth(|grid| grid.walker().below);
+
+    /// The bake makes links down from ledges up to this high. 0 makes none.
+    #[export_group(name = "Jumps")]
+    #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
+    max_drop: f32 = set_max_drop(value), get_max_drop(|grid| grid.walker().jumps.drop);
+    /// The bake makes links up on to ledges up to this high. 0 makes none.
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+    max_jump_height: f32 = set_max_jump_height(value), get_max_jump_height(|grid| grid.walker().jumps.height);
+    /// The bake makes links across gaps up to this wide, from edge to edge. 0 makes none. If the far
+    /// side is lower or higher by more than a step, `max_drop` or `max_jump_height` must allow that.
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+    max_jump_distance: f32 = set_max_jump_distance(value), get_max_jump_distance(|grid| grid.walker().jumps.distance);
+    /// The radius of the usual body that jumps. Generated links are fitted to it, or to a smaller one
+    /// where there is no room, and lie about five radii apart. Bodies up to twice as wide get links
+    /// of their own, and wider ones take none.
+    #[export(range = (0.05, 4.0, 0.01, or_greater, suffix = "m"))]
+    jump_radius: f32 = set_jump_radius(value), get_jump_radius(|grid| grid.walker().jumps.radius);
 }

@@ -302,5 +302,5 @@ func test_a_refresh_of_a_large_turned_mesh_sees_its_new_faces():
 		faces.append(ground.to_local(Vector3(3.5, 0.75, 11.5) + corner))
 	shape.set_faces(faces)
 	grid.refresh_region(AABB(Vector3(3, 0, 11), Vector3.ONE))
-	await wait_for(grid.changed)
+	await wait_for(grid.region_refreshed)
 	check_eq(blocked(grid), [Vector2i(3, 11)])

@@ -35,7 +35,7 @@ impl MoveTile {
             (0..8).for_each(|dir| can_move[dir][y] = bit_of_each(&moves, dir));
         }
         tile.special = tile.uneven;
-        for end in view.links.ends_in(extent) {
+        for end in view.link_approaches(extent).flat_map(Rect::cells) {
             let slot = Node::new(end, 0).slot();
             tile.special[slot / TILE] |= u64::from(tile.class[slot] != SOLID) << (slot % TILE);
         }
@@ -168,6 +168,7 @@ mod tests {
                         layers: 1,
                         width: 0.0,
                         arc_height: 0.0,
+                        fit: None,
                         tag,
                     }),
                 );

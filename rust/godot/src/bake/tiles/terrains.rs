@@ -105,7 +105,7 @@ impl TileReader {
 
     /// Returns whether any tiles were left to read.
     pub fn step(&mut self, bands: &mut [Band], names: &mut TerrainNames) -> bool {
-        let Some(Band { rect, terrains }) = bands.get_mut(self.band) else {
+        let Some(Band { rect, terrains, .. }) = bands.get_mut(self.band) else {
             return false;
         };
         let (area, width) = (rect.area() as usize, rect.size().x as usize);
