@@ -36,6 +36,7 @@ func _physics_process(delta: float) -> void:
 	health -= enemies.get_agents_in_radius(position, BITE_RANGE).size() * BITE * delta
 	if health <= 0.0:
 		health = 0.0
+		set_physics_process(false)
 		fell.emit()
 	queue_redraw()
 

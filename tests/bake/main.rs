@@ -11,3 +11,4 @@ mod names;
 mod queue;
 mod scene;
 mod shapes;
+mod sliding;

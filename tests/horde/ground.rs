@@ -260,3 +260,24 @@ fn an_obstacle_that_sweeps_them_up_to_a_wall_puts_none_through_it() {
         assert!(stage.positions().iter().all(|at| at.x < 0.0));
     }
 }
+
+#[test]
+fn those_outside_a_sliding_region_and_those_bound_outside_it_wait_for_it() {
+    let mut stage = Stage::new(cells(16, |_| 1), RADIUS);
+    stage.world.grid.set_sliding(true);
+    let ids = stage.send(&block_of(30, Vec3::ZERO, 1.0), flat(40.0, 0.0));
+    let straggler = stage.send(&[flat(30.0, 5.0)], flat(34.0, 9.0));
+    stage.run(12.0);
+    assert!(stage.outcomes.is_empty());
+    assert_eq!(stage.horde().position(straggler[0]), Some(flat(30.0, 5.0)));
+    assert!(stage.horde().position(ids[0]).unwrap().x > 8.0);
+    for shift in [16, 32] {
+        stage
+            .world
+            .grid
+            .resize(Rect::default().grown(16).moved(IVec2::X * shift))
+            .unwrap();
+        stage.run(10.0);
+    }
+    assert_eq!(stage.count(Arrived), 31);
+}

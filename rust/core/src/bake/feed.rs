@@ -22,16 +22,27 @@ pub struct Feed {
 }
 
 impl Feed {
-    /// For `tasks` that share a run. A refresh starts from the `present` ground.
-    pub fn new(pool: &Pool, settings: Settings, tasks: &[Task], present: &Ground) -> Self {
-        let cells = |task: &Task| match *task {
-            Task::Refresh(rect) => rect,
+    /// For `tasks` that share a run. A refresh or a slide starts from the `present` ground.
+    pub fn new(pool: &Pool, mut settings: Settings, tasks: &[Task], present: &Ground) -> Self {
+        let old = present.region();
+        settings.region = match tasks.first() {
+            Some(&Task::Slide(region)) => region,
+            // The recipe's may be ahead of it.
+            Some(Task::Refresh(_)) if !old.is_empty() => old,
             _ => settings.region,
         };
-        let rects: Vec<Rect> = tasks.iter().map(cells).collect();
+        let cells = |task: &Task| match *task {
+            Task::Refresh(rect) => vec![rect.intersection(settings.surroundings())],
+            Task::Slide(_) => settings.strips_after(old),
+            _ => vec![settings.region],
+        };
+        let rects: Vec<Rect> = tasks.iter().flat_map(cells).collect();
         let ground = match tasks.first() {
             Some(Task::Whole) => settings.empty_ground().ok(),
-            Some(Task::Refresh(_)) => Some(without_stale_links(present, &settings, &rects)),
+            Some(Task::Slide(_)) if old.is_empty() => settings.empty_ground().ok(),
+            Some(Task::Refresh(_) | Task::Slide(_)) => {
+                Some(without_stale_links(present, &settings, &rects))
+            }
             _ => None,
         };
         let cells = rects.iter().map(|&rect| (rect, false));

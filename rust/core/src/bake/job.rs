@@ -1,7 +1,7 @@
 //! A bake on the workers.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use glam::Vec3;
 
@@ -134,6 +134,17 @@ impl Work {
         self.unwanted.is_raised() || self.closing.is_raised()
     }
 
+    /// A slide starts from the ground of another region, which takes too long to copy in a frame.
+    fn laid_out<'a>(&self, ground: &'a Mutex<Ground>) -> MutexGuard<'a, Ground> {
+        let (mut ground, region) = (lock(ground), self.settings.region);
+        if ground.region() != region
+            && let Ok(relaid) = ground.relaid(region)
+        {
+            *ground = relaid;
+        }
+        ground
+    }
+
     fn run(&self) {
         while !self.is_stopped() {
             let mut held = lock(&self.level);
@@ -171,7 +182,7 @@ impl Work {
                     band.paint(&mut exact.cells);
                 }
                 floors += open_floors(&tile.cells);
-                let written = tile.write_to(&mut lock(ground));
+                let written = tile.write_to(&mut self.laid_out(ground));
                 written.expect("a baked patch is well formed");
                 let_others_through();
             }
@@ -189,7 +200,7 @@ impl Work {
     fn link(&self, patches: impl Iterator<Item = LinkPatch>) {
         if let Some(ground) = &self.ground {
             for patch in patches.take_while(|_| !self.is_stopped()) {
-                lock(ground).write_links(&patch);
+                self.laid_out(ground).write_links(&patch);
                 let_others_through();
             }
         }
@@ -197,7 +208,10 @@ impl Work {
     }
 
     fn finish(&self, level: &Level, colliders: &[Collider]) {
-        let ground = self.ground.as_ref().map(|ground| lock(ground).clone());
+        let ground = self
+            .ground
+            .as_ref()
+            .map(|ground| self.laid_out(ground).clone());
         let (print, bounds) = (
             level.fingerprint(),
             bounds_in(colliders, &self.settings.frame),

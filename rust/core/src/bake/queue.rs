@@ -12,6 +12,8 @@ pub enum Task {
     Whole,
     /// Bakes these cells again.
     Refresh(Rect),
+    /// Moves the cells to this region, and bakes those that are new.
+    Slide(Rect),
     /// Reads the whole level and bakes nothing.
     Inspect,
 }
@@ -19,6 +21,10 @@ pub enum Task {
 impl Task {
     fn is_refresh(self) -> bool {
         matches!(self, Self::Refresh(_))
+    }
+
+    pub(super) fn is_slide(self) -> bool {
+        matches!(self, Self::Slide(_))
     }
 }
 
@@ -52,6 +58,14 @@ impl<Run> Queue<Run> {
             }
             (Task::Refresh(_), _) => self.waiting.push((task, frame)),
             (Task::Whole, _) => self.replace_bakes(Some(task), frame),
+            (Task::Slide(_), _) => {
+                // One that is due stays, or a region that moves in every frame would never start.
+                let is_due = |&(other, asked): &(Task, u64)| other.is_slide() && asked < frame;
+                let due = self.waiting.iter().copied().rfind(is_due);
+                self.waiting
+                    .retain(|&other| !other.0.is_slide() || Some(other) == due);
+                self.waiting.push((task, frame));
+            }
             (Task::Inspect, _) => {
                 self.waiting.retain(|&(other, _)| other != task);
                 self.waiting.push((task, frame));
@@ -92,6 +106,11 @@ impl<Run> Queue<Run> {
     pub fn tasks(&self) -> impl Iterator<Item = Task> {
         let active = self.active.iter().flat_map(|(tasks, _)| tasks).copied();
         active.chain(self.waiting.iter().map(|&(task, _)| task))
+    }
+
+    /// Whether `task` has been asked for and not started.
+    pub fn is_waiting(&self, task: Task) -> bool {
+        self.waiting.iter().any(|&(other, _)| other == task)
     }
 
     /// Starts the tasks that are due, unless a run is under way.

@@ -80,8 +80,12 @@ impl Settings {
         if rect.is_empty() {
             return Rect::default();
         }
-        rect.grown(i32::from(self.walker.is_some()) + i32::from(self.exact_walls))
-            .intersection(self.region)
+        rect.grown(self.margin()).intersection(self.region)
+    }
+
+    /// How many cells away a collider can decide a floor or its connections.
+    pub(super) fn margin(&self) -> i32 {
+        i32::from(self.walker.is_some()) + i32::from(self.exact_walls)
     }
 
     /// The cells to bake again when `colliders` come or go.

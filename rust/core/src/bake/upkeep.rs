@@ -5,7 +5,7 @@ use super::queue::{Queue, Task};
 use super::recipe::{Misfit, Recipe};
 use crate::Error;
 use crate::data::Origin;
-use crate::grid::{Grid, Ground};
+use crate::grid::{Grid, Ground, Rect};
 
 /// Keeps a grid's cells in step with its recipe. `Run` is the caller's reading of the level, and
 /// each `frame` is the number of the game's present one.
@@ -23,6 +23,10 @@ pub struct Upkeep<Run> {
     /// Until then, the recipe is still being loaded with its scene.
     is_ready: bool,
     has_untold_load: bool,
+    /// The game has set the region, and waits to hear that it is baked.
+    is_slide_awaited: bool,
+    /// The recipe's region at the last slide, and a rectangle that also holds where the cells were.
+    slid: (Rect, Rect),
 }
 
 impl<Run> Upkeep<Run> {
@@ -37,6 +41,8 @@ impl<Run> Upkeep<Run> {
             fitting: Queue::default(),
             is_ready: false,
             has_untold_load: false,
+            is_slide_awaited: false,
+            slid: Default::default(),
         }
     }
 
@@ -77,23 +83,100 @@ impl<Run> Upkeep<Run> {
     pub fn ask(&mut self, task: Task, frame: u64) {
         match task {
             Task::Whole => self.ask_whole(self.is_fitting(), frame),
-            // What lies outside the region has a say only in generated links.
-            Task::Refresh(cells) if !self.recipe.walker.is_some_and(|w| w.jumps.are_on()) => {
-                self.queue
-                    .ask(Task::Refresh(cells.intersection(self.recipe.region)), frame);
-            }
-            Task::Refresh(_) | Task::Inspect => self.queue.ask(task, frame),
+            _ => self.queue.ask(task, frame),
         }
     }
 
     /// Asks for a whole bake, which waits for an inspection if it `fits` the grid to the level.
     pub fn ask_whole(&mut self, fits: bool, frame: u64) {
         // Whoever asks for a bake waits to hear of that, not of the cells loaded before.
-        (self.has_untold_load, self.misfit) = (false, None);
+        (self.has_untold_load, self.misfit, self.is_slide_awaited) = (false, None, false);
         self.queue.ask(Task::Whole, frame);
         self.fitting = Queue::default();
         if fits || self.recipe.fits_on_bake {
             self.fitting.ask(Task::Inspect, frame);
+        }
+    }
+
+    /// Whether a change to `region` can keep cells.
+    pub fn can_slide_to(&self, region: Rect) -> bool {
+        let old = self.recipe.region;
+        self.is_ready
+            && self.follows_colliders()
+            && !(self.recipe.fits_on_bake || self.is_fitting())
+            && region != old
+            && region.size() == old.size()
+            && region.intersects(old)
+    }
+
+    /// Moves the region. Nothing under way is thrown away, and the old cells serve until the new
+    /// ones are ready. If it `is_awaited`, that is then told as a load is.
+    pub fn slide_to(
+        &mut self,
+        grid: &mut Grid,
+        region: Rect,
+        is_awaited: bool,
+        frame: u64,
+    ) -> Result<(), Error> {
+        self.recipe.region = region;
+        if !self.follows_colliders() {
+            return self.recipe_changed(grid, false, frame);
+        }
+        if !self.is_whole_bake_waiting() {
+            self.queue.ask(Task::Slide(region), frame);
+            self.is_slide_awaited |= is_awaited;
+            self.has_untold_load &= !is_awaited;
+            let present = Some(grid.region()).filter(|cells| cells.intersects(region));
+            self.slid = (region, region.union(present.unwrap_or_default()));
+            grid.set_sliding(true);
+        }
+        Ok(())
+    }
+
+    /// Whether one has been asked for that will read the level from the start.
+    pub fn is_whole_bake_waiting(&self) -> bool {
+        self.queue.is_waiting(Task::Whole)
+    }
+
+    /// Whether the game waits for a region that has no cells yet.
+    pub fn is_slide_awaited(&self) -> bool {
+        self.is_slide_awaited
+    }
+
+    /// A slide has finished.
+    pub fn note_slide(&mut self) {
+        if !self.tasks().any(Task::is_slide) {
+            self.has_untold_load |= std::mem::take(&mut self.is_slide_awaited);
+        }
+    }
+
+    /// The cells that obstacles and areas have to be laid on: during a slide, the old and the new.
+    pub fn marked_region(&self) -> Rect {
+        match self.slid {
+            (region, both) if region == self.recipe.region => both,
+            _ => self.recipe.region,
+        }
+    }
+
+    /// The level has changed in `cells`, which may be far from the grid's.
+    pub fn note_level_change(&mut self, grid: &Grid, cells: Rect, frame: u64) {
+        let reach = self.recipe.settings(*grid.frame()).link_reach();
+        let slides = self.tasks().filter_map(|task| match task {
+            Task::Slide(region) => Some(region),
+            _ => None,
+        });
+        let mut regions = slides.chain([grid.region(), self.recipe.region]);
+        let is_near = regions.any(|region| region.grown(reach).intersects(cells));
+        drop(regions);
+        if is_near && self.follows_colliders() && !self.is_whole_bake_waiting() {
+            self.ask(Task::Refresh(cells), frame);
+        }
+    }
+
+    /// The game has supplied some cells, which a refresh or a slide under way would write over.
+    pub fn note_chunk(&mut self) {
+        if self.whole_run().is_none() {
+            self.queue.interrupt();
         }
     }
 
@@ -131,6 +214,7 @@ impl<Run> Upkeep<Run> {
         self.queue.cancel();
         self.origin = Some(saved.unwrap_or(self.plain_origin()));
         (self.has_untold_load, self.has_colliders_outside) = (true, false);
+        self.is_slide_awaited = false;
         self.drop_unwanted_walls(grid);
     }
 
@@ -188,6 +272,7 @@ impl<Run> Upkeep<Run> {
             self.origin,
             self.has_untold_load,
             self.has_colliders_outside,
+            self.is_slide_awaited,
         ) = Default::default();
         grid.set_ground(Ground::default());
     }

@@ -62,14 +62,21 @@ impl Edits {
     }
 
     /// Changes the edit of one floor, or of the column and each floor that has an edit of its own.
-    pub(super) fn change(&mut self, cell: IVec2, floor: Option<u8>, change: impl Fn(&mut Edit)) {
-        let IVec2 { x, y } = cell >> BLOCK_SHIFT;
-        change(&mut self.block_mut(cell, floor)[slot(cell)]);
-        if floor.is_none() {
-            let floors = self
-                .blocks
-                .range_mut((x, y, Some(0))..=(x, y, Some(MAX_FLOORS as u8)));
-            floors.for_each(|(_, block)| change(&mut block[slot(cell)]));
+    pub(super) fn change_all(
+        &mut self,
+        cells: Rect,
+        floor: Option<u8>,
+        change: impl Fn(IVec2, &mut Edit),
+    ) {
+        for IVec2 { x, y } in cells.blocks(BLOCK_SHIFT).cells() {
+            let piece = extent(x, y).intersection(cells);
+            self.block_mut(piece.min, floor);
+            let last = floor.or(Some(MAX_FLOORS as u8));
+            for (_, block) in self.blocks.range_mut((x, y, floor)..=(x, y, last)) {
+                piece
+                    .cells()
+                    .for_each(|cell| change(cell, &mut block[slot(cell)]));
+            }
         }
     }
 

@@ -72,6 +72,20 @@ impl Ground {
         Ok(())
     }
 
+    /// Replaces `rect` with one level floor that has no true walls and no links.
+    pub(crate) fn write_level(&mut self, rect: Rect, terrains: &[u8]) -> Result<(), Error> {
+        let cells = Patch::Flat {
+            rect,
+            terrains: terrains.to_vec(),
+        };
+        self.write(&cells)?;
+        self.links.retain(|link| !link.bounds().intersects(rect));
+        self.write_exact(&ExactPatch {
+            cells,
+            boundaries: Vec::new(),
+        })
+    }
+
     /// `tile` is a tile of the lowest floor.
     pub(crate) fn boundaries_of(&self, tile: usize) -> &[Boundary] {
         let boundaries = self.boundaries.get(tile).and_then(Option::as_ref);

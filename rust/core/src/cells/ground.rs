@@ -254,7 +254,7 @@ impl Ground {
     }
 
     /// Drops a tile with no floors, and the arrays of a level one.
-    fn compact(&mut self, index: usize) {
+    pub(super) fn compact(&mut self, index: usize) {
         let (extent, floor) = self.layout.tile_extent(index);
         let Some(tile) = &mut self.tiles[index] else {
             return;

@@ -65,32 +65,33 @@ impl Layers {
         self.recompose(&touched);
     }
 
-    pub fn set_solid(&mut self, cell: IVec2, floor: Option<u8>, solid: bool) {
-        // Opening a cell that was baked open only undoes an edit: a wall baked there later still blocks.
-        let mut baked = self
-            .baked
-            .column(cell)
-            .map(|node| self.baked.terrain(node))
-            .peekable();
-        let undoes = !solid
-            && floor.is_none()
-            && baked.peek().is_some()
-            && baked.all(|terrain| terrain != SOLID);
-        drop(baked);
-        self.edit(cell, floor, |edit| edit.solid = (!undoes).then_some(solid));
+    pub fn set_solid(&mut self, cells: Rect, floor: Option<u8>, solid: bool) {
+        self.edit(cells, floor, |baked, cell, edit| {
+            // Opening a cell that was baked open only undoes an edit: a wall baked there later still blocks.
+            let mut baked = baked
+                .column(cell)
+                .map(|node| baked.terrain(node))
+                .peekable();
+            let undoes = !solid
+                && floor.is_none()
+                && baked.peek().is_some()
+                && baked.all(|terrain| terrain != SOLID);
+            edit.solid = (!undoes).then_some(solid);
+        });
     }
 
-    pub fn set_terrain(&mut self, cell: IVec2, floor: Option<u8>, terrain: u8) {
-        self.edit(cell, floor, |edit| edit.terrain = terrain);
+    pub fn set_terrain(&mut self, cells: Rect, floor: Option<u8>, terrain: u8) {
+        self.edit(cells, floor, |_, _, edit| edit.terrain = terrain);
     }
 
-    pub fn clear_edit(&mut self, cell: IVec2, floor: Option<u8>) {
-        self.edit(cell, floor, |edit| *edit = Edit::default());
+    pub fn clear_edits(&mut self, cells: Rect, floor: Option<u8>) {
+        self.edit(cells, floor, |_, _, edit| *edit = Edit::default());
     }
 
-    fn edit(&mut self, cell: IVec2, floor: Option<u8>, change: impl Fn(&mut Edit)) {
-        self.overlays.edits.change(cell, floor, change);
-        self.recompose(&[Rect::of_cell(cell)]);
+    fn edit(&mut self, cells: Rect, floor: Option<u8>, change: impl Fn(&Ground, IVec2, &mut Edit)) {
+        let edits = &mut self.overlays.edits;
+        edits.change_all(cells, floor, |cell, edit| change(&self.baked, cell, edit));
+        self.recompose(&[cells]);
     }
 
     pub fn is_obstacle(&self, id: StampId) -> bool {

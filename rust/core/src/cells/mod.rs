@@ -15,6 +15,7 @@ mod link;
 mod node;
 mod overlays;
 mod rect;
+mod relay;
 mod segment;
 mod stamp_outline;
 mod stamps;

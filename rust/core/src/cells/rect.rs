@@ -68,6 +68,22 @@ impl Rect {
         }
     }
 
+    /// The cells that are not in `hole`, in up to four rectangles.
+    pub fn without(self, hole: Self) -> impl Iterator<Item = Self> {
+        let Self { min, max } = match self.intersects(hole) {
+            true => self.intersection(hole),
+            false => Self::new(self.min, IVec2::ZERO),
+        };
+        let parts = [
+            (self.min, self.max.with_y(min.y)),
+            (self.min.with_y(min.y), min.with_y(max.y)),
+            (max.with_y(min.y), self.max.with_y(max.y)),
+            (self.min.with_y(max.y), self.max),
+        ];
+        let parts = parts.into_iter().map(|(min, max)| Self { min, max });
+        parts.filter(|part| !part.is_empty())
+    }
+
     /// With `by` more cells on every side.
     pub fn grown(self, by: i32) -> Self {
         let by = IVec2::splat(by);

@@ -127,10 +127,12 @@ impl Stamps {
 
     fn unfile(&mut self, id: StampId, rect: Rect) {
         for block in rect.blocks(TILE_SHIFT).cells() {
-            self.by_block
-                .entry(block)
-                .or_default()
-                .retain(|&other| other != id);
+            let others = self.by_block.entry(block).or_default();
+            others.retain(|&other| other != id);
+            // Or a walk through an endless world would leave a trail of empty lists.
+            if others.is_empty() {
+                self.by_block.remove(&block);
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3};
 
 use super::{
-    Edits, Effect, ExactPatch, Grid, Ground, Layout, MAX_FLOORS, Node, Rect, SOLID, Stamp, StampId,
+    Edits, Effect, Grid, Ground, Layout, MAX_CELLS, MAX_FLOORS, Node, Rect, SOLID, Stamp, StampId,
 };
 use crate::Error;
 
@@ -27,27 +27,32 @@ impl Grid {
 
     /// Changes the region and keeps the baked cells in it. New cells are open.
     pub fn resize(&mut self, region: Rect) -> Result<(), Error> {
-        let cells = Layout::new(region)?.region().area() as usize;
-        let mut ground = Ground::flat(region, &vec![1; cells])?;
-        if region.intersects(self.region()) {
-            let old = self.ground();
-            if let Some(exact) = old.exact() {
-                let mut boundaries = Vec::new();
-                exact.each_boundary(region, |boundary| boundaries.push(*boundary));
-                let parts = [
-                    (ground.read(region), Vec::new()),
-                    (exact.read(region), boundaries),
-                ];
-                ground = ground.with_exact_walls()?;
-                for (cells, boundaries) in parts {
-                    ground.write_exact(&ExactPatch { cells, boundaries })?;
-                }
-            }
-            ground.write(&old.read(region))?;
-            ground.set_links(old.links().clone());
+        let mut ground = self.ground().relaid(region)?;
+        for new in region.without(self.region()) {
+            ground.write_level(new, &vec![1; new.area() as usize])?;
         }
         self.set_ground(ground);
         Ok(())
+    }
+
+    /// Replaces the baked cells of `rect` with one level floor of these terrains, row by row. Those
+    /// outside the region are left out. Edits stay.
+    pub fn load_chunk(&mut self, rect: Rect, terrains: &[u8]) -> Result<(), Error> {
+        Layout::new(rect)?;
+        let mut ground = self.ground().clone();
+        ground.write_level(rect, terrains)?;
+        self.set_ground(ground);
+        Ok(())
+    }
+
+    /// Whether its region moves over a larger world, so that what is outside may come into it.
+    pub fn is_sliding(&self) -> bool {
+        self.is_sliding
+    }
+
+    /// See [`Self::is_sliding`].
+    pub fn set_sliding(&mut self, is_sliding: bool) {
+        self.is_sliding = is_sliding;
     }
 
     /// Whether the column has no floor to stand on, or `floor` is not one.
@@ -90,8 +95,14 @@ impl Grid {
         floor: Option<u8>,
         solid: bool,
     ) -> Result<(), Error> {
-        self.check_cell(cell, floor)?;
-        self.layers.set_solid(cell, floor, solid);
+        self.check_cell(cell)?;
+        self.fill_solid(Rect::of_cell(cell), floor, solid)
+    }
+
+    /// As [`Self::set_cell_solid`], for those of `cells` that can be edited.
+    pub fn fill_solid(&mut self, cells: Rect, floor: Option<u8>, solid: bool) -> Result<(), Error> {
+        self.layers
+            .set_solid(self.editable(cells, floor)?, floor, solid);
         self.publish(false);
         Ok(())
     }
@@ -103,36 +114,60 @@ impl Grid {
         floor: Option<u8>,
         terrain: u8,
     ) -> Result<(), Error> {
-        self.check_cell(cell, floor)?;
+        self.check_cell(cell)?;
+        self.fill_terrain(Rect::of_cell(cell), floor, terrain)
+    }
+
+    /// As [`Self::set_cell_terrain`], for those of `cells` that can be edited.
+    pub fn fill_terrain(
+        &mut self,
+        cells: Rect,
+        floor: Option<u8>,
+        terrain: u8,
+    ) -> Result<(), Error> {
+        let cells = self.editable(cells, floor)?;
         Error::unless(terrain != SOLID, "terrain", "from 1 to 255")?;
-        self.layers.set_terrain(cell, floor, terrain);
+        self.layers.set_terrain(cells, floor, terrain);
         self.publish(false);
         Ok(())
     }
 
     /// Undoes the edits of one floor, or of all of a column.
     pub fn clear_cell_edit(&mut self, cell: IVec2, floor: Option<u8>) -> Result<(), Error> {
-        self.check_cell(cell, floor)?;
-        self.layers.clear_edit(cell, floor);
+        self.check_cell(cell)?;
+        self.clear_edits(Rect::of_cell(cell), floor)
+    }
+
+    /// As [`Self::clear_cell_edit`], for those of `cells` that can be edited.
+    pub fn clear_edits(&mut self, cells: Rect, floor: Option<u8>) -> Result<(), Error> {
+        self.layers.clear_edits(self.editable(cells, floor)?, floor);
         self.publish(false);
         Ok(())
     }
 
-    /// Before there is ground, any cell that a region could hold may be edited.
-    fn check_cell(&self, cell: IVec2, floor: Option<u8>) -> Result<(), Error> {
-        let allowed = if self.is_baked() {
-            self.region()
-        } else {
-            Layout::bounds()
-        };
-        if !allowed.contains(cell) {
-            return Err(Error::OutsideRegion(cell));
+    /// Before there is ground, and while it slides, any cell that a region could hold may be edited.
+    fn editable_region(&self) -> Rect {
+        match self.is_baked() && !self.is_sliding {
+            true => self.region(),
+            false => Layout::bounds(),
         }
+    }
+
+    fn check_cell(&self, cell: IVec2) -> Result<(), Error> {
+        let is_editable = self.editable_region().contains(cell);
+        is_editable.then_some(()).ok_or(Error::OutsideRegion(cell))
+    }
+
+    fn editable(&self, cells: Rect, floor: Option<u8>) -> Result<Rect, Error> {
+        let is_floor = floor.is_none_or(|floor| usize::from(floor) < MAX_FLOORS);
+        Error::unless(is_floor, "floor", "from 0 to 15")?;
+        let cells = cells.intersection(self.editable_region());
         Error::unless(
-            floor.is_none_or(|floor| usize::from(floor) < MAX_FLOORS),
-            "floor",
-            "from 0 to 15",
-        )
+            cells.area() <= MAX_CELLS,
+            "the rectangle",
+            "at most 8192 x 8192 cells",
+        )?;
+        Ok(cells)
     }
 
     /// What has been set on single cells.

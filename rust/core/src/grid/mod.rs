@@ -53,6 +53,7 @@ pub struct Grid {
     /// On the exact ground, which an obstacle changes by less than a cell.
     changed_walls: Vec<Rect>,
     was_edited: bool,
+    is_sliding: bool,
     version: u64,
     /// The latest changes with the versions that they made: all since `history_start`.
     history: VecDeque<(u64, Rect)>,

@@ -128,7 +128,8 @@ impl Course {
         }
         match cell.exit {
             Exit::None
-                if cell.is_short() && (guide.is_chase() || fields.is_current(goal.point.node)) =>
+                if cell.is_short()
+                    && (guide.is_waited_for() || fields.is_current(goal.point.node)) =>
             {
                 Self::ending_at(footing.stand(here.node), member, footing, true)
             }

@@ -41,6 +41,11 @@ impl Footing<'_> {
         self.snapshot.sight().is_clear(from, to)
     }
 
+    pub fn is_in_region(&self, feet: Vec3) -> bool {
+        let extent = self.snapshot.ground().layout().extent();
+        extent.contains(cell_at(self.plane.in_cells(feet.xz())))
+    }
+
     /// Whether no wall can touch a body in the cell.
     #[inline]
     pub fn is_in_the_open(&self, node: Node) -> bool {

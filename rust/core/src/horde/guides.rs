@@ -58,6 +58,8 @@ pub(super) struct Guide {
     pub goal: Option<Goal>,
     pub fields: Option<Box<Fields>>,
     pub gathering: Option<Box<Gathering>>,
+    /// The point is outside a region that slides, and may come into it.
+    is_beyond_region: bool,
     /// The point and the grid's version that `goal` was found for.
     found_for: Option<(Vec3, u64)>,
     pub count: usize,
@@ -76,6 +78,11 @@ pub(super) struct Goal {
 impl Guide {
     pub fn is_chase(&self) -> bool {
         matches!(self.destination, Destination::Target(_))
+    }
+
+    /// Whether members who can get no nearer wait, in place of ending their orders.
+    pub fn is_waited_for(&self) -> bool {
+        self.is_chase() || self.is_beyond_region
     }
 
     /// Whether a member of `radius` at the goal is at the point that the game gave.
@@ -166,6 +173,7 @@ impl Guides {
                     goal: None,
                     fields: None,
                     gathering: None,
+                    is_beyond_region: false,
                     found_for: None,
                     count: 0,
                     arrivals: 0,
@@ -274,6 +282,7 @@ impl Guides {
                 continue;
             };
             guide.find_goal(footing);
+            guide.is_beyond_region = grid.is_sliding() && !footing.is_in_region(guide.point);
             guide.arrivals = self.packs.get(&guide.group).copied().unwrap_or_default();
             let earns_fields = guide.fields.is_none()
                 && guide.count >= FEWEST_FOR_FIELD

@@ -30,6 +30,8 @@ pub(super) struct Surroundings<'a> {
     pub bodies: &'a Bodies,
     /// The columns that have changed since the last tick.
     pub changed: &'a [Rect],
+    /// See [`Grid::is_sliding`](crate::grid::Grid::is_sliding).
+    pub is_sliding: bool,
     pub tick: usize,
     pub delta: f32,
     /// The share of an impulse that is spent in this tick.
@@ -49,6 +51,9 @@ impl Member {
         spacing: &mut Spacing,
     ) {
         self.last_feet = self.feet;
+        if self.needs_floor && around.is_sliding && !footing.is_in_region(self.feet) {
+            return self.lose_floor();
+        }
         if self.needs_floor {
             self.find_floor(footing, around.baked);
         }
@@ -135,7 +140,7 @@ impl Member {
 
     /// A chase waits instead, as its target may come back.
     fn give_up(&mut self, guide: Option<&Guide>) {
-        if guide.is_some_and(|guide| !guide.is_chase()) {
+        if guide.is_some_and(|guide| !guide.is_waited_for()) {
             self.request = Some(Request::Finish(Outcome::Unreachable));
         }
     }

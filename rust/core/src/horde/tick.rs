@@ -212,6 +212,7 @@ impl Hordes {
             own_buckets: horde.index.0.iter().filter(is_filled).count(),
             bodies: &self.bodies,
             changed: &self.changed,
+            is_sliding: grid.is_sliding(),
             tick: horde.ticks,
             delta,
             fading: -(-delta / settings.impulse_time).exp_m1(),
@@ -418,7 +419,7 @@ impl Horde {
         member.rank =
             trail.as_ref().map_or(0.0, |trail| trail.cost) + ahead.and_then(beyond).unwrap_or(0.0);
         member.trail = trail;
-        if member.trail.is_none() && !guide.is_chase() {
+        if member.trail.is_none() && !guide.is_waited_for() {
             self.finish(place, Outcome::Unreachable);
         }
         Some(expanded)

@@ -83,7 +83,7 @@ impl Member {
             self.request.get_or_insert(Request::Trail);
         }
         let has_stopped = self.stalled >= REST_TIME;
-        if guide.is_chase() {
+        if guide.is_waited_for() {
             let is_queued =
                 self.stalled >= QUEUE_TIME && hindrance.is_blocked && !hindrance.by_stranger;
             if has_stopped && (is_there || hindrance.by_pack) || is_queued {

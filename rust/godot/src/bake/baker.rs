@@ -9,7 +9,9 @@ use gridwalk::grid::Grid;
 
 use super::data::GridData;
 use super::findings::write_findings;
+use super::level_watch::LevelWatch;
 use super::run::{BakeRun, LevelSource};
+use super::scan::Watched;
 use super::tiles::TileSource;
 use crate::refuse::reported;
 use crate::terrains::TerrainNames;
@@ -23,6 +25,9 @@ pub struct Baker {
     pub tiles: TileSource,
     /// For reading the level, in each frame.
     pub budget_ms: f32,
+    pub watches_level: bool,
+    /// While it does, and is in a running game's tree.
+    watch: Option<LevelWatch>,
     /// The last frame in which the level was read.
     read_in: Option<u64>,
 }
@@ -45,6 +50,8 @@ impl Baker {
             upkeep: Upkeep::new(recipe),
             tiles: TileSource::default(),
             budget_ms: DEFAULT_BUDGET_MS,
+            watches_level: false,
+            watch: None,
             read_in: None,
         }
     }
@@ -60,7 +67,8 @@ impl Baker {
     /// Of the whole bake that is waiting or under way, from 0 to 1.
     pub fn progress(&self) -> Option<f32> {
         let progress = self.upkeep.whole_run().map(|run| run.feed.progress());
-        progress.or(self.upkeep.has_whole_bake().then_some(0.0))
+        let is_coming = self.upkeep.has_whole_bake() || self.upkeep.is_slide_awaited();
+        progress.or(is_coming.then_some(0.0))
     }
 
     /// The recipe that holds `level`, and the floor tiles, which have no colliders.
@@ -83,6 +91,7 @@ impl Baker {
         // A slow frame has several physics ticks.
         let may_read = may_read && self.read_in.replace(frame) != Some(frame);
         let deadline = Instant::now() + self.budget();
+        let may_read = may_read && self.watch_level(grid, &level, frame);
         let queue = self.upkeep.due_queue();
         if may_read {
             queue.start(frame, |tasks| {
@@ -103,7 +112,11 @@ impl Baker {
         match task {
             Task::Whole => {
                 self.upkeep.note_bake(&outcome, has_colliders_outside);
-                Some(BakeNews::Baked)
+                (!self.upkeep.is_slide_awaited()).then_some(BakeNews::Baked)
+            }
+            Task::Slide(_) => {
+                self.upkeep.note_slide();
+                None
             }
             Task::Refresh(_) => Some(BakeNews::Refreshed),
             Task::Inspect if is_for_fit => {
@@ -116,6 +129,39 @@ impl Baker {
                 outcome.colliders,
             ))),
         }
+    }
+
+    /// With no `tree`, nothing is watched.
+    pub fn set_watched_tree(&mut self, tree: Option<Gd<SceneTree>>) {
+        let is_wanted = self.watches_level && !Engine::singleton().is_editor_hint();
+        self.watch = tree.filter(|_| is_wanted).map(LevelWatch::new);
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.watch.is_some()
+    }
+
+    /// Returns whether baking may go on. The first bake waits until all nodes have been seen, as
+    /// each that is seen later counts as new.
+    fn watch_level(&mut self, grid: &Grid, level: &LevelSource, frame: u64) -> bool {
+        let (budget, recipe) = (self.budget(), self.upkeep.recipe);
+        let Some(watch) = &mut self.watch else {
+            return true;
+        };
+        let watched = Watched {
+            space: level.space,
+            mask: recipe.mask,
+            frame: grid.frame(),
+            // Wider than the next slide, so that its tiles are not new by then.
+            cells: recipe.region.grown(recipe.region.size().max_element() / 4),
+            obstacles: &level.obstacles,
+            read_layers: &self.tiles.read_layers(),
+        };
+        let was_starting = watch.is_starting;
+        for cells in watch.advance(&watched, frame, budget) {
+            self.upkeep.note_level_change(grid, cells, frame);
+        }
+        !was_starting
     }
 
     fn budget(&self) -> Duration {

@@ -3,7 +3,9 @@
 mod baker;
 mod data;
 mod findings;
+mod level_watch;
 mod run;
+mod scan;
 mod tiles;
 
 pub use baker::{BakeNews, Baker, frame_number};

@@ -85,10 +85,14 @@ impl GridState {
 
     /// This frame's share of baking. Returns the signal to emit, with its arguments.
     pub fn advance_bake(&mut self, may_read: bool) -> Option<(&'static str, Vec<Variant>)> {
+        self.follow_target();
+        if let Some(arguments) = self.take_region_move() {
+            return Some(("region_moved", arguments));
+        }
         let news = match self.baker.upkeep.take_untold_load() {
             true => BakeNews::Loaded,
             false => {
-                self.has_bake_work().then(|| self.sync())?;
+                (self.has_bake_work() || self.baker.is_watching()).then(|| self.sync())?;
                 let link = self.link.as_ref()?;
                 let (space, obstacles) = (link.space, link.marks.borrow().obstacles.clone());
                 let level = LevelSource { space, obstacles };
@@ -100,6 +104,7 @@ impl GridState {
             BakeNews::Loaded => ("baked", Vec::new()),
             BakeNews::Baked => {
                 self.print_mistakes();
+                self.review_sliding();
                 ("baked", Vec::new())
             }
             BakeNews::Refreshed => ("region_refreshed", Vec::new()),

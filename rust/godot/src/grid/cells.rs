@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3};
 use godot::prelude::*;
 use gridwalk::Error;
-use gridwalk::grid::{MAX_FLOORS, Rect};
+use gridwalk::grid::{Ground, MAX_FLOORS, Rect};
 use gridwalk::search::Snapshot;
 
 use super::state::GridState;
@@ -32,6 +32,41 @@ impl GridState {
             self.sync();
             self.baker.upkeep.note_load(&mut self.world.grid, None);
         }
+    }
+
+    pub fn load_chunk(&mut self, rect: Rect, terrains: &[u8]) {
+        const CALL: &str = "load_chunk";
+        if reported(CALL, Ground::flat(rect, terrains)).is_none() {
+            return;
+        }
+        if !self.world.grid.is_baked() {
+            reported(
+                CALL,
+                self.world.grid.resize(self.baker.upkeep.recipe.region),
+            );
+            self.baker.upkeep.note_load(&mut self.world.grid, None);
+        }
+        reported(CALL, self.world.grid.load_chunk(rect, terrains));
+        self.baker.upkeep.note_chunk();
+    }
+
+    pub fn fill_solid_region(&mut self, cells: Rect, is_solid: bool, floor: i64) {
+        let edit = |floor| self.world.grid.fill_solid(cells, floor, is_solid);
+        reported("fill_solid_region", floor_number(floor).and_then(edit));
+    }
+
+    pub fn fill_terrain_region(&mut self, cells: Rect, terrain: i64, floor: i64) {
+        let edit = |floor| {
+            self.world
+                .grid
+                .fill_terrain(cells, floor, terrain_number(terrain)?)
+        };
+        reported("fill_terrain_region", floor_number(floor).and_then(edit));
+    }
+
+    pub fn clear_region_edits(&mut self, cells: Rect, floor: i64) {
+        let edit = |floor| self.world.grid.clear_edits(cells, floor);
+        reported("clear_region_edits", floor_number(floor).and_then(edit));
     }
 
     pub fn set_cell_solid(&mut self, cell: IVec2, is_solid: bool, floor: i64) {

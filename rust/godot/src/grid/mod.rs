@@ -10,6 +10,7 @@ mod properties;
 mod saving;
 mod searches;
 mod state;
+mod streaming;
 mod warnings;
 
 pub use answers::{GridPath, GridPath2D, GridRequest, GridRequest2D, complete_request};

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use godot::classes::TileMapLayer;
+use godot::classes::{Engine, TileMapLayer};
 use godot::prelude::*;
 use gridwalk::bake::{MOST_HEIGHT, Recipe, Walker, number_terrains};
 use gridwalk::grid::{DiagonalMode, Layout};
@@ -34,8 +34,13 @@ fn is_name(key: &Variant) -> bool {
 impl GridState {
     pub fn set_region(&mut self, region: Rect2i) {
         let region = rect_to_core(region);
-        if reported("region", Layout::new(region)).is_some() {
-            self.change_recipe(|recipe| recipe.region = region);
+        if reported("region", Layout::new(region)).is_none() {
+            return;
+        }
+        // The editor's preview is saved with a fingerprint of all its colliders.
+        match self.baker.upkeep.can_slide_to(region) && !Engine::singleton().is_editor_hint() {
+            true => self.slide_to(region, true),
+            false => self.change_recipe(|recipe| recipe.region = region),
         }
     }
 

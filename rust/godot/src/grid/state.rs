@@ -40,6 +40,7 @@ pub struct StoredProperties {
     pub terrain_costs: VarDictionary,
     /// The terrains whose costs `terrain_costs` set.
     pub priced_terrains: Vec<u8>,
+    pub follow_target: Option<InstanceId>,
     pub table_memory_mb: f32,
     pub debug_query: Option<Gd<GridQuery>>,
 }
@@ -59,6 +60,8 @@ pub struct GridState {
     pub(super) marks: MarkLayer,
     pub(super) handles: Handles,
     pub(super) last_query: LastQuery,
+    /// That of the cells, as the game last heard of it.
+    pub(super) told_region: Rect,
     placement: Option<Affine3A>,
 }
 
@@ -105,6 +108,7 @@ impl GridState {
             marks: MarkLayer::default(),
             handles: Handles::default(),
             last_query: LastQuery::default(),
+            told_region: Rect::default(),
             placement: None,
         }
     }
@@ -139,6 +143,7 @@ impl GridState {
         self.baker.upkeep.restart(frame_number());
         self.world.skips_tables = is_editor;
         self.link = link;
+        self.restart_level_watch();
     }
 
     pub fn forget_node(&mut self) {
@@ -175,6 +180,10 @@ impl GridState {
             grid.set_stature(walker.stature(grid.frame()));
         }
         if let Some(link) = self.link.as_ref().filter(|_| is_main) {
+            let recipe = Recipe {
+                region: self.baker.upkeep.marked_region(),
+                ..recipe
+            };
             let (settings, marks) = (recipe.settings(*grid.frame()), &mut link.marks.borrow_mut());
             for cells in self.marks.update(grid, &settings, marks, &mut self.names) {
                 if self.baker.upkeep.follows_colliders() {

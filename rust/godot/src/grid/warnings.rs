@@ -13,6 +13,7 @@ const NO_COLLIDER: &str = "Collision Mask matches no static collider. Tick the p
 const NO_WALL: &str = "No wall was baked. Tick the physics layers of the tiles and bodies in Collision Mask, or add the layers whose tiles are walls to Wall Tile Maps, or give wall tiles the terrain -1. If the level has no walls, empty Collision Mask.";
 const PART_OUTSIDE: &str = "Part of the level lies outside Region, and has no cells. Press Fit to Level, turn on Fit on Bake or call fit_to_level().";
 const LEVEL_ELSEWHERE: &str = "The level's colliders are all outside the grid. Press Fit to Level, turn on Fit on Bake, or move the grid to them.";
+const UNDER_TARGET: &str = "The grid is its Follow Target or lies under it, so its cells move with the target and not with the level. Put the grid in the level.";
 const NO_FLOOR: &str = "No floor was found. A floor must be within Bake Height and Bake Depth of this node, no steeper than Max Slope, and have Agent Height of room above it. Press Fit to Level, or change those.";
 const ALL_BLOCKED: &str = "Every cell is blocked. In 2D each collider is a wall: take the ground's physics layer out of Collision Mask, or lower Cell Size. If Region was fitted to a lone wall, set it by hand, or set Tile Map to the floor's layer.";
 const OUT_OF_DATE: &str = "The saved Data is out of date: the level or the bake settings have changed, and the game would not match this preview. Press Bake, or Clear to bake when the game starts.";
@@ -30,6 +31,7 @@ impl GridState {
             emptiness,
             self.is_partly_outside(emptiness).then_some(PART_OUTSIDE),
             self.stale_data(),
+            self.is_under_target().then_some(UNDER_TARGET),
         ];
         // Having no level is told of above.
         let too_large = self
@@ -72,6 +74,7 @@ impl GridState {
         let plain = [
             emptiness.filter(is_mistake),
             is_outside.then_some(PART_OUTSIDE),
+            self.is_under_target().then_some(UNDER_TARGET),
         ];
         let mistakes = (plain.into_iter().flatten().map(String::from))
             .chain(self.baker.upkeep.misfit.map(describe_misfit))
@@ -94,6 +97,7 @@ impl GridState {
             None => self.baker.upkeep.has_colliders_outside,
         };
         match (baked.colliders, baked.floors) {
+            (0, _) if has_mask && self.is_streamed() => None,
             (0, _) if !has_tiles && !is_painted => Some(match (has_mask, is_elsewhere) {
                 (false, _) => NO_MASK,
                 (true, true) => LEVEL_ELSEWHERE,
@@ -133,6 +137,11 @@ impl GridState {
         })
     }
 
+    fn is_under_target(&self) -> bool {
+        let ends = self.target().zip(self.node().map(|node| node.to_node()));
+        ends.is_some_and(|(target, grid)| target == grid || target.is_ancestor_of(&grid))
+    }
+
     /// By the editor's latest reading of the level, or else by the last bake.
     fn is_partly_outside(&self, emptiness: Option<&str>) -> bool {
         let (upkeep, region) = (&self.baker.upkeep, self.recipe().region);
@@ -142,6 +151,7 @@ impl GridState {
         };
         upkeep.follows_colliders()
             && !upkeep.recipe.fits_on_bake
+            && self.stored.follow_target.is_none()
             && emptiness != Some(LEVEL_ELSEWHERE)
             && (has_colliders_outside
                 || leaves_out(region, self.baker.tiles.used_cells(self.world.grid.frame())))

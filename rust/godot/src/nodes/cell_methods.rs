@@ -5,7 +5,7 @@ use godot::prelude::*;
 use super::grid_2d::AStarGridNode2D;
 use super::grid_3d::AStarGrid;
 use crate::grid::GridState;
-use crate::space::{Dim2, Dim3, Space, cell_to_core, cell_to_godot, rect_to_core};
+use crate::space::{Dim2, Dim3, Space, cell_to_core, cell_to_godot, rect_to_core, rect_to_godot};
 
 macro_rules! cell_methods {
     ($Class:ident, $Space:ident, $Vector:ident) => {
@@ -31,6 +31,52 @@ macro_rules! cell_methods {
             fn load_cells(&self, region: Rect2i, terrains: PackedByteArray) {
                 self.grid
                     .synced(|grid| grid.load_cells(rect_to_core(region), terrains.as_slice()));
+            }
+
+            /// As `load_cells`, but replaces only the cells of `rect`, and keeps the edits. Those
+            /// outside `region` are left out. A grid with no cells yet gets open ones for the rest.
+            #[func]
+            fn load_chunk(&self, rect: Rect2i, terrains: PackedByteArray) {
+                self.grid
+                    .synced(|grid| grid.load_chunk(rect_to_core(rect), terrains.as_slice()));
+            }
+
+            /// `set_cell_solid` for each cell of `rect` that it would accept.
+            #[func]
+            fn fill_solid_region(
+                &self,
+                rect: Rect2i,
+                #[opt(default = true)] solid: bool,
+                #[opt(default = -1)] floor: i64,
+            ) {
+                self.grid
+                    .synced(|grid| grid.fill_solid_region(rect_to_core(rect), solid, floor));
+            }
+
+            /// `set_cell_terrain` for each cell of `rect` that it would accept.
+            #[func]
+            fn fill_terrain_region(
+                &self,
+                rect: Rect2i,
+                terrain: i64,
+                #[opt(default = -1)] floor: i64,
+            ) {
+                self.grid
+                    .synced(|grid| grid.fill_terrain_region(rect_to_core(rect), terrain, floor));
+            }
+
+            /// `clear_cell_edit` for each cell of `rect` that it would accept.
+            #[func]
+            fn clear_region_edits(&self, rect: Rect2i, #[opt(default = -1)] floor: i64) {
+                self.grid
+                    .synced(|grid| grid.clear_region_edits(rect_to_core(rect), floor));
+            }
+
+            /// The region that has cells now. It is behind `region` while a slide or a bake is
+            /// under way, and empty before the first.
+            #[func]
+            fn get_baked_region(&self) -> Rect2i {
+                rect_to_godot(self.grid.with(|grid| grid.world.grid.region()))
             }
 
             /// Blocks or opens a cell, from the very next query on. The edit outlives rebakes.

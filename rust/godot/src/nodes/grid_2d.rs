@@ -7,6 +7,7 @@ use crate::bake::{GridData, LayerList};
 use crate::grid::GridQuery;
 use crate::space::rect_to_godot;
 
+type FollowedNode = Option<Gd<Node>>;
 type QueryResource = Option<Gd<GridQuery>>;
 type TileLayer = Option<Gd<TileMapLayer>>;
 

@@ -6,6 +6,7 @@ use crate::bake::GridData;
 use crate::grid::GridQuery;
 use crate::space::rect_to_godot;
 
+type FollowedNode = Option<Gd<Node>>;
 type QueryResource = Option<Gd<GridQuery>>;
 
 grid_with_properties! {

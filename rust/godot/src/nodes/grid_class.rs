@@ -80,6 +80,10 @@ macro_rules! grid_class {
             /// refreshes too.
             #[signal]
             fn region_refreshed();
+            /// Emitted when the cells have come to cover `region` in place of `old_region`, as after
+            /// each slide. A game that loads its own cells can then load the new ones.
+            #[signal]
+            fn region_moved(region: Rect2i, old_region: Rect2i);
             /// The answer to `inspect_level`. `region` is the cells that hold all of the level's
             /// colliders, and `bottom` and `top` are their heights above the node. `colliders` and
             /// `fingerprint` are what `get_bake_info` would give after a bake now.

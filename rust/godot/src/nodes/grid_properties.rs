@@ -12,7 +12,8 @@ macro_rules! grid_with_properties {
             $Class: $Base, $Interface, $Bounds;
 
             /// The cells to bake. Cell (0, 0) has its minimum corner at the node's origin. Each
-            /// side is at most 16,000 cells, and the whole at most 8192 x 8192.
+            /// side is at most 16,000 cells, and the whole at most 8192 x 8192. In a running game, moving
+            /// it keeps the cells that stay in it, and bakes only the new ones.
             #[export]
             region: Rect2i = set_region(region), get_region(|grid| rect_to_godot(grid.recipe().region));
             /// The side of a cell. Smaller cells find narrower gaps, and take longer to bake and search.
@@ -44,6 +45,17 @@ macro_rules! grid_with_properties {
             bake_budget_ms: f32 = set_bake_budget_ms(budget), get_bake_budget_ms(|grid| grid.baker.budget_ms);
 
             $($more)*
+
+            /// A node that `region` slides after in a running game, for endless and large worlds.
+            /// The cells that stay are kept, and only the new strips are baked.
+            #[export_group(name = "Streaming")]
+            #[export]
+            follow_target: FollowedNode = set_follow_target(target), get_follow_target(|grid| grid.target());
+            /// Whether static bodies, CSG shapes, grid maps and tiles that are added, changed or
+            /// removed in a running game are baked with no call to `refresh_region`. Looking for
+            /// changes takes up to a tenth of `bake_budget_ms`.
+            #[export]
+            watch_level: bool = set_watch_level(watches), get_watch_level(|grid| grid.baker.watches_level);
 
             /// Names for the terrains, starting with terrain 1, which is plain ground. Areas,
             /// tiles and costs may use them in place of numbers, in any letter case.

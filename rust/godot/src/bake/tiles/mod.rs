@@ -68,6 +68,18 @@ impl TileSource {
         self.layer().is_some_and(has_data)
     }
 
+    /// Those that are read for more than their colliders.
+    pub fn read_layers(&self) -> Vec<InstanceId> {
+        let walls = self.wall_layers.clone().upcast_any_array();
+        let walls = walls.iter_shared().flat_map(|slot| slot.object_id());
+        let with_data = |main| terrains::layers_with_data(&main, &self.data_layer);
+        let with_data = self.layer().into_iter().flat_map(with_data);
+        walls
+            .chain(self.layer)
+            .chain(with_data.map(|(layer, _)| layer.instance_id()))
+            .collect()
+    }
+
     /// `None` when every cell would be terrain 1.
     pub fn reader(&self) -> Option<TileReader> {
         let tiles = self.tiles.as_ref().filter(|_| self.layer().is_some())?;
