@@ -25,11 +25,16 @@ static func read(path: String) -> Level:
 			for last in range(3, words.size()):
 				for word in [words[1], words[last], words[last - 1]]:
 					level.faces.append(corners[int(word.get_slice("/", 0)) - 1])
+	level.add_collider()
+	return level
+
+
+## One mesh of all of [member faces].
+func add_collider() -> void:
 	var collider := CollisionShape3D.new()
 	collider.shape = ConcavePolygonShape3D.new()
-	collider.shape.set_faces(level.faces)
-	level.add_child(collider)
-	return level
+	collider.shape.set_faces(faces)
+	add_child(collider)
 
 
 func _exit_tree():
