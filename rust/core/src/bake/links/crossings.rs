@@ -166,7 +166,9 @@ impl Jumper {
                     other.height <= spot.height || other.height > spot.height + self.gait.step
                 };
                 if !before.iter().any(goes_on) && here.iter().all(is_top) {
-                    landings.push(scenery.edge_towards(spot, back));
+                    // The ground under a ledge has no edge to look for.
+                    let under = scenery.continued(spot, back);
+                    landings.push(under.unwrap_or_else(|| scenery.edge_towards(spot, back)));
                 }
             }
             std::mem::swap(&mut before, &mut here);

@@ -46,15 +46,18 @@ impl Jumper {
 
     fn link_block(&self, scenery: &Scenery, block: Rect, links: &mut Vec<GeneratedLink>) {
         let crossings = self.crossings_in(scenery, block);
-        // Most that fail do so at any size, which the smallest shows at once.
-        let mut is_open = vec![None; crossings.len()];
+        let mut crossings = Vec::from_iter(crossings.iter().map(|crossing| (crossing, None)));
+        let is_served = |by: &[&Crossing], crossing: &Crossing| {
+            by.iter().any(|other| other.serves_for(crossing, self))
+        };
         let smallest = self.sizes(FAMILIES[0]).last();
         let opens = |crossing| smallest.and_then(|size| self.fit(scenery, crossing, size, 0.0));
         for family in FAMILIES {
-            let mut linked: Vec<&Crossing> = Vec::new();
+            let (mut linked, mut widest) = (Vec::new(), None);
             for size in self.sizes(family) {
-                for (crossing, is_open) in crossings.iter().zip(&mut is_open) {
-                    if !linked.iter().any(|other| other.serves_for(crossing, self))
+                for &mut (crossing, ref mut is_open) in &mut crossings {
+                    // Most that fail do so at any size, which the smallest shows at once.
+                    if !is_served(&linked, crossing)
                         && *is_open.get_or_insert_with(|| opens(crossing).is_some())
                         && let Some(link) = self.link_for(scenery, crossing, size, block)
                     {
@@ -63,7 +66,11 @@ impl Jumper {
                         links.extend((!scenery.is_short_walk(&link, size, near)).then_some(link));
                     }
                 }
+                widest.get_or_insert_with(|| linked.clone());
             }
+            // The next family is larger, and gets no further than this one's widest did.
+            let widest = widest.unwrap_or_default();
+            crossings.retain(|(crossing, _)| is_served(&widest, crossing));
         }
     }
 
@@ -75,8 +82,8 @@ impl Jumper {
         block: Rect,
     ) -> Option<GeneratedLink> {
         let mut fitted = SHIFTS
-            .into_iter()
-            .filter_map(|shift| self.fit(scenery, crossing, size, shift));
+            .iter()
+            .filter_map(|&shift| self.fit(scenery, crossing, size, shift));
         fitted.find(|link| block.contains(link.anchor))
     }
 }
