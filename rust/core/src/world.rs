@@ -63,6 +63,7 @@ impl World {
         } = self;
         let (changed_cells, moved_walls) = (grid.take_changes(), grid.take_wall_changes());
         let was_edited = grid.take_was_edited();
+        crowd.outlook.is_sliding = grid.is_sliding();
         crowd.withdraw_stale_requests(grid.frame(), requests);
         crowd.catch_up(grid, &changed_cells, &moved_walls, was_edited);
         hordes.catch_up(grid, changed_cells.iter().chain(&moved_walls));

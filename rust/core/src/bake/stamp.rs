@@ -59,7 +59,9 @@ pub fn stamp(collider: &Collider, settings: &Settings, effect: Effect) -> Option
         let [low, high] = *column;
         *column = gait.map_or(Stamp::EVERYTHING, |gait| match effect {
             Effect::Obstacle => [low - gait.height as f32, high - gait.step as f32],
-            Effect::Area { .. } => [low - gait.step as f32, high + gait.step as f32],
+            Effect::Area { .. } | Effect::Floor => {
+                [low - gait.step as f32, high + gait.step as f32]
+            }
         });
     }
     Some(Stamp {

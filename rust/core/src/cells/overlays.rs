@@ -64,6 +64,9 @@ impl Composer<'_> {
                 paint(&mut terrain, stamp, value);
             }
         }
+        for cell in self.floored(cells) {
+            (solid[slot_of(cell)], terrain[slot_of(cell)]) = (false, 1);
+        }
         self.each_edit(cells, floor, |cell, edit| {
             let slot = slot_of(cell);
             solid[slot] = edit.solid.unwrap_or(solid[slot]);
@@ -83,6 +86,18 @@ impl Composer<'_> {
             }
         }
         Some(terrain)
+    }
+
+    /// Those of `cells` that an [`Effect::Floor`] opens.
+    fn floored(&self, cells: Rect) -> Vec<IVec2> {
+        let mut floored = Vec::new();
+        for stamp in self.overlays.stamps.touching(cells) {
+            if stamp.effect == Effect::Floor {
+                let under = stamp.rect.intersection(cells).cells();
+                floored.extend(under.filter(|&cell| stamp.covers(cell, 0.0)));
+            }
+        }
+        floored
     }
 
     fn each_edit(&self, cells: Rect, floor: usize, mut visit: impl FnMut(IVec2, Edit)) {
@@ -139,7 +154,8 @@ impl Composer<'_> {
 
     /// The exact floors in `cells` that were baked solid and that a script has opened.
     fn opened(&self, cells: Rect) -> Vec<Node> {
-        let mut opened = Vec::new();
+        let floored = self.floored(cells).into_iter();
+        let mut opened = Vec::from_iter(floored.filter_map(|cell| self.twin_of(cell, 0)));
         for floor in 0..self.whole.floor_count() {
             self.overlays.edits.each_in(cells, floor, |cell, edit| {
                 let Some(solid) = edit.solid else {

@@ -16,6 +16,8 @@ slotmap::new_key_type! {
 pub enum Effect {
     /// Blocks, whatever else is set.
     Obstacle,
+    /// Opens the cells as plain ground, whatever is baked or painted there.
+    Floor,
     /// Paints open floors. Terrain 0 blocks. Where areas overlap, the highest priority wins, then
     /// the one that blocks, then the highest terrain.
     Area {
@@ -30,6 +32,7 @@ impl Effect {
     fn rank(self) -> (bool, i32, bool, u8) {
         match self {
             Self::Obstacle => (true, 0, true, SOLID),
+            Self::Floor => (false, i32::MAX, true, u8::MAX),
             Self::Area { terrain, priority } => (false, priority, terrain == SOLID, terrain),
         }
     }

@@ -23,6 +23,7 @@ use super::situation::Situation;
 use super::steadiness::Steadiness;
 use super::stick_steering::StickSteering;
 use super::target_shape::TargetShape;
+use super::transfer::Guidance;
 use super::yielding::Yielding;
 use crate::grid::{Frame, Rect};
 use crate::requests::Ticket;
@@ -314,13 +315,44 @@ impl Agent {
         self.order.crossing().is_some_and(Crossing::is_in_air)
     }
 
-    /// The tag of the link or deck that it waits for, and the link's ends.
-    pub fn awaited_link(&self) -> Option<(u64, [Vec3; 2])> {
-        let passage = self
-            .order
-            .passage()
-            .filter(|passage| passage.is_due && !passage.holds_link())?;
-        Some((passage.tag, passage.ends))
+    /// The tag of the link or deck that it waits for or is on, and the end that it needs next.
+    pub fn awaited_landing(&self) -> Option<(u64, Vec3)> {
+        let passage = self.passage().filter(|passage| passage.is_due)?;
+        Some((passage.tag, passage.ends[usize::from(self.is_on_link())]))
+    }
+
+    /// Whether it crosses a link or rides a deck, or was doing so when it was taken over.
+    pub fn is_on_link(&self) -> bool {
+        self.order.is_on_link()
+    }
+
+    /// Tells the agent whether links may lead to other grids, and whether its goal is on another
+    /// storey. If either holds, the game has to answer [`Self::wants_guidance`].
+    pub fn set_other_grids(&mut self, are_joined: bool, is_goal_elsewhere: bool) {
+        let searches = self.order.searches_grid(&self.settings);
+        self.order
+            .set_other_grids(are_joined && searches, is_goal_elsewhere && searches);
+    }
+
+    /// Whether it waits for [`Self::guide`].
+    pub fn wants_guidance(&self) -> bool {
+        self.order.lacks_guidance() && self.wants_path() && self.footing.frame().is_some()
+    }
+
+    /// Takes what [`Trip::guide`](super::Trip::guide) has found.
+    pub fn guide(&mut self, guidance: Guidance) {
+        self.order.guide(guidance, situation!(self));
+    }
+
+    /// The grid that a link has brought it to. The game should move it to that grid's crowd.
+    pub fn new_grid(&self) -> Option<u64> {
+        self.order.new_grid()
+    }
+
+    /// It is on that grid already, or the grid has gone.
+    pub fn stay_on_grid(&mut self) {
+        self.order.note_new_crowd();
+        self.replan();
     }
 
     /// The level part of `velocity` which is its own doing, and which the body should face.
@@ -467,11 +499,12 @@ impl Agent {
         self.wants_path()
             && self.order.searches_grid(&self.settings)
             && self.footing.frame().is_some()
+            && !self.order.lacks_guidance()
     }
 
     pub(super) fn join_crowd(&mut self, site: Option<Arc<Site>>) {
         self.set_site(site, None);
-        self.replan();
+        self.stay_on_grid();
         if let Some(stick) = &mut self.stick {
             stick.steering.leave_grid();
         }
@@ -481,7 +514,9 @@ impl Agent {
         self.ask_again();
         self.set_site(None, None);
         self.carriage = Carriage::default();
-        self.motion.halt();
+        if self.new_grid().is_none() {
+            self.motion.halt();
+        }
     }
 
     /// See [`Footing::set_site`].

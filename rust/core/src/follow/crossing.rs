@@ -25,6 +25,8 @@ pub(super) const LOOK_AROUND: f32 = 5.0;
 #[derive(Debug)]
 pub(super) struct Crossing {
     pub exit: Vec3,
+    /// The game's name for the grid that it leads to, if that is another.
+    pub onward_grid: Option<u64>,
     /// Where it has put the feet.
     at: Vec3,
     way: Way,
@@ -98,18 +100,16 @@ impl Crossing {
         )
     }
 
-    /// For a body that stood on `deck` when it set off.
-    pub fn swept_along(feet: Vec3, deck: &Deck) -> Option<Self> {
-        Some(Self::new(
-            feet,
-            feet,
-            Way::Ride(Ride::swept_along(deck, feet)?),
-        ))
+    /// For a body that stood on `deck`, or was stepping on to it, when it set off.
+    pub fn swept_along(body: Situation, deck: &Deck) -> Option<Self> {
+        let ride = Ride::swept_along(deck, body)?;
+        Some(Self::new(body.feet(), body.feet(), Way::Ride(ride)))
     }
 
     fn new(at: Vec3, exit: Vec3, way: Way) -> Self {
         Self {
             exit,
+            onward_grid: None,
             at,
             way,
             held_up: 0.0,

@@ -11,6 +11,7 @@ use super::formation::fit_late;
 use super::groups::GoalGroups;
 use super::ledge_guard::Beyond;
 use super::link_queue::call_next;
+use super::outlook::Outlook;
 use super::passage::Passage;
 use super::right_of_way::{Broadcast, Claim};
 use super::site::Site;
@@ -64,6 +65,8 @@ pub struct Crowd {
     pub decks: Vec<Deck>,
     /// The agents of other crowds that are coming here over links. See [`Crowd::departures`].
     pub arrivals: Vec<Passage>,
+    /// Decides whether an order that falls short of its goal ends or waits.
+    pub outlook: Outlook,
     tickets: HashMap<Ticket, AgentId>,
     site: Option<Arc<Site>>,
     version: u64,
@@ -261,7 +264,13 @@ impl Crowd {
     pub(crate) fn step(&mut self, pool: &Pool, delta: f32) {
         let mut passages = Vec::from_iter(self.agents.values_mut().filter_map(Agent::passage_mut));
         if !passages.is_empty() {
-            call_next(&mut passages, &self.arrivals, &self.decks, delta);
+            call_next(
+                &mut passages,
+                &self.arrivals,
+                &self.decks,
+                &self.discs,
+                delta,
+            );
         }
         let landing_spots = passages
             .iter()
@@ -282,6 +291,7 @@ impl Crowd {
             index: &self.index,
             groups: &self.groups,
             decks: &self.decks,
+            outlook: self.outlook,
         };
         let agents = self.agents.values_as_mut_slice();
         let batch = match agents.len() <= SMALL_CROWD {

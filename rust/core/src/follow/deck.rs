@@ -41,7 +41,7 @@ impl Deck {
     }
 
     /// Whether it rests where one can step on to it from `landing`.
-    pub(super) fn serves(&self, landing: Vec3) -> bool {
+    pub fn serves(&self, landing: Vec3) -> bool {
         self.rested_for.is_some() && self.holds(self.to_local(landing), SLACK * self.reach)
     }
 
@@ -50,6 +50,17 @@ impl Deck {
         let room = self.room(radius);
         let door = self.to_local(landing).xz().clamp(-room, room);
         Vec3::new(door.x, 0.0, door.y)
+    }
+
+    /// The same for the body whose `place` this is. One in the first row goes straight, as the door
+    /// may be too near to its neighbour.
+    pub(super) fn door_for(&self, place: Vec3, landing: Vec3, radius: f32) -> Vec3 {
+        let door = self.door(landing, radius);
+        if door.distance(place) < SPACING * radius {
+            place
+        } else {
+            door
+        }
     }
 
     /// The places for bodies of `radius`, in its own space. There is at least one.

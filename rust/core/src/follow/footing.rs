@@ -126,6 +126,17 @@ impl Footing {
         self.in_wall || self.airborne
     }
 
+    pub fn is_outside_region(&self, point: Vec3) -> bool {
+        let is_outside =
+            |site: &Arc<Site>| !site.ground.region().contains(site.frame.cell_at(point));
+        self.site.as_ref().is_some_and(is_outside)
+    }
+
+    /// Inside the region with no floor, and not because a change has buried it.
+    pub fn has_never_had_floor(&self) -> bool {
+        self.in_wall && self.before_burial.is_none()
+    }
+
     /// Whether the last [`Self::track`] found it somewhere that it could not have walked to.
     pub fn changed_floor(&self) -> bool {
         self.changed_floor

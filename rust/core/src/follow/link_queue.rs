@@ -10,6 +10,7 @@ use glam::Vec3;
 
 use super::deck::Deck;
 use super::passage::{Kind, Passage, Stage};
+use crate::avoid::Disc;
 
 /// Seconds after which the one at the head of a queue stops the traffic from the other side.
 const TURN_TIME: f32 = 3.0;
@@ -19,6 +20,7 @@ pub(super) fn call_next(
     passages: &mut [&mut Passage],
     arrivals: &[Passage],
     decks: &[Deck],
+    bodies: &[Disc],
     delta: f32,
 ) {
     passages.sort_by_key(|passage| {
@@ -85,7 +87,7 @@ pub(super) fn call_next(
         let is_called = is_head
             && match (passage.kind, deck) {
                 (_, Some(deck)) if !deck.serves(passage.ends[0]) => false,
-                (Kind::Ride(_), Some(deck)) => take_place(passage, deck, &holders),
+                (Kind::Ride(_), Some(deck)) => take_place(passage, deck, &holders, bodies),
                 _ => take_lane(passage, may_take, &holders, &overdue_heads, delta),
             };
         if is_called {
@@ -138,7 +140,7 @@ fn take_lane(
 
 /// Returns whether there was a place on the deck. Riders get off first, and the first to board goes
 /// furthest in.
-fn take_place(passage: &mut Passage, deck: &Deck, holders: &[Passage]) -> bool {
+fn take_place(passage: &mut Passage, deck: &Deck, holders: &[Passage], bodies: &[Disc]) -> bool {
     let (radius, mask) = (passage.body.radius, passage.body.mask);
     let riders = || {
         holders
@@ -148,11 +150,27 @@ fn take_place(passage: &mut Passage, deck: &Deck, holders: &[Passage]) -> bool {
     if riders().any(|other| deck.serves(other.ends[1]) || !passage.can_follow(0, other)) {
         return false;
     }
+    // Somebody may have walked on to the deck while it was a floor.
+    let is_rider = |body: &Disc| riders().any(|rider| rider.body.gap_to(body) < -body.radius);
+    let others = bodies
+        .iter()
+        .filter(|body| body.layers & mask != 0 && !is_rider(body));
+    let others = others.map(|body| (deck.to_local(body.feet), body));
+    let aboard = Vec::from_iter(others.filter(|&(local, _)| deck.holds(local, 0.0)));
+    if aboard
+        .iter()
+        .any(|(_, body)| body.mask != 0 && body.priority.is_finite())
+    {
+        return false;
+    }
     let is_free = |place: &Vec3| {
-        riders().all(|other| match other.kind {
-            Kind::Ride(taken) => taken.distance(*place) >= radius + other.body.radius,
-            _ => true,
-        })
+        aboard
+            .iter()
+            .all(|(local, body)| local.distance(*place) >= radius + body.radius)
+            && riders().all(|other| match other.kind {
+                Kind::Ride(taken) => taken.distance(*place) >= radius + other.body.radius,
+                _ => true,
+            })
     };
     let door = deck.door(passage.ends[0], radius);
     let place = deck

@@ -7,6 +7,8 @@ mod carry;
 mod chase;
 mod closing_in;
 mod landing;
+mod onward;
+mod parking;
 mod paths;
 mod plan;
 mod progress;
@@ -34,6 +36,8 @@ use super::yielding::Journey;
 use carry::QueuedGoal;
 use chase::ChaseTarget;
 use closing_in::Chase;
+use onward::Onward;
+use parking::Parking;
 use plan::{Coverage, Plan};
 use progress::{HELD_UP, Progress};
 pub(super) use pursuit::Pursuit;
@@ -82,6 +86,11 @@ pub(super) struct Order {
     turn: Option<Box<Turn>>,
     /// It waits behind others for that turn.
     is_queued: bool,
+    /// Only where links may lead to other grids.
+    onward: Option<Box<Onward>>,
+    /// The game's name for the grid that a link has just brought it to.
+    new_grid: Option<u64>,
+    parking: Parking,
     /// The agent may have lost sight of its next waypoint.
     is_disturbed: bool,
     /// It should look for that waypoint at once.
@@ -384,6 +393,9 @@ impl Order {
             self.route = Route::default();
         }
         self.plan.restart(is_similar);
+        if !is_similar {
+            self.forget_other_grids();
+        }
         (self.progress, self.is_at_end, self.settled_goal) = Default::default();
         (self.is_closing_in, self.keeps_pace) = (false, false);
         self.state = match self.route.is_empty() {
@@ -412,6 +424,7 @@ impl Order {
         (self.route, self.progress, self.settled_goal) = Default::default();
         (self.is_closing_in, self.keeps_pace, self.is_at_end) = Default::default();
         self.plan.clear();
+        self.forget_other_grids();
         (self.state, self.fell_short) = (State::Idle, outcome != Outcome::Arrived);
         self.events.push_back(Event::Finished(outcome));
         if let Some(next) = self.queue.pop_front() {

@@ -49,6 +49,8 @@ pub enum State {
     WaitingForLink,
     /// It boards a deck, stands on it, or gets off.
     Riding,
+    /// It or its goal lies where a sliding grid has no cells at present.
+    OutsideRegion,
 }
 
 /// Something that has happened to an agent.

@@ -66,6 +66,7 @@ pub struct Follower {
     pub(super) placed_velocity: Cell<Option<Vec3>>,
     pub(super) driven_body: Cell<Option<Body>>,
     pub(super) quarry: RefCell<Option<Quarry>>,
+    pub(super) goal_storey: Cell<u8>,
     pub(super) query_watch: RefCell<Option<QueryWatch>>,
     pub(super) animator: Cell<Option<Box<Animator>>>,
     pub(super) map_empty_since: Cell<Option<Instant>>,
@@ -106,6 +107,7 @@ impl Follower {
             placed_velocity: Cell::default(),
             driven_body: Cell::default(),
             quarry: RefCell::default(),
+            goal_storey: Cell::default(),
             query_watch: RefCell::default(),
             animator: Cell::default(),
             map_empty_since: Cell::default(),
@@ -173,6 +175,14 @@ impl Follower {
             .grid
             .0
             .filter(|id| id.lookup_validity())
+    }
+
+    pub fn storey(&self) -> u8 {
+        self.options.borrow().storey as u8
+    }
+
+    pub fn goal_storey(&self) -> u8 {
+        self.goal_storey.get()
     }
 
     pub fn is_in_game(&self) -> bool {

@@ -9,6 +9,7 @@ use super::animation::root_velocity;
 use super::body::{Body, BodyKind};
 use super::follower::Follower;
 use super::options::DRIVE_GRID;
+use super::quarry::Quarry;
 use super::rays::look_beyond;
 use super::steering::{SteerInput, leads_onto_lift};
 use super::surroundings::Surroundings;
@@ -46,6 +47,7 @@ impl Follower {
                 None => agent.observe_target(None, delta),
             }
         }
+        self.show_other_grids(agent, around);
         let (options, settings) = (self.options.borrow(), agent.settings());
         let is_carried = settings.drive == Drive::Grid || settings.source == PathSource::Direct;
         let has_gravity = settings.drive == Drive::Physics
@@ -62,6 +64,27 @@ impl Follower {
         agent.set_root_motion(
             tree.flatten()
                 .and_then(|tree| root_velocity(&tree, pose, delta)),
+        );
+    }
+
+    /// A follower that was given a grid never leaves it.
+    fn show_other_grids(&self, agent: &mut Agent, around: Surroundings) {
+        let options = self.options.borrow();
+        let (storey, may_leave) = (options.storey as u8, options.grid.0.is_none());
+        if agent.is_chasing() {
+            let theirs = self
+                .quarry
+                .borrow()
+                .as_ref()
+                .and_then(Quarry::storey)
+                .unwrap_or(storey);
+            if self.goal_storey.replace(theirs) != theirs {
+                agent.replan();
+            }
+        }
+        agent.set_other_grids(
+            may_leave && around.has_joins,
+            may_leave && self.goal_storey.get() != storey,
         );
     }
 

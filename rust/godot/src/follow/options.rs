@@ -9,6 +9,7 @@ use gridwalk::follow::{Avoidance, Drive, PathSource, Settings};
 use gridwalk::search::Query;
 
 use super::body_size::BodySize;
+use crate::marks::storeys::{STOREYS, is_storey};
 use crate::refuse::{Checked, must};
 use crate::space::WORLD_LIMIT;
 
@@ -72,6 +73,7 @@ impl<T: Inherits<RefCounted>> Stored<Option<Gd<T>>> for KeptResource {
 
 pub struct Options {
     pub grid: Held,
+    pub storey: i64,
     pub query: KeptResource,
     pub drive_mode: i64,
     pub speed: f32,
@@ -127,6 +129,7 @@ impl Options {
         let core = Settings::at_scale(metre(is_2d));
         Self {
             grid: Held::default(),
+            storey: 0,
             query: KeptResource::default(),
             drive_mode: DRIVE_PHYSICS,
             speed: core.speed,
@@ -267,6 +270,10 @@ pub fn one_of_three(value: &i64) -> Checked {
 
 pub fn one_of_four(value: &i64) -> Checked {
     must((0..4).contains(value), "0, 1, 2 or 3")
+}
+
+pub fn storey(value: &i64) -> Checked {
+    must(is_storey(*value), STOREYS)
 }
 
 pub fn short_time(value: &f32) -> Checked {

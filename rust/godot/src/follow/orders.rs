@@ -6,11 +6,11 @@ use glam::Vec3;
 use godot::prelude::*;
 use gridwalk::follow::{Agent, Formation, Member};
 
-use super::body_size::BodySize;
 use super::follower::Follower;
 use super::options::{DRIVE_GRID, SOURCE_DIRECT};
 use super::quarry::Quarry;
 use crate::grid::SharedGrid;
+use crate::marks::storeys::{STOREYS, is_storey};
 use crate::refuse::require;
 use crate::space::is_in_world;
 use crate::spatial::Spatial;
@@ -33,9 +33,24 @@ impl Follower {
         }
     }
 
+    pub fn move_to_storey(self: &Rc<Self>, point: Vec3, storey: i64) {
+        const CALL: &str = "move_to_storey";
+        if require(CALL, is_in_world(point), "point", IN_WORLD)
+            && require(CALL, is_storey(storey), "storey", STOREYS)
+        {
+            self.order(None, |agent| {
+                self.goal_storey.set(storey as u8);
+                agent.move_to(point);
+            });
+        }
+    }
+
     pub fn queue_move(self: &Rc<Self>, point: Vec3) {
         if require("queue_move", is_in_world(point), "point", IN_WORLD) {
             self.follow_ground();
+            if self.agent(|agent| agent.goal().is_none()) {
+                self.goal_storey.set(self.storey());
+            }
             self.agent(|agent| agent.queue_move(point));
             self.mark_changed();
         }
@@ -71,8 +86,7 @@ impl Follower {
         }
     }
 
-    /// `size` is that of any follower that `target` has.
-    pub fn chase(self: &Rc<Self>, target: Option<Gd<Node>>, size: Option<BodySize>) {
+    pub fn chase(self: &Rc<Self>, target: Option<Gd<Node>>, its_follower: Option<Rc<Self>>) {
         let own = self.node().and_then(|node| node.get_parent());
         let target = target
             .filter(|target| Some(target) != own.as_ref())
@@ -85,7 +99,7 @@ impl Follower {
             "a node in the tree, other than the follower's own body",
         );
         if let Some((target, origin)) = target.zip(origin) {
-            let (quarry, shape) = Quarry::new(target, size);
+            let (quarry, shape) = Quarry::new(target, its_follower.as_ref());
             let feet = quarry.feet().unwrap_or(origin);
             self.order(Some(quarry), |agent| agent.chase(feet, shape));
         }
@@ -148,6 +162,7 @@ impl Follower {
 
     fn order(self: &Rc<Self>, quarry: Option<Quarry>, give: impl FnOnce(&mut Agent)) {
         self.quarry.replace(quarry);
+        self.goal_storey.set(self.storey());
         self.follow_ground();
         let of_earlier_orders = self.agent(|agent| {
             let count = agent.event_count() + agent.order_count();

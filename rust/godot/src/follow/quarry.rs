@@ -1,10 +1,13 @@
 //! The node that a follower chases.
 
+use std::rc::{Rc, Weak};
+
 use glam::{Vec2, Vec3};
 use gridwalk::follow::{Agent, TargetShape};
 
 use super::body::{Body, Pose};
 use super::body_size::BodySize;
+use super::follower::Follower;
 use super::rays::is_view_clear;
 use crate::spatial::Spatial;
 
@@ -15,6 +18,7 @@ const EYES: f32 = 0.8;
 
 pub struct Quarry {
     node: Spatial,
+    follower: Weak<Follower>,
     to_feet: Vec3,
     height: f32,
     /// Where it faced when it was measured, unless it is round.
@@ -23,8 +27,9 @@ pub struct Quarry {
 }
 
 impl Quarry {
-    /// The node must be in the tree. One with no collider takes the `usual` size, if there is one.
-    pub fn new(node: Spatial, usual: Option<BodySize>) -> (Self, TargetShape) {
+    /// The node must be in the tree. One with no collider takes the size of any `follower` it has.
+    pub fn new(node: Spatial, follower: Option<&Rc<Follower>>) -> (Self, TargetShape) {
+        let usual = follower.map(|follower| follower.measure());
         let round =
             || usual.map(|size| (TargetShape::round(size.radius, size.height), size.to_feet));
         let (shape, to_feet) = BodySize::outline(&node).or_else(round).unwrap_or_default();
@@ -32,6 +37,7 @@ impl Quarry {
         (
             Self {
                 node,
+                follower: follower.map(Rc::downgrade).unwrap_or_default(),
                 to_feet,
                 height: shape.height,
                 front,
@@ -39,6 +45,11 @@ impl Quarry {
             },
             shape,
         )
+    }
+
+    /// `None` for a node that has no follower.
+    pub fn storey(&self) -> Option<u8> {
+        Some(self.follower.upgrade()?.storey())
     }
 
     /// `None` once the node is gone.

@@ -12,4 +12,6 @@ pub struct Surroundings {
     pub wall_layers: Option<u32>,
     /// Whether the world has any body that could be a lift.
     pub has_lifts: bool,
+    /// Whether it has other grids, and links that could lead there.
+    pub has_joins: bool,
 }

@@ -73,7 +73,18 @@ impl Follower {
 
     fn grid_warning(&self, node: &Gd<Node>) -> Option<String> {
         let (class, scene) = (grid_class(self.is_2d), scene_of(node)?);
-        let found = || nodes_in_scene(node, class)?.into_iter().next();
+        let (grids, storey) = (nodes_in_scene(node, class)?, self.options.borrow().storey);
+        let found = || {
+            grids
+                .iter()
+                .find(|grid| grid.get("storey") == storey.to_variant())
+                .cloned()
+        };
+        if !grids.is_empty() && self.chosen_grid().is_none() && found().is_none() {
+            return Some(format!(
+                "No grid is on storey {storey}. Set Storey to that of the grid which the body stands on."
+            ));
+        }
         let Some(grid) = self.options.borrow().grid.get::<Node>().or_else(found) else {
             // A character's own scene gets its grid from the level that it is put in.
             return (Some(&scene) != node.get_parent().as_ref()).then(|| {

@@ -10,6 +10,7 @@ use gridwalk::grid::{DiagonalMode, Layout};
 use super::grid_query::GridQuery;
 use super::state::GridState;
 use crate::bake::LayerList;
+use crate::marks::storeys::{STOREYS, is_storey};
 use crate::refuse::{reported, require};
 use crate::space::rect_to_core;
 
@@ -58,6 +59,16 @@ impl GridState {
         let fits = (i32::MIN.into()..=u32::MAX.into()).contains(&mask);
         if self.allows(fits, "collision_mask", "within 32 bits") {
             self.change_recipe(|recipe| recipe.mask = mask as u32);
+        }
+    }
+
+    pub fn storey(&self) -> u8 {
+        self.marks.storey()
+    }
+
+    pub fn set_storey(&mut self, storey: i64) {
+        if self.allows(is_storey(storey), "storey", STOREYS) {
+            self.marks.set_storey(storey as u8);
         }
     }
 

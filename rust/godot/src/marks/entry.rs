@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use gridwalk::bake::{Collider, Shape};
-use gridwalk::grid::{Effect, Link};
+use gridwalk::follow::Join;
+use gridwalk::grid::Effect;
 
 use super::touch::Touch;
 use crate::listener::Listener;
@@ -23,8 +24,10 @@ pub enum Look {
         effect: Effect,
         /// If not empty, each grid looks the terrain up by this name.
         terrain_name: StringName,
+        /// A bit for each storey whose grids it is laid on.
+        storeys: u32,
     },
-    Link(Link),
+    Link(Join),
 }
 
 /// How a marking node is read.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use gridwalk::bake::{Mark, Overlay, Settings};
+use gridwalk::follow::Join;
 use gridwalk::grid::{Effect, Grid, Rect, SOLID};
 
 use super::entry::{Look, MarkEntry};
@@ -16,12 +17,22 @@ pub struct MarkLayer {
     /// The list that they came from, and its revision.
     seen: (u64, u64),
     laid_with: Option<Settings>,
+    storey: u8,
 }
 
 impl MarkLayer {
     /// Has the next update lay every mark again.
     pub fn invalidate(&mut self) {
         self.laid_with = None;
+    }
+
+    pub fn storey(&self) -> u8 {
+        self.storey
+    }
+
+    pub fn set_storey(&mut self, storey: u8) {
+        self.storey = storey;
+        self.invalidate();
     }
 
     /// Brings `grid` up to date. Returns the cells that must be baked again.
@@ -51,8 +62,12 @@ impl MarkLayer {
         for key in changed.unwrap_or_else(all) {
             if let Some(entry) = marks.entries.get(&key) {
                 self.keys.insert(key);
-                self.overlay
-                    .set(grid, settings, key, mark(entry, names).as_ref());
+                self.overlay.set(
+                    grid,
+                    settings,
+                    key,
+                    mark(entry, self.storey, names).as_ref(),
+                );
             } else if self.keys.remove(&key) {
                 self.overlay.set(grid, settings, key, None);
             }
@@ -64,10 +79,13 @@ impl MarkLayer {
     }
 }
 
-fn mark(entry: &MarkEntry, names: &mut TerrainNames) -> Option<Mark> {
+fn mark(entry: &MarkEntry, storey: u8, names: &mut TerrainNames) -> Option<Mark> {
     match &entry.look {
         Look::Nothing => None,
-        Look::Link(link) => Some(Mark::Link(*link)),
+        Look::Link(Join { link, storeys }) => {
+            (storeys[0] & storeys[1] & 1 << storey != 0).then_some(Mark::Link(*link))
+        }
+        Look::Shapes { storeys, .. } if storeys & 1 << storey == 0 => None,
         Look::Shapes {
             effect,
             terrain_name,

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use godot::classes::Engine;
 use godot::prelude::*;
 use gridwalk::bake::Collider;
+use gridwalk::follow::Join;
 
-use super::entry::{MarkEntry, Source};
+use super::entry::{Look, MarkEntry, Source};
 use super::touch::Touched;
 use crate::physics::{Glance, Obstacles, glance_at};
 use crate::spatial::Spatial;
@@ -44,6 +45,8 @@ pub struct Marks {
     pub obstacles: Rc<Obstacles>,
     /// Of those that are polled.
     glances: BTreeMap<u64, Glance>,
+    /// Those of the entries that are links.
+    links: BTreeMap<u64, Join>,
     touched: Touched,
     /// The old ones go when the next comes.
     handovers: Vec<Handover>,
@@ -62,6 +65,7 @@ impl Default for Marks {
             revision: 0,
             obstacles: Rc::default(),
             glances: BTreeMap::new(),
+            links: BTreeMap::new(),
             touched: Touched::default(),
             handovers: Vec::new(),
             recent: VecDeque::new(),
@@ -100,6 +104,14 @@ impl Marks {
             .iter()
             .filter(|(_, entry)| test(&entry.source.place));
         found.map(|(&key, _)| key).collect()
+    }
+
+    pub fn has_links(&self) -> bool {
+        !self.links.is_empty()
+    }
+
+    pub fn links(&self) -> Vec<Join> {
+        self.links.values().copied().collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -164,6 +176,10 @@ impl Marks {
     }
 
     fn note_change(&mut self, key: u64) {
+        match self.entries.get(&key).map(|entry| &entry.look) {
+            Some(&Look::Link(join)) => self.links.insert(key, join),
+            _ => self.links.remove(&key),
+        };
         self.revision += 1;
         if self.recent.len() == MOST_RECENT {
             self.forgotten = self.recent.pop_front().map_or(0, |(revision, _)| revision);

@@ -6,6 +6,7 @@
 mod entry;
 mod layer;
 mod list;
+pub mod storeys;
 mod touch;
 
 pub use entry::{Look, Source};

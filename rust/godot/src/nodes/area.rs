@@ -5,6 +5,7 @@ use godot::prelude::*;
 use gridwalk::grid::{Effect, SOLID};
 
 use super::mark_class::{self, marking_node, setters};
+use crate::marks::storeys::{EVERY_STOREY, STOREY_NAMES};
 use crate::marks::{Look, Touch};
 use crate::physics::{Physics2D, Physics3D, Placement};
 use crate::space::{Dim2, Dim3, Space};
@@ -36,6 +37,11 @@ macro_rules! area_class {
             #[export]
             #[var(set)]
             shape: Option<Gd<$Shape>>,
+            /// It is only on the grids whose `storey` is among these.
+            #[export]
+            #[var(set, hint = FLAGS, hint_string = STOREY_NAMES)]
+            #[init(val = EVERY_STOREY)]
+            storey_mask: i64,
 
             /// Blocks every cell that it touches, instead of painting.
             #[export_group(name = "Effect")]
@@ -63,6 +69,7 @@ macro_rules! area_class {
             set_enabled(enabled: bool);
             set_size(size: $Vector) if size.is_finite() && $Space::to_core(size).min_element() >= 0.0, "finite and not negative";
             set_shape(shape: Option<Gd<$Shape>>);
+            set_storey_mask(storey_mask: i64);
             set_blocks(blocks: bool);
             set_terrain_name(terrain_name: StringName);
             set_terrain(terrain: i64) if (0..=255).contains(&terrain), "from 0 to 255";
@@ -84,6 +91,7 @@ macro_rules! area_class {
                     placements: vec![Placement { shape, transform }],
                     effect: Effect::Area { terrain, priority: self.priority as i32 },
                     terrain_name: self.terrain_name.clone(),
+                    storeys: self.storey_mask as u32,
                 }
             }
         }

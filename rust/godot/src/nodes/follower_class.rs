@@ -110,6 +110,10 @@ macro_rules! follower_class {
             /// It boards a `GridSurface`, is carried by it, or gets off.
             #[constant]
             const STATE_RIDING: i64 = State::Riding as i64;
+            /// It or its goal lies outside the cells of a grid that slides. The order goes on when
+            /// the region comes.
+            #[constant]
+            const STATE_OUTSIDE_REGION: i64 = State::OutsideRegion as i64;
 
             /// The body stands.
             #[constant]
@@ -152,6 +156,10 @@ macro_rules! follower_class {
             /// Emitted once after each `ride_started`, when the body is on its own feet again.
             #[signal]
             fn ride_ended(surface: Option<Gd<Node>>);
+            /// Emitted when a link has brought the body to another storey. Change its collision
+            /// layers and what is shown here.
+            #[signal]
+            fn storey_changed(storey: i64);
             /// Emitted with one of the `GAIT_` constants when the body starts, stops or changes pace.
             #[signal]
             fn gait_changed(gait: i64);
@@ -161,6 +169,12 @@ macro_rules! follower_class {
             #[func(gd_self)]
             fn move_to(this: Gd<Self>, point: Point) {
                 Self::unbound(&this, |follower| follower.move_to(to_core(point)));
+            }
+
+            /// As `move_to()`, to a point on the grids of that `storey`, over any links that lead there.
+            #[func(gd_self)]
+            fn move_to_storey(this: Gd<Self>, point: Point, storey: i64) {
+                Self::unbound(&this, |follower| follower.move_to_storey(to_core(point), storey));
             }
 
             /// Walks to `point` after the orders given so far, without stopping in between. Each
@@ -176,8 +190,8 @@ macro_rules! follower_class {
             fn chase(this: Gd<Self>, target: Option<Gd<Target>>) {
                 Self::unbound(&this, |follower| {
                     let target = target.map(Gd::upcast);
-                    let size = target.as_ref().and_then(follower_for).map(|own| own.measure());
-                    follower.chase(target, size)
+                    let its_follower = target.as_ref().and_then(follower_for);
+                    follower.chase(target, its_follower)
                 });
             }
 

@@ -13,9 +13,14 @@ macro_rules! follower_with_properties {
             $(#[doc = $doc])*
             $Class, $is_2d;
 
-            /// The grid to walk on. Leave it empty to use the one under the body.
+            /// The grid to walk on. Leave it empty to use the one under the body, and to let
+            /// links lead to others.
             #[export]
             options.grid: GridNode = get_grid, set_grid if anything;
+            /// It walks on the grids that have this `storey`. Set it where the body starts, or is put.
+            /// A link to another storey changes it.
+            #[export(range = (0.0, 15.0, 1.0))]
+            options.storey: i64 = get_storey, set_storey if storey;
             /// Search options, such as terrain costs and smoothing. A change takes effect at once,
             /// even in mid-walk. The follower's own radius and height are used if they are larger.
             #[export]

@@ -23,6 +23,10 @@ macro_rules! grid_with_properties {
             /// When a path may step diagonally. An agent with a radius never cuts a corner.
             #[export(enum = (Always, Never, AtLeastOneWalkable, OnlyIfNoObstacles))]
             diagonal_mode: i64 = set_diagonal_mode(mode), get_diagonal_mode(|grid| grid.diagonal_mode());
+            /// Tells apart grids that overlap, as the storeys of a 2D building do. Followers keep to
+            /// the grids of their own `storey`, and do not avoid those on another.
+            #[export(range = (0.0, 15.0, 1.0))]
+            storey: i64 = set_storey(storey), get_storey(|grid| grid.storey().into());
 
             /// The physics layers whose static colliders are baked. Characters, rigid and
             /// animatable bodies, and the parents of `GridObstacle`s never are.

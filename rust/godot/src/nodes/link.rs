@@ -1,8 +1,10 @@
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
+use gridwalk::follow::Join;
 use gridwalk::grid::Link;
 
 use super::mark_class::{self, marking_node, setters};
+use crate::marks::storeys::{STOREYS_OR_ANY, is_storey, mask_of};
 use crate::marks::{Look, Touch, key};
 use crate::physics::{Physics2D, Physics3D};
 use crate::space::{Dim2, Dim3, Space};
@@ -56,6 +58,18 @@ macro_rules! link_class {
                 $arc: f32,
             )?
 
+            /// The `storey` of the grid that it starts on. -1 is any.
+            #[export_group(name = "Storeys")]
+            #[export(range = (-1.0, 15.0, 1.0))]
+            #[var(set)]
+            #[init(val = -1)]
+            start_storey: i64,
+            /// The same for its end. If the two differ, followers change storey by it.
+            #[export(range = (-1.0, 15.0, 1.0))]
+            #[var(set)]
+            #[init(val = -1)]
+            end_storey: i64,
+
             /// Multiplies the link's length, as a terrain's cost does. 0 suits a portal.
             #[export_group(name = "Cost")]
             #[export(range = (0.0, 10.0, 0.01, or_greater))]
@@ -77,6 +91,8 @@ macro_rules! link_class {
             set_layers(layers: i64);
             set_width(width: f32) if is_amount(width), "finite and not negative";
             $($set_arc($arc: f32) if is_amount($arc), "finite and not negative";)?
+            set_start_storey(start_storey: i64) if start_storey == -1 || is_storey(start_storey), STOREYS_OR_ANY;
+            set_end_storey(end_storey: i64) if end_storey == -1 || is_storey(end_storey), STOREYS_OR_ANY;
             set_travel_cost(travel_cost: f32) if is_amount(travel_cost), "finite and not negative";
             set_enter_cost(enter_cost: f32) if is_amount(enter_cost), "finite and not negative";
         }
@@ -86,7 +102,7 @@ macro_rules! link_class {
         impl $Class {
             fn look(&self) -> Look {
                 let node = $Space::transform(&self.base());
-                Look::Link(Link {
+                let link = Link {
                     from: node.transform_point3($Space::to_core(self.start_position)),
                     to: node.transform_point3($Space::to_core(self.end_position)),
                     two_way: self.bidirectional,
@@ -96,7 +112,8 @@ macro_rules! link_class {
                     width: self.width,
                     arc_height: 0.0 $(+ self.$arc)?,
                     tag: key(self.base().instance_id()),
-                })
+                };
+                Look::Link(Join { link, storeys: [self.start_storey, self.end_storey].map(mask_of) })
             }
         }
     };

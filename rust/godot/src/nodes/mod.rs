@@ -23,6 +23,7 @@ mod obstacle;
 mod optional_query;
 mod path_methods;
 mod place_methods;
+mod surface;
 
 pub use followers::follower_of;
 pub use grid_2d::AStarGridNode2D;

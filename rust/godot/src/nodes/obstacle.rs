@@ -8,6 +8,7 @@ use gridwalk::grid::Effect;
 
 use super::mark_class::exit_tree;
 use super::move_watch::MoveWatch;
+use crate::marks::storeys::{EVERY_STOREY, STOREY_NAMES};
 use crate::marks::{Look, Source, Touch, key};
 use crate::physics::{CsgReader, Physics, Physics2D, Physics3D, Placement, carves};
 use crate::scene::Scenes;
@@ -40,6 +41,11 @@ pub struct GridObstacle {
     #[var(set)]
     #[init(val = true)]
     watch_shapes: bool,
+    /// It is only on the grids whose `storey` is among these.
+    #[export]
+    #[var(set, hint = FLAGS, hint_string = STOREY_NAMES)]
+    #[init(val = EVERY_STOREY)]
+    storey_mask: i64,
 }
 
 #[godot_api]
@@ -48,6 +54,13 @@ impl GridObstacle {
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
+        self.touch.touch();
+    }
+
+    /// Sets `storey_mask`.
+    #[func]
+    fn set_storey_mask(&mut self, storey_mask: i64) {
+        self.storey_mask = storey_mask;
         self.touch.touch();
     }
 
@@ -83,6 +96,7 @@ impl GridObstacle {
                 placements: placements(),
                 effect: Effect::Obstacle,
                 terrain_name: StringName::default(),
+                storeys: this.bind().storey_mask as u32,
             },
         });
         let (touch, read_shape) = (self.touch.clone(), Placement::read::<P>);
@@ -139,7 +153,7 @@ impl GridObstacle {
 }
 
 /// Has the grids bake the cells under `body` again, as its first obstacle comes or its last goes.
-fn hand_over<P: Physics>(body: &Gd<Node>) -> Option<()> {
+pub(super) fn hand_over<P: Physics>(body: &Gd<Node>) -> Option<()> {
     let place = Spatial::of(body.clone()).filter(|_| P::could_be_baked(body))?;
     let marks = Scenes::get(body).marks_at(&place)?;
     (!marks.borrow().obstacles.contains(place.id())).then_some(())?;

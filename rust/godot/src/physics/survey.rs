@@ -76,6 +76,7 @@ pub fn survey<P: Physics>(
     let window = refreshed.map(|cells| sweep.box_over(cells.grown(REFRESH_MARGIN)));
     Box::new(Reading::<P> {
         window,
+        colliders: obstacles.floors_on(mask),
         ..Reading::new(space, mask, sweep, obstacles)
     })
 }

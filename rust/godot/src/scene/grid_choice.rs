@@ -16,6 +16,7 @@ const TRIES_PER_TICK: usize = 512;
 impl Scene {
     /// Finds a grid for each follower that needs one, and refreshes those that have changed.
     pub(super) fn place_followers(&self, tick_number: u64) {
+        self.note_storeys();
         for follower in self.changed.take() {
             if self.place(&follower).is_some() {
                 follower.refresh();
@@ -37,6 +38,18 @@ impl Scene {
                 break;
             };
             self.review(&stray);
+        }
+    }
+
+    /// A grid that changes storey may suit any follower, or no longer its own.
+    fn note_storeys(&self) {
+        let mut has_changed = false;
+        for grid in self.grids.borrow().iter() {
+            let storey = grid.grid.with(|grid| grid.storey());
+            has_changed |= grid.storey.replace(storey) != storey;
+        }
+        if has_changed {
+            self.members().iter().for_each(Follower::mark_changed);
         }
     }
 
@@ -79,9 +92,19 @@ impl Scene {
                 present.iter().chain(grids.iter()).find(is_chosen)
             }
             None => {
-                let index = present.as_ref().and_then(|present| present.index.get());
+                let grids = Vec::from_iter(
+                    grids
+                        .iter()
+                        .filter(|grid| grid.storey.get() == follower.storey()),
+                );
+                let is_present = |grid: &&Rc<GridFollowers>| {
+                    present
+                        .as_ref()
+                        .is_some_and(|present| Rc::ptr_eq(present, grid))
+                };
                 let remoteness = |index: usize| grids[index].remoteness(feet);
-                choose_grid(grids.len(), index, remoteness).map(|index| &grids[index])
+                choose_grid(grids.len(), grids.iter().position(is_present), remoteness)
+                    .map(|index| grids[index])
             }
         };
         let best = best.unwrap_or(&self.gridless).clone();

@@ -7,12 +7,13 @@ use std::rc::Rc;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use gridwalk::avoid::Disc;
-use gridwalk::follow::{Agent, AgentId, Beyond, GroundMove, PathSource, Senses};
+use gridwalk::follow::{Agent, AgentId, Beyond, GroundMove, Passage, PathSource, Senses};
 use gridwalk::grid::Frame;
 use slotmap::SecondaryMap;
 
 use crate::follow::{Follower, Move, Surroundings};
 use crate::grid::{GridNews, SharedGrid};
+use crate::marks::key;
 
 /// Navigation maps and waypoint graphs are searched on the main thread, this often in one tick.
 const OTHER_SEARCHES_PER_TICK: usize = 32;
@@ -25,6 +26,10 @@ pub struct GridFollowers {
     pub index: Cell<Option<usize>>,
     /// A box around all that its agents could meet, as of its last tick beside other grids.
     pub surroundings: Cell<Option<[Vec2; 2]>>,
+    /// The grid's, as of the start of this tick.
+    pub storey: Cell<u8>,
+    /// Its agents that are on links to other grids or wait for them, after its last tick.
+    pub departures: RefCell<Vec<Passage>>,
     /// How long the last tick took, signals aside.
     pub tick_seconds: Cell<f64>,
     /// The same without drawing. Zero with no followers.
@@ -47,6 +52,8 @@ impl GridFollowers {
             node,
             index: Cell::default(),
             surroundings: Cell::default(),
+            storey: Cell::default(),
+            departures: RefCell::default(),
             tick_seconds: Cell::default(),
             follower_seconds: Cell::default(),
             frame: Cell::default(),
@@ -59,6 +66,11 @@ impl GridFollowers {
 
     pub fn len(&self) -> usize {
         self.members.borrow().len()
+    }
+
+    /// As the core knows the grid among others.
+    pub fn name(&self) -> u64 {
+        self.node.map_or(0, key)
     }
 
     pub fn members(&self) -> Vec<Rc<Follower>> {
@@ -90,6 +102,7 @@ impl GridFollowers {
             follower
                 .find_feet(false)
                 .is_some_and(|feet| self.remoteness(feet) > 0)
+                && !follower.agent(|agent| agent.is_on_link())
         };
         strays.extend(
             members
@@ -126,7 +139,7 @@ impl GridFollowers {
     }
 
     /// Once a tick.
-    pub fn describe(&self, has_lifts: bool) -> Surroundings {
+    pub fn describe(&self, has_lifts: bool, has_joins: impl FnOnce() -> bool) -> Surroundings {
         self.grid.synced(|grid| {
             let cells = &grid.world.grid;
             let (frame, before) = (*cells.frame(), self.frame.replace(Some(*cells.frame())));
@@ -139,13 +152,15 @@ impl GridFollowers {
                 max_step: cells.stature().step,
                 wall_layers: (!is_flat).then(|| grid.recipe().mask),
                 has_lifts,
+                has_joins: has_joins(),
             }
         })
     }
 
-    /// Tells the agents of their bodies, their sticks and the paths from other sources.
-    pub fn read_inputs(&self, around: Surroundings, delta: f32) {
-        let (mut steered, mut asking) = (Vec::new(), Vec::new());
+    /// Tells the agents of their bodies, their sticks and the paths from other sources. Returns the
+    /// followers that want to know the way over other grids.
+    pub fn read_inputs(&self, around: Surroundings, delta: f32) -> Vec<Rc<Follower>> {
+        let (mut steered, mut asking, mut lost) = (Vec::new(), Vec::new(), Vec::new());
         self.grid.with(|grid| {
             let members = self.members.borrow();
             for (id, agent) in grid.world.crowd.iter_mut() {
@@ -155,6 +170,7 @@ impl GridFollowers {
                     follower.mark_changed();
                 }
                 steered.extend(follower.is_steered().then(|| follower.clone()));
+                lost.extend(agent.wants_guidance().then(|| follower.clone()));
                 let asks = agent.settings().source == PathSource::Caller && agent.wants_path();
                 asking.extend(asks.then(|| follower.clone()));
             }
@@ -173,21 +189,40 @@ impl GridFollowers {
         for follower in asking.iter().take(OTHER_SEARCHES_PER_TICK) {
             follower.search_elsewhere();
         }
+        lost
     }
 
     pub fn tick_world(&self, around: Surroundings, delta: f32) -> GridNews {
         let members = &self.members.borrow();
-        self.grid
-            .with(|grid| grid.tick(delta, &mut PhysicsSenses { members, around }))
+        self.grid.with(|grid| {
+            grid.world.crowd.outlook.is_baking = grid.is_baking();
+            let news = grid.tick(delta, &mut PhysicsSenses { members, around });
+            let crowd = &mut grid.world.crowd;
+            crowd.arrivals.clear();
+            let departures = around
+                .has_joins
+                .then(|| crowd.departures().copied().collect());
+            self.departures.replace(departures.unwrap_or_default());
+            news
+        })
     }
 
-    /// Returns the followers that have signals to emit.
-    pub fn move_bodies(&self, around: Surroundings, delta: f32) -> Vec<Rc<Follower>> {
+    /// Returns the followers that have signals to emit, and adds those that a link has brought to
+    /// another grid to `leaving`.
+    pub fn move_bodies(
+        &self,
+        around: Surroundings,
+        leaving: &RefCell<Vec<Rc<Follower>>>,
+        delta: f32,
+    ) -> Vec<Rc<Follower>> {
         let (mut moves, mut with_events) = (self.moves.take(), Vec::new());
         self.grid.with(|grid| {
             let members = self.members.borrow();
             for (id, agent) in grid.world.crowd.iter() {
                 let follower = &members[id];
+                if agent.new_grid().is_some() {
+                    leaving.borrow_mut().push(follower.clone());
+                }
                 if follower.is_processing() {
                     moves.push((follower.clone(), Move::of(agent)));
                     with_events.extend((agent.event_count() > 0).then(|| follower.clone()));

@@ -7,7 +7,12 @@ mod grid_followers;
 mod monitors;
 mod passers_by;
 mod scenes;
+mod surface;
+mod surface_links;
+mod surfaces;
 mod tick;
+mod transfers;
 mod world_scene;
 
 pub use scenes::{Scenes, stop};
+pub use surface::{Surface, SurfaceOptions};

@@ -12,6 +12,7 @@ use gridwalk::search::Snapshot;
 use super::grid_followers::GridFollowers;
 use super::monitors;
 use super::passers_by::PassersBy;
+use super::surface::Surface;
 use super::world_scene::Scene;
 use crate::crowd::Crowd;
 use crate::follow::Follower;
@@ -151,6 +152,17 @@ impl Scenes {
         self.all()
             .iter()
             .for_each(|scene| scene.remove_crowd(crowd));
+    }
+
+    pub fn add_surface(&self, surface: &Rc<Surface>) -> Option<()> {
+        self.scene_of(surface.body())
+            .map(|scene| scene.add_surface(surface))
+    }
+
+    pub fn remove_surface(&self, surface: &Rc<Surface>) {
+        self.all()
+            .iter()
+            .for_each(|scene| scene.remove_surface(surface));
     }
 
     pub fn add_mark(&self, key: u64, source: Source) -> Option<()> {
@@ -294,6 +306,11 @@ impl Scenes {
                     self.remove_follower(follower);
                     self.add_follower(follower);
                 }
+            }
+            let surfaces = scene.surfaces.borrow().clone();
+            for surface in surfaces.iter().filter(|surface| has_left(surface.body())) {
+                scene.remove_surface(surface);
+                self.add_surface(surface);
             }
             let marks = scene.marks.borrow().keys_where(has_left);
             for key in marks {

@@ -17,7 +17,9 @@ use crate::grid::{GridNews, complete_request};
 impl Scene {
     /// `passers_by` are the world's moving bodies that have no follower.
     pub(super) fn tick(&self, tick_number: u64, delta: f32, passers_by: &[Disc], has_lifts: bool) {
+        self.finish_transfers();
         self.place_followers(tick_number);
+        self.watch_surfaces(delta);
         self.place_crowds(tick_number);
         let grids = self.grids();
         if grids.iter().any(|grid| is_due(grid)) {
@@ -31,9 +33,15 @@ impl Scene {
         {
             let started = Instant::now();
             let is_moving = delta >= SHORTEST_TICK && grid.len() > 0;
-            let around = grid.describe(has_lifts);
+            let around = grid.describe(has_lifts, || self.has_joins());
             if is_moving {
-                grid.read_inputs(around, delta);
+                let lost = grid.read_inputs(around, delta);
+                if !lost.is_empty() && self.are_grids_ready() {
+                    self.guide(grid, lost, tick_number);
+                }
+                if around.has_joins {
+                    self.share_queues(grid);
+                }
             }
             let mut has_crowds = false;
             for crowd in self
@@ -50,7 +58,7 @@ impl Scene {
             }
             let news = grid.tick_world(around, delta);
             let with_events = if is_moving {
-                grid.move_bodies(around, delta)
+                grid.move_bodies(around, &self.leaving, delta)
             } else {
                 Vec::new()
             };
@@ -64,6 +72,7 @@ impl Scene {
             emit_signals(grid, news, &with_events);
         }
         self.crowds().iter().for_each(|crowd| crowd.emit_results());
+        self.call_surfaces();
     }
 
     /// Lists the bodies that the followers of `own` avoid besides each other.
@@ -85,7 +94,7 @@ impl Scene {
             let others = grids
                 .iter()
                 .chain([&self.gridless])
-                .filter(|other| !Rc::ptr_eq(other, own));
+                .filter(|other| !Rc::ptr_eq(other, own) && other.storey.get() == own.storey.get());
             others.for_each(|other| other.list_discs_near(near, &mut discs));
         }
         own.grid.with(|grid| grid.world.crowd.passers_by = discs);

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 
 use super::grid_followers::GridFollowers;
+use super::surface::Surface;
 use crate::crowd::Crowd;
 use crate::follow::{ChangedFollowers, Follower};
 use crate::grid::{GridState, SharedGrid, WorldLink};
@@ -27,6 +28,9 @@ pub struct Scene {
     pub(super) crowds: RefCell<Vec<Rc<Crowd>>>,
     /// Followers with no floor of their own grid underfoot, who wait to be tried on the others.
     pub(super) strays: RefCell<VecDeque<Rc<Follower>>>,
+    /// Followers that a link has brought to another grid.
+    pub(super) leaving: RefCell<Vec<Rc<Follower>>>,
+    pub(super) surfaces: RefCell<Vec<Rc<Surface>>>,
     /// Those that have come since the last tick.
     pub(super) new_grids: RefCell<Vec<Rc<GridFollowers>>>,
 }
@@ -42,6 +46,8 @@ impl Scene {
             changed: ChangedFollowers::default(),
             crowds: RefCell::default(),
             strays: RefCell::default(),
+            leaving: RefCell::default(),
+            surfaces: RefCell::default(),
             new_grids: RefCell::default(),
         }
     }

@@ -15,6 +15,7 @@ use crate::follow::gait::Gait;
 use crate::follow::groups::GoalGroups;
 use crate::follow::motion::DesiredMove;
 use crate::follow::order::Pursuit;
+use crate::follow::outlook::Outlook;
 use crate::follow::report::Event;
 use crate::follow::right_of_way::{Broadcast, Neighbourhood};
 use crate::follow::settings::Drive;
@@ -39,6 +40,7 @@ pub(in crate::follow) struct CrowdView<'a> {
     pub index: &'a DiscIndex,
     pub groups: &'a GoalGroups,
     pub decks: &'a [Deck],
+    pub outlook: Outlook,
 }
 
 impl Agent {
@@ -100,6 +102,7 @@ impl Agent {
         }
         let near = self.neighbourhood(index, crowd);
         self.mind_decks(crowd.decks);
+        self.order.review_outlook(crowd.outlook, situation!(self));
         let desired = match (self.order.is_on_link(), self.steered_velocity) {
             (false, None) if !self.is_held() => Pursuit {
                 order: &mut self.order,
@@ -137,7 +140,7 @@ impl Agent {
         self.motion.commit_step(self.settings.drive, delta);
         self.hold -= if self.is_held() { delta } else { 0.0 };
         if self.settings.drive == Drive::Grid {
-            self.glide(delta);
+            self.glide(crowd.outlook, delta);
         }
     }
 
@@ -145,7 +148,7 @@ impl Agent {
     fn mind_decks(&mut self, decks: &[Deck]) {
         let is_player = self.has_stick() && self.settings.drive != Drive::Grid;
         if !self.order.is_on_link() && !is_player && !self.settings.flies() {
-            self.order.notice_departures(self.feet(), decks);
+            self.order.notice_departures(situation!(self), decks);
         } else if is_player
             && self.steered_velocity.is_some()
             && self.order.crossing().is_some_and(Crossing::is_ride)
@@ -352,7 +355,7 @@ impl Agent {
     }
 
     /// Places the body one tick further on over the grid.
-    fn glide(&mut self, delta: f32) {
+    fn glide(&mut self, outlook: Outlook, delta: f32) {
         let (feet, velocity) = (self.feet(), self.velocity());
         let next = self.path_left().first().filter(|_| !self.settings.flies());
         let rise = next.map_or(0.0, |&next| {
@@ -362,7 +365,7 @@ impl Agent {
         });
         let step = velocity * delta + Vec3::Y * rise;
         let stays = self.settings.stays_buried && step == Vec3::ZERO && self.order.is_resting();
-        let way_out = if stays {
+        let way_out = if stays || outlook.is_beyond_grid(feet, &self.footing) {
             0.0
         } else {
             self.settings.speed * delta

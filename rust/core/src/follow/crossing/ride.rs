@@ -1,16 +1,20 @@
 //! Boarding a deck, standing on it, and getting off.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use super::{CrossingTick, End, Stride};
+use super::{CrossingTick, End, LOOK_AROUND, Stride};
+use crate::avoid::Disc;
 use crate::follow::deck::Deck;
 use crate::follow::ground_move::GroundMove;
 use crate::follow::report::Event;
+use crate::follow::situation::Situation;
 
 /// Riders pass each other this near, as a share of both radii.
 const SQUEEZE: f32 = 0.95;
+/// They get off this far apart, by the same measure.
+const FILE_GAP: f32 = 1.15;
 /// Seconds for which one waits for another to get out of the way.
-const PATIENCE: f32 = 1.5;
+const PATIENCE: f32 = 4.0;
 /// Seconds after which a rider stops waiting on a deck that rests somewhere else than its exit.
 const LONGEST_STOP: f32 = 10.0;
 /// The cosine of the steepest tilt at which a deck still carries anybody.
@@ -45,7 +49,7 @@ impl Ride {
         Self {
             tag: deck.tag,
             local: deck.to_local(landings[0]),
-            door: deck.door(landings[0], radius),
+            door: deck.door_for(place, landings[0], radius),
             place,
             landings: Some(landings),
             stage: Stage::ToDoor,
@@ -54,16 +58,29 @@ impl Ride {
         }
     }
 
-    pub fn swept_along(deck: &Deck, feet: Vec3) -> Option<Self> {
+    pub fn swept_along(deck: &Deck, body: Situation) -> Option<Self> {
         let at_rest = Deck {
             pose: deck.left_from?,
             ..*deck
         };
+        let (feet, radius) = (body.feet(), body.settings.radius);
         let local = at_rest.to_local(feet);
-        at_rest.holds(local, 0.0).then(|| Self {
-            landings: None,
-            stage: Stage::Aboard,
-            ..Self::boarding(&at_rest, [feet; 2], local, 0.0)
+        let ride = Self::boarding(&at_rest, [feet; 2], local, 0.0);
+        if at_rest.holds(local, 0.0) {
+            return Some(Self {
+                landings: None,
+                stage: Stage::Aboard,
+                ..ride
+            });
+        }
+        // One who was about to step on to it could not brake in time.
+        let heading = body.motion.momentum().try_normalize()?;
+        let stride = Vec3::new(heading.x, 0.0, heading.y) * radius;
+        let is_stepping_on = at_rest.holds(at_rest.to_local(feet + 2.0 * stride), 0.0);
+        is_stepping_on.then_some(Self {
+            landings: Some([feet - stride / 2.0; 2]),
+            stage: Stage::Back,
+            ..ride
         })
     }
 
@@ -98,11 +115,14 @@ impl Ride {
         let (from, target) = match self.stage {
             Stage::ToDoor => (on_deck(self.local), on_deck(self.door)),
             Stage::Aboard => (on_deck(self.local), on_deck(self.place)),
-            Stage::ToExitDoor => (on_deck(self.local), on_deck(deck.door(landing, radius))),
+            Stage::ToExitDoor => (
+                on_deck(self.local),
+                on_deck(deck.door_for(self.place, landing, radius)),
+            ),
             Stage::ToExit => (at, exit),
             Stage::Back => (at, entry),
         };
-        let to = self.step([from, target], tick);
+        let to = self.step([from, target], exit, tick);
         if to != from {
             self.local = deck.to_local(to);
         }
@@ -149,12 +169,21 @@ impl Ride {
     }
 
     /// One tick's walk from the first point towards the second, unless somebody is in the way.
-    fn step(&mut self, [from, target]: [Vec3; 2], tick: CrossingTick) -> Vec3 {
+    fn step(&mut self, [from, target]: [Vec3; 2], exit: Vec3, tick: CrossingTick) -> Vec3 {
         let to = from.move_towards(target, tick.body.settings.speed * tick.delta);
-        let is_barred = self.stage != Stage::Back
-            && tick.bumps_into([from, to], target, SQUEEZE, |other, is_on_link| {
-                is_on_link || self.stage == Stage::ToExit && tick.waits_for(other, target)
-            });
+        let bumps = |counts: &dyn Fn(&Disc, bool) -> bool| {
+            tick.bumps_into([from, to], target, SQUEEZE, counts)
+        };
+        let is_barred = match self.stage {
+            Stage::ToDoor | Stage::Aboard => {
+                bumps(&|other, is_on_link| is_on_link && other.velocity != Vec2::ZERO)
+            }
+            Stage::ToExitDoor | Stage::ToExit => {
+                is_close_behind(from, exit, tick)
+                    || bumps(&|other, is_on_link| !is_on_link && tick.waits_for(other, exit))
+            }
+            Stage::Back => false,
+        };
         self.held_up = if is_barred {
             self.held_up + tick.delta
         } else {
@@ -166,4 +195,22 @@ impl Ride {
             to
         }
     }
+}
+
+/// Riders get off in a file, the nearest to the exit first.
+fn is_close_behind(feet: Vec3, exit: Vec3, tick: CrossingTick) -> bool {
+    let (me, mut is_behind) = (tick.body.disc_at(feet), false);
+    let place_in_file = |feet: Vec3| (feet.distance(exit), feet.x, feet.z);
+    let own = place_in_file(tick.body.feet());
+    tick.near
+        .each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
+            let (theirs, is_leaving) = (
+                place_in_file(other.feet),
+                broadcast.is_on_link && broadcast.claim.is_some(),
+            );
+            is_behind |= is_leaving
+                && theirs < own
+                && own.0 - theirs.0 < FILE_GAP * (me.radius + other.radius);
+        });
+    is_behind
 }

@@ -64,6 +64,13 @@ pub(super) fn outcome(
     let falls_short = || order.route.end().distance(goal) > settings.stopping_distance;
     let own = match (order.plan.coverage(), &order.goal) {
         (Coverage::Stale, _) if !order.is_closing_in => return None,
+        // The rest of the route is on another grid, or its goal is.
+        _ if order.new_grid.is_some()
+            || order.is_goal_elsewhere() && order.plan.coverage() == Coverage::Complete =>
+        {
+            return None;
+        }
+        _ if order.is_goal_elsewhere() => Outcome::Nearest,
         (_, Some(Goal::Chase(_))) if is_almost_in_range(order, body) => Outcome::Arrived,
         (_, Some(Goal::Chase(_))) => Outcome::Nearest,
         (_, Some(Goal::Slot(slot))) if slot.falls_short => Outcome::Nearest,
@@ -105,6 +112,7 @@ pub(super) fn is_almost_in_range(order: &Order, body: Situation) -> bool {
                 && !body.sees(target.feet)
         };
         standoff.range >= 0.0
+            && !order.is_goal_elsewhere()
             && standoff.gap <= standoff.range + CHASE_SLACK * body.settings.radius + cells
             && !is_hidden()
             && (body.settings.has_chase_range() || !is_walled_off())

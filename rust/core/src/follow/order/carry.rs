@@ -37,6 +37,14 @@ impl Order {
         if let Some(turn) = &mut self.turn {
             turn.carry(ground);
         }
+        if let Some(transfer) = self
+            .onward
+            .as_mut()
+            .and_then(|onward| onward.transfer.as_mut())
+        {
+            let link = &mut transfer.link;
+            (link.from, link.to) = (ground.point(link.from), ground.point(link.to));
+        }
         self.route.carry(ground);
         self.plan.carry(ground);
         self.progress.carry(ground, height);

@@ -29,7 +29,10 @@ impl Order {
     }
 
     pub fn wants_path(&self) -> bool {
-        self.plan.is_due() && !self.is_on_link()
+        self.plan.is_due()
+            && !self.is_on_link()
+            && self.new_grid.is_none()
+            && !self.parking.is_stranded
     }
 
     pub fn is_waiting_for_path(&self) -> bool {
@@ -38,7 +41,9 @@ impl Order {
 
     /// Where the path should lead. The order then waits for it.
     pub fn ask_for_path(&mut self, body: Situation) -> Option<Vec3> {
-        self.aim(body).inspect(|&to| self.plan.note_request(to))
+        let aim = self.aim(body)?;
+        self.plan.note_request(aim);
+        Some(self.take_entry().unwrap_or(aim))
     }
 
     pub fn ask_again(&mut self) {
@@ -49,6 +54,8 @@ impl Order {
         if self.is_on_link() {
             return self.ask_again();
         }
+        self.plan.bring_up_to_date(&mut path.points);
+        self.add_transfer(&mut path, body);
         let coverage = match path.partial || path.points.is_empty() {
             true => Coverage::Partial,
             false => Coverage::Complete,
@@ -56,7 +63,6 @@ impl Order {
         let Some(asked) = self.plan.note_answer(coverage) else {
             return;
         };
-        self.plan.bring_up_to_date(&mut path.points);
         let (feet, settings) = (body.feet(), body.settings);
         // Another side of a large target may be within reach.
         if coverage == Coverage::Partial
@@ -67,6 +73,9 @@ impl Order {
         {
             return self.replan();
         }
+        if coverage == Coverage::Partial && self.try_other_grids() {
+            return self.replan();
+        }
         if self.is_closing_in {
             return;
         }
@@ -75,6 +84,7 @@ impl Order {
             match asked {
                 Asked::ForEarlierOrder => {}
                 _ if body.motion.is_in_air() => self.replan(),
+                _ if self.park_if_hopeful() => {}
                 _ if self.chases_for_ever(settings) => self.state = State::WaitingForPath,
                 _ => self.finish(Outcome::Unreachable),
             }

@@ -113,6 +113,9 @@ impl Pursuit<'_> {
             (order.state, order.fell_short) = (State::AtTarget, outcome != Outcome::Arrived);
             return last;
         }
+        if outcome == Outcome::Nearest && order.park_if_hopeful() {
+            return last;
+        }
         order.finish_at(outcome, body.feet());
         match order.route.is_empty() {
             true => last,
@@ -141,7 +144,9 @@ impl Pursuit<'_> {
 
     fn wait_for_route(&mut self) {
         let (order, body) = (&mut *self.order, self.body);
-        if order.goal.is_some() {
+        if let Some(state) = order.parked_state() {
+            order.state = state;
+        } else if order.goal.is_some() {
             order.state = match order.searches_grid(body.settings) && body.footing.frame().is_none()
             {
                 true => State::WaitingForGrid,
@@ -218,7 +223,9 @@ impl Pursuit<'_> {
         let sidestep = progress.sidestep(desired.wish);
         match verdict {
             Verdict::Stuck => {
-                order.finish(Outcome::Stuck);
+                if !order.park_if_hopeful() {
+                    order.finish(Outcome::Stuck);
+                }
                 return DesiredMove::REST;
             }
             Verdict::Recover => order.replan(),

@@ -150,6 +150,10 @@ impl Route {
         self.link_from(self.next)
     }
 
+    pub fn is_last_link(&self, link: PathLink) -> bool {
+        self.links.last() == Some(&link)
+    }
+
     pub fn next_link(&self, position: Vec2) -> Option<LinkAhead> {
         let link = *self.links.iter().find(|link| link.index >= self.next)?;
         Some(LinkAhead {

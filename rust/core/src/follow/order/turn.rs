@@ -124,8 +124,8 @@ impl Order {
             return;
         };
         let kept = self.turn.take().filter(|turn| turn.is_for(&link, radius));
-        let mut turn =
-            kept.unwrap_or_else(|| Box::new(Turn::new(&link, self.lanes_of(&link, body), body)));
+        let mut turn = kept
+            .unwrap_or_else(|| Box::new(Turn::new(&link, self.lanes_of(&link, body, near), body)));
         let (deck, passage) = (near.deck(link.link.tag), &mut turn.passage);
         let is_bridge = deck.is_some_and(|deck| link.ends.iter().all(|&end| deck.serves(end)));
         passage.kind = match (deck, passage.kind) {
@@ -138,7 +138,7 @@ impl Order {
         (passage.ends, passage.distance) = (link.ends, link.distance);
         passage.body = body.disc_at(body.feet());
         passage.is_due = link.distance <= (HEAD_GAP + 2.0) * radius + 2.0 * braking;
-        passage.landing_spot = None;
+        (passage.landing_spot, passage.onward_grid) = (None, self.grid_beyond(&link));
         if !passage.holds_link()
             || turn.idle_for > CALL_TIME + HEAD_GAP * radius / body.settings.speed
         {
@@ -169,12 +169,14 @@ impl Order {
         }
     }
 
-    fn lanes_of(&self, link: &LinkAhead, body: Situation) -> Lanes {
+    fn lanes_of(&self, link: &LinkAhead, body: Situation, near: &Neighbourhood) -> Lanes {
         let (settings, [entry, exit]) = (body.settings, link.ends);
         let beside = self
             .route
             .points_beside_link(body.feet(), near_an_end(body));
-        let Some([before, first, last, after]) = beside.filter(|_| link.link.width > 0.0) else {
+        let Some([before, first, last, after]) =
+            beside.filter(|_| link.link.width > 0.0 && near.deck(link.link.tag).is_none())
+        else {
             return Lanes::SINGLE;
         };
         // An upright ladder has its rungs across the way on from its top.
@@ -272,19 +274,21 @@ impl Order {
             deck.is_none()
                 .then_some(Event::LinkReached { tag, from, to }),
         );
-        self.crossing = Some(Box::new(match (turn.passage.kind, deck) {
+        let mut crossing = Box::new(match (turn.passage.kind, deck) {
             (Kind::Ride(place), Some(deck)) => {
                 Crossing::by_deck(body.feet(), to, deck, place, body.settings.radius)
             }
             _ => Crossing::along(body.feet(), [from, to], arc_height),
-        }));
+        });
+        crossing.onward_grid = turn.passage.onward_grid;
+        self.crossing = Some(crossing);
     }
 
     /// Has a body that stood on one of `decks` when it set off ride along.
-    pub fn notice_departures(&mut self, feet: Vec3, decks: &[Deck]) {
+    pub fn notice_departures(&mut self, body: Situation, decks: &[Deck]) {
         if let Some(ride) = decks
             .iter()
-            .find_map(|deck| Crossing::swept_along(feet, deck))
+            .find_map(|deck| Crossing::swept_along(body, deck))
         {
             (self.crossing, self.turn) = (Some(Box::new(ride)), None);
         }
@@ -312,6 +316,9 @@ impl Order {
             wants_path,
             delta,
         });
+        crossing
+            .onward_grid
+            .take_if(|_| stride.end == Some(End::Elsewhere));
         self.events.extend(stride.event);
         if stride.end.is_some() {
             self.note_jump(false);
@@ -327,6 +334,7 @@ impl Order {
     pub(super) fn end_crossing(&mut self) {
         if let Some(crossing) = self.crossing.take() {
             self.events.extend(crossing.last_event());
+            self.new_grid = crossing.onward_grid;
             self.turn = None;
         }
     }

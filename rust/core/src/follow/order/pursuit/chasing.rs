@@ -19,6 +19,10 @@ impl Pursuit<'_> {
     /// The move of a chase that goes by its target, and not by its path.
     pub(super) fn close_in(&mut self, glances: bool) -> Option<DesiredMove> {
         let (order, body, delta) = (&mut *self.order, self.body, self.delta);
+        if order.is_goal_elsewhere() || order.parking.is_stranded {
+            (order.is_closing_in, order.keeps_pace) = (false, false);
+            return None;
+        }
         let standoff = order.chase_target()?.standoff(body);
         let tick = ChaseTick {
             body,

@@ -1,0 +1,120 @@
+//! Bodies that shuttle between stops, and agents that ride them.
+
+use glam::{Affine3A, Vec2, Vec3};
+use gridwalk::follow::{Deck, DeckShape, Event, Outcome, Shuttle, ShuttleNews, State};
+use gridwalk::grid::Link;
+
+use crate::scene::{Scene, at, walker};
+
+const TICK: f32 = 1.0 / 60.0;
+const STOPS: [f32; 2] = [8.0, 14.0];
+
+fn ferry_at(x: f32, rested_for: Option<f32>) -> Deck {
+    Deck {
+        tag: 9,
+        pose: Affine3A::from_translation(at(x, 5.0)),
+        half_size: Vec2::ONE,
+        rested_for,
+        left_from: None,
+        reach: 0.75,
+        step: 0.3,
+    }
+}
+
+/// A river from x = 7 to x = 15, with the ferry at its near bank.
+fn river() -> Scene {
+    let mut scene = Scene::generated([22, 10], |x, _| !(7..15).contains(&x));
+    let shape = DeckShape::of(&[[Vec3::new(-1.0, -0.3, -1.0), Vec3::new(1.0, 0.0, 1.0)]]).unwrap();
+    let stops = STOPS.map(|x| ferry_at(x, Some(1.0)));
+    let on_bank = |[point, _]: [Vec3; 2]| (!(7.0..15.0).contains(&point.x)).then_some(point);
+    let links = shape.links(
+        &stops,
+        Link {
+            tag: 9,
+            ..Link::default()
+        },
+        on_bank,
+    );
+    assert_eq!(
+        Vec::from_iter(links.iter().map(|link| [link.from, link.to])),
+        [[at(6.25, 5.0), at(15.75, 5.0)]]
+    );
+    scene.world.grid.add_link(links[0]).unwrap();
+    scene.world.crowd.decks = vec![stops[0]];
+    scene
+}
+
+fn sail(scene: &mut Scene, [from, to]: [f32; 2]) {
+    for tick in 1..=60 {
+        scene.world.crowd.decks = vec![ferry_at(from + (to - from) * tick as f32 / 60.0, None)];
+        scene.tick();
+    }
+    scene.world.crowd.decks = vec![ferry_at(to, Some(1.0))];
+}
+
+#[test]
+fn one_whom_the_ferry_leaves_behind_steps_back_and_takes_the_next() {
+    let mut scene = river();
+    scene.send(walker(0.3), at(2.0, 3.0), at(20.0, 8.0));
+    while scene.agent(0).state() != State::Riding {
+        assert!(scene.time < 3.0);
+        scene.tick();
+    }
+    sail(&mut scene, STOPS);
+    scene.run(60.0);
+    assert_eq!(scene.agent(0).state(), State::WaitingForLink);
+    assert!(scene.bodies[0].feet.x < 6.25);
+
+    sail(&mut scene, [STOPS[1], STOPS[0]]);
+    scene.run(2.0);
+    sail(&mut scene, STOPS);
+    scene.finish(5.0, |_| {});
+    assert_eq!(scene.outcomes(0), [Outcome::Arrived]);
+    let is_of_ride =
+        |event: &&Event| matches!(event, Event::RideStarted { .. } | Event::RideEnded { .. });
+    assert_eq!(scene.bodies[0].events.iter().filter(is_of_ride).count(), 2);
+}
+
+#[test]
+fn a_rider_that_is_stopped_still_gets_off() {
+    let mut scene = river();
+    scene.send(walker(0.3), at(2.0, 3.0), at(20.0, 8.0));
+    scene.run(3.0);
+    scene.agent(0).stop();
+    sail(&mut scene, STOPS);
+    scene.run(3.0);
+    assert_eq!(scene.agent(0).state(), State::Idle);
+    assert!(scene.bodies[0].feet.x > 15.5);
+}
+
+#[test]
+fn stops_are_learnt_until_the_body_comes_back_to_one() {
+    let pose = |height: f32| Affine3A::from_translation(Vec3::Y * height);
+    let mut shuttle = Shuttle::new(pose(0.0), 1.0);
+    let mut stay = |height: f32, ticks: usize| {
+        let news =
+            Vec::from_iter((0..ticks).filter_map(|_| shuttle.observe(pose(height), 0.0, TICK)));
+        (news, shuttle.rests().len(), shuttle.is_learning())
+    };
+    assert_eq!(stay(0.0, 30), (vec![ShuttleNews::CameToRest], 1, true));
+    assert_eq!(
+        stay(1.0, 2),
+        (vec![ShuttleNews::SetOff(pose(0.0))], 1, true)
+    );
+    assert_eq!(stay(3.0, 30), (vec![ShuttleNews::CameToRest], 2, true));
+    assert_eq!((stay(3.05, 30).1, stay(3.05, 1).2), (2, true));
+    assert_eq!((stay(0.01, 30).1, stay(0.01, 1).2), (2, false));
+}
+
+#[test]
+fn the_floor_of_a_cabin_is_not_its_roof() {
+    let slab = |half: f32, top: f32| {
+        [
+            Vec3::new(-half, top - 0.2, -half),
+            Vec3::new(half, top, half),
+        ]
+    };
+    let shape = DeckShape::of(&[slab(1.1, 2.5), slab(0.2, -0.5), slab(1.0, 0.1)]).unwrap();
+    assert_eq!(shape.top_at(Affine3A::IDENTITY).translation.y, 0.1);
+    assert_eq!(DeckShape::of(&[]), None);
+}
