@@ -26,6 +26,7 @@ fn bake(pool: &Pool, colliders: &[Collider], rect: Rect, ground: Ground) -> Bake
         rect,
         is_for_links: false,
         terrains: None,
+        edges: Vec::new(),
     };
     let mut job = Job::new(pool, wide(), rect, Some(ground));
     job.feed(pool, colliders.to_vec(), Vec::new(), false);
@@ -90,6 +91,7 @@ fn another_job_gets_its_turn_in_the_middle_of_a_bake() {
                 rect,
                 is_for_links: false,
                 terrains: None,
+                edges: Vec::new(),
             })
             .collect(),
         true,

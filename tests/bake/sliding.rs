@@ -104,7 +104,7 @@ fn recipe(walker: Option<Walker>, side: i32) -> Recipe {
         mask: 1,
         walker,
         exact_walls: true,
-        fits_on_bake: false,
+        ..Recipe::default()
     }
 }
 

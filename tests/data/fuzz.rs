@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use fastrand::Rng;
 use gridwalk::data::{Saved, Summary};
-use gridwalk::grid::Grid;
+use gridwalk::grid::{Frame, Grid};
 use gridwalk::search::Query;
 
+use crate::boards::BOARD;
 use crate::exact::WITH_EXACT_WALLS;
 use crate::links::WITH_LINKS;
 use crate::{flat, is_same, sample, sealed};
@@ -73,6 +74,7 @@ fn try_body(body: &[u8], random: &mut Rng) -> bool {
     }
     if let Some(bake) = saved.bake {
         let region = bake.ground.region();
+        grid.set_frame(Frame::default().with_shape(bake.origin.shape));
         grid.set_ground(bake.ground);
         let query = Query {
             agent_radius: random.f32() * 0.8,
@@ -120,6 +122,16 @@ fn mangled_links_are_refused_or_safe() {
         let (mut random, mut links) = (Rng::with_seed(seed), links.to_vec());
         (0..random.u8(1..5)).for_each(|_| mangle(&mut links, &mut random));
         let is_accepted = try_body(&[before, &links].concat(), &mut random);
+        accepted.fetch_add(is_accepted.into(), Relaxed);
+    });
+    assert!(accepted.into_inner() > 100, "too few got past the decoder");
+}
+
+#[test]
+fn mangled_boards_are_refused_or_safe() {
+    let accepted = AtomicU32::new(0);
+    seeds::run(6000, |seed| {
+        let is_accepted = try_bytes(BOARD[16..].to_vec(), &mut Rng::with_seed(seed));
         accepted.fetch_add(is_accepted.into(), Relaxed);
     });
     assert!(accepted.into_inner() > 100, "too few got past the decoder");

@@ -1,5 +1,6 @@
 //! Saved grids.
 
+mod boards;
 mod exact;
 mod fuzz;
 mod links;
@@ -39,6 +40,7 @@ fn sample() -> Saved {
         })
         .unwrap();
     let origin = Origin {
+        shape: Default::default(),
         is_3d: true,
         cell_size: 0.5,
         fingerprint: Some(0x0123_4567_89AB_CDEF),
@@ -92,6 +94,7 @@ fn is_same(a: &Saved, b: &Saved) -> bool {
             read(&bake.ground),
             bake.ground.exact().map(read),
             bake.ground.links().clone(),
+            bake.ground.edges().clone(),
         )
     };
     a.bake.as_ref().map(cells) == b.bake.as_ref().map(cells)

@@ -13,6 +13,7 @@ mod manners;
 mod maps;
 mod moving_ground;
 mod orders;
+mod pieces;
 mod replanning;
 mod scene;
 mod transfers;

@@ -1,5 +1,6 @@
 //! The grid and its searches, against a plain Dijkstra on generated worlds.
 
+mod boards;
 mod changes;
 mod exact_walls;
 mod jump_table;
@@ -9,6 +10,7 @@ mod mazes;
 mod optimal;
 mod places;
 mod shortcuts;
+mod sight;
 mod smoothing;
 
 use fastrand::Rng;

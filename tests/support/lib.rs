@@ -1,6 +1,7 @@
 //! Helpers shared by the tests and benchmarks.
 
 pub mod blocks;
+pub mod boards;
 pub mod hordes;
 pub mod maps;
 pub mod oracle;

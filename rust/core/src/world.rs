@@ -77,7 +77,7 @@ impl World {
 
         if delta >= SHORTEST_TICK && !crowd.is_empty() {
             crowd.read_sticks(grid, delta, senses);
-            crowd.step(pool, delta);
+            crowd.step(grid, pool, delta);
         }
 
         if delta >= SHORTEST_TICK {

@@ -3,6 +3,7 @@
 // Only to implement two marker traits of godot-rust: the entry point's, and in `nodes/optional_query.rs`.
 #![allow(unsafe_code)]
 
+mod any_list;
 mod bake;
 mod crowd;
 mod debug;

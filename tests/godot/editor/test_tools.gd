@@ -26,6 +26,31 @@ func test_painting_in_2d():
 	await _paint(Vector2(56, 104), Vector2(152, 104))
 
 
+func test_painting_thin_walls_and_hexagons():
+	await open(Levels.flat())
+	await press("Paint")
+	await choose("Brush", "Thin Wall")
+	await drag([Vector2(52, 96), Vector2(76, 96)])
+	await choose("Brush", "One-Way Passage")
+	await drag([Vector2(88, 98)])
+	await reopen()
+	var from_above := func(x): return grid.is_edge_solid(Vector2i(x, 5), Vector2i(x, 6))
+	var from_below := func(x): return grid.is_edge_solid(Vector2i(x, 6), Vector2i(x, 5))
+	check_eq(range(2, 7).map(from_above), [false, true, true, true, false])
+	check_eq(range(2, 7).map(from_below), [false, true, true, false, false])
+
+	grid.cell_shape = AStarGridNode2D.CELL_SHAPE_HEXAGON
+	await settle()
+	if not control("Paint").button_pressed:
+		await press("Paint")
+	await choose("Brush", "Solid")
+	await drag([grid.cell_to_world(Vector2i(3, 7))])
+	check(grid.is_cell_solid(Vector2i(3, 7)), "the hexagon under the pointer")
+	check(not grid.get_neighbours(Vector2i(3, 7)).any(grid.is_cell_solid), "and no other")
+	await undo()
+	check(not grid.is_cell_solid(Vector2i(3, 7)), "undone")
+
+
 func test_painting_keeps_a_region_that_is_newer_than_the_data():
 	await open(Levels.flat())
 	await press("Bake")

@@ -32,7 +32,14 @@ impl Feed {
             _ => settings.region,
         };
         let cells = |task: &Task| match *task {
-            Task::Refresh(rect) => vec![rect.intersection(settings.surroundings())],
+            Task::Refresh(rect) => {
+                let rect = if rect.is_empty() {
+                    rect
+                } else {
+                    rect.grown(settings.overhang())
+                };
+                vec![rect.intersection(settings.surroundings())]
+            }
             Task::Slide(_) => settings.strips_after(old),
             _ => vec![settings.region],
         };
@@ -53,6 +60,7 @@ impl Feed {
             settings.bands(rect).into_iter().map(move |rect| Band {
                 rect,
                 terrains: None,
+                edges: Vec::new(),
                 is_for_links,
             })
         }));

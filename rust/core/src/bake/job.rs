@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use glam::Vec3;
 
 use super::{Baked, Collider, Fingerprint, Level, Settings, bounds_in};
-use crate::grid::{Ground, LinkPatch, Patch, Rect, SOLID};
+use crate::grid::{Edge, Ground, LinkPatch, Patch, Rect, SOLID};
 use crate::pool::{Pool, Signal, lock, share_core};
 
 const JOBS_BETWEEN_TILES: usize = 4;
@@ -18,6 +18,8 @@ pub struct Band {
     pub rect: Rect,
     /// In 2D, the terrain of each cell that no collider blocks, row by row. `None` is terrain 1.
     pub terrains: Option<Vec<u8>>,
+    /// In 2D, those that its cells' tiles name.
+    pub edges: Vec<Edge>,
     /// Whether it stands for the generated links that are anchored there, in place of the cells.
     pub is_for_links: bool,
 }
@@ -186,10 +188,28 @@ impl Work {
                 written.expect("a baked patch is well formed");
                 let_others_through();
             }
+            self.laid_out(ground)
+                .edges_mut()
+                .replace(band.rect, &band.edges);
         }
         let print = band.terrains.as_deref().map_or(0, |terrains| {
             let facts = [band.rect.min.y as u64, crc32fast::hash(terrains).into()];
-            Fingerprint::default().wholes(facts).value()
+            let edge = |edge: &Edge| {
+                let (cell, way) = (edge.cell, edge.neighbour - edge.cell);
+                [
+                    cell.x,
+                    cell.y,
+                    way.x,
+                    way.y,
+                    edge.blocks_exit.into(),
+                    edge.blocks_entry.into(),
+                ]
+                .map(|fact| fact as u64)
+            };
+            Fingerprint::default()
+                .wholes(facts)
+                .wholes(band.edges.iter().flat_map(edge))
+                .value()
         });
         let mut desk = lock(&self.desk);
         desk.bands_done += 1;

@@ -5,6 +5,7 @@ use glam::{DVec3, IVec2};
 
 use super::exact::{ExactFloors, FlatBaker, Tracer};
 use super::faces::Placed;
+use super::hexagons::BoardBaker;
 use super::settings::cuts;
 use super::tile::TileBaker;
 use super::walker::CellWalker;
@@ -129,6 +130,16 @@ impl Level {
         let spare = self.spare_tiles.clone();
         tiles_of(band, settings.region).map(move |rect| {
             let window = settings.window(rect);
+            if settings.frame.shape().is_hexagon() {
+                let mut board = BoardBaker::new(settings.frame.shape(), rect, gait);
+                near.faces(window, |corners, solid| {
+                    board.add_face(corners, solid, near.solids[solid].placed.is_two_sided)
+                });
+                return Baked {
+                    cells: board.finish(),
+                    exact: None,
+                };
+            }
             let Some(gait) = &gait else {
                 return near.bake_flat(rect, settings.exact_walls.then_some(window));
             };

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec3Swizzles};
 use super::job::BakeResult;
 use super::settings::Settings;
 use super::walker::Walker;
-use crate::grid::{Frame, Layout, Rect};
+use crate::grid::{CellShape, Frame, Hexagons, Layout, Rect};
 
 /// The furthest above and below its grid that a bake looks, in world units.
 pub const MOST_HEIGHT: f32 = 10_000.0;
@@ -25,6 +25,10 @@ pub struct Recipe {
     pub walker: Option<Walker>,
     /// Whether to keep where walls and ledges really are.
     pub exact_walls: bool,
+    /// Whether the cells are hexagons, and how those lie when no tile map says.
+    pub has_hexagons: bool,
+    /// See `has_hexagons`.
+    pub is_flat_topped: bool,
     /// Whether each whole bake is fitted to the level first.
     pub fits_on_bake: bool,
 }
@@ -75,7 +79,18 @@ impl Recipe {
             frame,
             region: self.region,
             walker: self.walker,
-            exact_walls: self.exact_walls,
+            exact_walls: self.exact_walls && !frame.shape().is_hexagon(),
+        }
+    }
+
+    /// That of its cells, unless a tile map says otherwise.
+    pub fn shape(&self) -> CellShape {
+        match self.has_hexagons {
+            true => CellShape::Hexagon(Hexagons {
+                is_flat_topped: self.is_flat_topped,
+                ..Hexagons::default()
+            }),
+            false => CellShape::Square,
         }
     }
 

@@ -1,4 +1,5 @@
 use super::faces::Placed;
+use super::hexagons::OVERHANG;
 use super::links::Jumper;
 use super::{Collider, Fingerprint, Walker};
 use crate::Error;
@@ -31,7 +32,7 @@ impl Settings {
     }
 
     pub(super) fn jumper(&self) -> Option<Jumper> {
-        Jumper::new(&self.walker?, &self.frame)
+        Jumper::new(&self.walker?, &self.frame).filter(|_| !self.frame.shape().is_hexagon())
     }
 
     /// How many cells from its anchor a collider can decide a generated link. Zero when none are.
@@ -63,7 +64,7 @@ impl Settings {
 
     /// All the cells whose colliders matter.
     pub(super) fn surroundings(&self) -> Rect {
-        self.region.grown(self.link_reach())
+        self.region.grown(self.link_reach() + self.overhang())
     }
 
     /// What a whole bake is written over.
@@ -80,12 +81,18 @@ impl Settings {
         if rect.is_empty() {
             return Rect::default();
         }
-        rect.grown(self.margin()).intersection(self.region)
+        rect.grown(self.margin())
+            .intersection(self.region.grown(self.overhang()))
+    }
+
+    /// How far cells reach out of the squares that have their numbers.
+    pub(super) fn overhang(&self) -> i32 {
+        OVERHANG * i32::from(self.frame.shape().is_hexagon())
     }
 
     /// How many cells away a collider can decide a floor or its connections.
     pub(super) fn margin(&self) -> i32 {
-        i32::from(self.walker.is_some()) + i32::from(self.exact_walls)
+        (i32::from(self.walker.is_some()) + i32::from(self.exact_walls)).max(self.overhang())
     }
 
     /// The cells to bake again when `colliders` come or go.
@@ -119,9 +126,14 @@ impl Settings {
         let jumps = (self.walker.map(|walker| walker.jumps))
             .filter(|jumps| jumps.are_on())
             .map(|jumps| [jumps.drop, jumps.height, jumps.distance, jumps.radius]);
+        let shape = self.frame.shape();
+        let hexagons = shape
+            .is_hexagon()
+            .then(|| shape.regular_axes().to_cols_array());
         Fingerprint::default()
             .wholes([min.x, min.y, max.x, max.y].map(|edge| edge as u64))
             .numbers([self.frame.cell_length()])
+            .numbers(hexagons.into_iter().flatten().map(|number| number as f32))
             .numbers(walker.into_iter().flatten())
             .numbers(jumps.into_iter().flatten())
     }

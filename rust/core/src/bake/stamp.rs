@@ -6,7 +6,7 @@ use super::cover::{self, SAMPLE, Slice};
 use super::exact::outline_of;
 use super::faces::Placed;
 use super::walker::CellWalker;
-use super::{Collider, Settings};
+use super::{Collider, Settings, hexagons};
 use crate::grid::{Effect, SOLID, Stamp, Stature};
 
 /// `None` when the collider is not in the region.
@@ -18,7 +18,13 @@ pub fn stamp(collider: &Collider, settings: &Settings, effect: Effect) -> Option
     let is_paint = matches!(effect, Effect::Area { terrain, .. } if terrain != SOLID);
     let Settings { frame, region, .. } = *settings;
     let placed = Placed::new(collider, &frame, region, settings.span())?;
-    let rect = placed.cells_in(region);
+    let rect = match settings.overhang() {
+        0 => placed.cells_in(region),
+        overhang => Some(placed.cells_in(settings.surroundings()))
+            .filter(|cells| !cells.is_empty())?
+            .grown(overhang)
+            .intersection(region),
+    };
     if rect.is_empty() {
         return None;
     }
@@ -26,6 +32,18 @@ pub fn stamp(collider: &Collider, settings: &Settings, effect: Effect) -> Option
     let (mut slice, mut scratch) = (Slice::default(), Vec::new());
     for part in 0..placed.parts() {
         placed.faces(part, &mut scratch, |corners| {
+            if frame.shape().is_hexagon() {
+                let [low, high] = cover::extent(corners.iter().map(|corner| corner.y))
+                    .map(|height| height as f32);
+                let mut cover = |cell| {
+                    let known = &mut reach[rect.index_of(cell)];
+                    *known = [known[0].min(low), known[1].max(high)];
+                };
+                return match is_paint {
+                    true => hexagons::under(corners, frame.shape(), rect).for_each(&mut cover),
+                    false => hexagons::touched(corners, frame.shape(), rect).for_each(&mut cover),
+                };
+            }
             let facing = match settings.walker {
                 Some(_) => cover::normal_of(corners).normalize_or_zero().xz(),
                 None => cover::flat_facing(corners),

@@ -229,7 +229,11 @@ impl<Run> Upkeep<Run> {
         let Recipe {
             region, cell_size, ..
         } = self.recipe;
-        let differs = |origin: Origin| grid.region() != region || origin.cell_size != cell_size;
+        let differs = |origin: Origin| {
+            grid.region() != region
+                || origin.cell_size != cell_size
+                || origin.shape != self.recipe.shape()
+        };
         let drops = self.follows_colliders() && self.origin.is_some_and(differs);
         if drops {
             self.clear(grid);
@@ -281,12 +285,13 @@ impl<Run> Upkeep<Run> {
         Origin {
             is_3d: self.recipe.walker.is_some(),
             cell_size: self.recipe.cell_size,
+            shape: self.recipe.shape(),
             ..Origin::default()
         }
     }
 
     fn drop_unwanted_walls(&self, grid: &mut Grid) {
-        if grid.has_exact_walls() && !self.recipe.exact_walls {
+        if grid.has_exact_walls() && (!self.recipe.exact_walls || self.recipe.has_hexagons) {
             grid.set_ground(grid.ground().clone().without_exact_walls());
         }
     }

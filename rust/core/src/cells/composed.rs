@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
+use super::edges::closed_exits;
 use super::overlays::Composer;
 use super::tile::{Tile, rows};
 use super::{Boundaries, Ground, Node, Rect, TILE_AREA};
@@ -21,6 +22,8 @@ pub(crate) struct Changes {
     pub reshaped: bool,
     /// True walls came or went.
     pub rewalled: bool,
+    /// Edges were closed or opened.
+    pub has_new_edges: bool,
     /// Nothing of the old cells can be relied on.
     pub replaced: bool,
 }
@@ -33,7 +36,12 @@ impl Changes {
     pub fn clear(&mut self) {
         self.rects.clear();
         self.cells.clear();
-        (self.reshaped, self.rewalled, self.replaced) = (false, false, false);
+        (
+            self.reshaped,
+            self.rewalled,
+            self.has_new_edges,
+            self.replaced,
+        ) = Default::default();
     }
 }
 
@@ -85,6 +93,7 @@ impl Composed {
         let stamps = composer.overlays.stamps.iter().map(|stamp| stamp.rect);
         let overlays: Vec<_> = composer.overlays.edits.extents().chain(stamps).collect();
         self.recompose(&overlays, composer);
+        self.recompose_edges(composer.baked.region(), composer);
         self.changes = Changes {
             replaced: true,
             ..Changes::default()
@@ -94,7 +103,8 @@ impl Composed {
     /// Brings one composed tile up to date with a newly baked one.
     fn adopt_tile(&mut self, index: usize, composer: Composer) {
         let (extent, floor) = composer.baked.layout().tile_extent(index);
-        let new = composer.baked.tiles.get(index).and_then(Option::as_ref);
+        let new = self.cut_tile(index, composer);
+        let new = new.as_ref();
         let old = &mut Arc::make_mut(&mut self.ground).tiles[index];
         let shape = |tile: Option<&Tile>, node: Node| {
             tile.and_then(|tile| Some((tile.height(node.slot())?, tile.sides(node))))
@@ -125,6 +135,65 @@ impl Composed {
             None => Tile::solid(new.shape.clone()),
         });
         self.recompose_piece(extent, floor, composer);
+    }
+
+    /// The baked tile, without the joins that edges have cut.
+    fn cut_tile(&self, index: usize, composer: Composer) -> Option<Tile> {
+        let (per_floor, is_square) = (
+            self.ground.layout.tiles_per_floor(),
+            !composer.overlays.shape.is_hexagon(),
+        );
+        let exits = self
+            .ground
+            .closed_exits
+            .get(index % per_floor)
+            .filter(|_| is_square);
+        let baked = composer.baked.tiles.get(index)?.clone()?;
+        Some(baked.cut_at(index / per_floor, exits.and_then(Option::as_deref)))
+    }
+
+    /// Catches up with the edges in the tiles that hold `cells`.
+    pub(super) fn recompose_edges(&mut self, cells: Rect, composer: Composer) {
+        let layers = [&composer.whole.edges, &composer.overlays.edits.edges];
+        if self.ground.closed_exits.is_empty() && layers.iter().all(|edges| edges.is_empty()) {
+            return;
+        }
+        let (layout, origin) = (self.ground.layout, self.ground.region().min);
+        for piece in layout.pieces(layout.local(cells)) {
+            let tile = layout.tile_of(Node::new(piece.min, 0));
+            let extent = layout.tile_extent(tile).0;
+            let new = closed_exits(
+                composer.overlays.shape,
+                extent.moved(origin),
+                origin,
+                layers,
+            );
+            let differs = |&at: &IVec2| {
+                let node = Node::new(at, 0);
+                self.ground.closed_exits(node) != new.as_ref().map_or(0, |new| new[node.slot()])
+            };
+            let changed = extent.cells().filter(differs).map(Rect::of_cell);
+            let Some(changed) = changed.reduce(Rect::union) else {
+                continue;
+            };
+            let all = &mut Arc::make_mut(&mut self.ground).closed_exits;
+            all.resize(layout.tiles_per_floor(), None);
+            all[tile] = new;
+            for index in (tile..self.ground.tiles.len()).step_by(layout.tiles_per_floor()) {
+                let cut = self.cut_tile(index, composer);
+                if let Some((own, cut)) = Arc::make_mut(&mut self.ground).tiles[index]
+                    .as_mut()
+                    .zip(cut)
+                {
+                    own.shape = cut.shape;
+                }
+            }
+            // The cell across a one-way edge loses its join too.
+            self.changes
+                .rects
+                .push(changed.grown(1).intersection(layout.extent()));
+            (self.changes.reshaped, self.changes.has_new_edges) = (true, true);
+        }
     }
 
     /// Catches up with the overlays in each of `changed`.

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use glam::IVec2;
 
-use super::{MAX_FLOORS, Rect};
+use super::{Edges, MAX_FLOORS, Rect};
 
 const BLOCK_SHIFT: u32 = 4;
 const BLOCK: i32 = 1 << BLOCK_SHIFT;
@@ -33,6 +33,8 @@ type Block = [Edit; (BLOCK * BLOCK) as usize];
 #[derive(Clone, Debug, Default)]
 pub struct Edits {
     blocks: BTreeMap<(i32, i32, Option<u8>), Box<Block>>,
+    /// Each is said by one of its two cells.
+    pub edges: Edges,
 }
 
 fn slot(cell: IVec2) -> usize {
@@ -45,6 +47,11 @@ fn extent(x: i32, y: i32) -> Rect {
 }
 
 impl Edits {
+    /// Whether no cell and no edge is edited.
+    pub fn is_empty(&self) -> bool {
+        self.edges.is_empty() && self.iter().next().is_none()
+    }
+
     /// Every edit.
     pub fn iter(&self) -> impl Iterator<Item = CellEdit> {
         self.blocks.iter().flat_map(|(&(x, y, floor), block)| {
@@ -116,7 +123,7 @@ impl Edits {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.blocks.len() * size_of::<Block>()
+        self.blocks.len() * size_of::<Block>() + self.edges.bytes()
     }
 }
 
@@ -141,6 +148,6 @@ impl FromIterator<CellEdit> for Edits {
 
 impl PartialEq for Edits {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
+        self.iter().eq(other.iter()) && self.edges == other.edges
     }
 }

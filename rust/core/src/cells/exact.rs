@@ -72,13 +72,14 @@ impl Ground {
         Ok(())
     }
 
-    /// Replaces `rect` with one level floor that has no true walls and no links.
+    /// Replaces `rect` with one level floor that has no true walls, edges or links.
     pub(crate) fn write_level(&mut self, rect: Rect, terrains: &[u8]) -> Result<(), Error> {
         let cells = Patch::Flat {
             rect,
             terrains: terrains.to_vec(),
         };
         self.write(&cells)?;
+        self.edges.replace(rect, &[]);
         self.links.retain(|link| !link.bounds().intersects(rect));
         self.write_exact(&ExactPatch {
             cells,

@@ -1,6 +1,6 @@
-use glam::{Affine3A, IVec2, Mat2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, DVec2, IVec2, Mat2, Vec3, Vec3A, Vec3Swizzles};
 
-use super::Rect;
+use super::{CellShape, Rect};
 
 /// Places the grid in the world.
 ///
@@ -12,6 +12,7 @@ pub struct Frame {
     to_cells: Affine3A,
     cell_length: f32,
     narrowest: f32,
+    shape: CellShape,
 }
 
 impl Default for Frame {
@@ -21,6 +22,7 @@ impl Default for Frame {
             to_cells: Affine3A::IDENTITY,
             cell_length: 1.0,
             narrowest: 1.0,
+            shape: CellShape::Square,
         }
     }
 }
@@ -46,7 +48,49 @@ impl Frame {
             to_cells,
             cell_length,
             narrowest,
+            shape: CellShape::Square,
         })
+    }
+
+    /// The same place for cells of `shape`.
+    pub fn with_shape(self, shape: CellShape) -> Self {
+        let in_world = |side| {
+            let step = (shape.regular_axes().inverse() * shape.normal(side)).as_vec2();
+            (self
+                .to_world
+                .transform_vector3(Vec3::new(step.x, 0.0, step.y)))
+            .length()
+        };
+        let cell_length = match shape {
+            CellShape::Square => self.cell_length,
+            CellShape::Hexagon(_) => (0..3).map(in_world).sum::<f32>() / 3.0,
+        };
+        Self {
+            shape,
+            cell_length,
+            ..self
+        }
+    }
+
+    /// From cell space to a node's, where neighbours' centres are `cell_size` apart. The box around
+    /// cell (0, 0) starts at the node.
+    pub fn lattice(shape: CellShape, cell_size: f32) -> Affine3A {
+        let corners = (0..shape.side_count()).flat_map(|side| shape.ends_of(side));
+        let half_size = corners.fold(DVec2::ZERO, DVec2::max);
+        let axes = shape.regular_axes();
+        let [x, z, origin] = [
+            axes.x_axis,
+            axes.y_axis,
+            half_size + shape.to_regular(DVec2::ZERO),
+        ]
+        .map(|flat| Vec3A::new(flat.x as f32, 0.0, flat.y as f32) * cell_size);
+        Affine3A::from_cols(x, Vec3A::Y, z, origin)
+    }
+
+    /// That of its cells.
+    #[inline]
+    pub fn shape(&self) -> CellShape {
+        self.shape
     }
 
     /// Square cells under a node with the transform `node`.
@@ -84,12 +128,12 @@ impl Frame {
 
     /// The cell under a point of the world.
     pub fn cell_at(&self, point: Vec3) -> IVec2 {
-        self.to_cells(point).xz().floor().as_ivec2()
+        self.shape.cell_at(self.to_cells(point).xz().as_dvec2())
     }
 
     /// The middle of `cell` in the world, at a height along the grid's own up axis.
     pub fn centre(&self, cell: IVec2, height: f32) -> Vec3 {
-        let centre = cell.as_vec2() + Vec2::splat(0.5);
+        let centre = self.shape.centre(cell).as_vec2();
         self.to_world(Vec3::new(centre.x, height, centre.y))
     }
 

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
+use super::edges::{ClosedExits, Edges};
 use super::error::Error;
 use super::tile::{Tile, TileShape, rows};
 use super::{
@@ -19,6 +20,10 @@ pub struct Ground {
     /// For each tile of one floor. Empty unless this is an exact ground.
     pub(super) boundaries: Vec<Option<Arc<Boundaries>>>,
     pub(super) exact: Option<Arc<Ground>>,
+    /// Of baked ground.
+    pub(super) edges: Edges,
+    /// Of composed ground, for each tile of one floor. Empty while no edge has been closed.
+    pub(super) closed_exits: Vec<Option<Arc<ClosedExits>>>,
     /// Only the baked ground has any.
     pub(super) links: GeneratedLinks,
 }
@@ -348,11 +353,11 @@ impl Ground {
             .map_or(SOLID, |tile| tile.terrain[node.slot()])
     }
 
-    /// Makes one floor solid.
-    pub(crate) fn close(&mut self, node: Node) {
+    /// Gives one floor a terrain.
+    pub(crate) fn paint(&mut self, node: Node, terrain: u8) {
         if let Some(Some(tile)) = self.tiles.get_mut(self.layout.tile_of(node)) {
-            Arc::make_mut(&mut tile.terrain)[node.slot()] = SOLID;
-            self.terrains.insert(SOLID);
+            Arc::make_mut(&mut tile.terrain)[node.slot()] = terrain;
+            self.terrains.insert(terrain);
         }
     }
 
@@ -435,6 +440,7 @@ impl Ground {
             .sum();
         let boundaries = self.boundaries.iter().flatten().map(|tile| tile.bytes());
         arrays
+            + self.edges.bytes()
             + size_of_val(self.tiles.as_slice())
             + boundaries.sum::<usize>()
             + self.links.len() * size_of::<GeneratedLink>()

@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::composed::{Composed, store};
 use super::edits::Edit;
 use super::overlays::{Composer, Overlays};
-use super::{Edits, Effect, Ground, Rect, SOLID, Stamp, StampId};
+use super::{CellShape, Edge, Edits, Effect, Ground, Rect, SOLID, Stamp, StampId};
 
 /// Baked ground, areas, script edits and obstacles, and the cells that they make together.
 #[derive(Debug, Default)]
@@ -57,12 +57,42 @@ impl Layers {
             let before = before.exact().unwrap_or(&none);
             self.exact.rebase(before, Composer { baked, ..composer });
         }
+        if !before.edges.is_clone_of(&self.baked.edges) {
+            self.recompose_edges(self.baked.region());
+        }
+    }
+
+    pub fn set_shape(&mut self, shape: CellShape) {
+        if std::mem::replace(&mut self.overlays.shape, shape) != shape {
+            let baked = std::mem::take(&mut self.baked);
+            self.set_baked(Ground::default());
+            self.set_baked(baked);
+        }
+    }
+
+    /// With no `edge`, it goes back to what was baked.
+    pub fn edit_edge(&mut self, [cell, neighbour]: [IVec2; 2], edge: Option<Edge>) {
+        let edges = &mut self.overlays.edits.edges;
+        edges.remove(cell, neighbour);
+        edges.remove(neighbour, cell);
+        edge.into_iter().for_each(|edge| edges.insert(edge));
+        self.recompose_edges(Rect::of_cell(cell).union(Rect::of_cell(neighbour)));
+    }
+
+    fn recompose_edges(&mut self, cells: Rect) {
+        let composer = composer(&self.overlays, &self.baked);
+        self.whole.recompose_edges(cells, composer);
+        if let Some(baked) = self.baked.exact() {
+            self.exact
+                .recompose_edges(cells, Composer { baked, ..composer });
+        }
     }
 
     pub fn set_edits(&mut self, edits: Edits) {
         let touched: Vec<_> = self.edits().extents().chain(edits.extents()).collect();
         self.overlays.edits = edits;
         self.recompose(&touched);
+        self.recompose_edges(self.baked.region());
     }
 
     pub fn set_solid(&mut self, cells: Rect, floor: Option<u8>, solid: bool) {

@@ -52,6 +52,9 @@ pub fn arc_point(from: Vec3, to: Vec3, arc_height: f32, share: f32) -> Vec3 {
 }
 
 impl Link {
+    /// What a path gives for a one-way edge between square cells, which it takes as it does a link.
+    pub const PASSAGE_TAG: u64 = u64::MAX;
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         Error::unless(
             self.from.distance(self.to).is_finite(),

@@ -5,7 +5,9 @@ use glam::IVec2;
 use super::edits::Edit;
 use super::stamps::Stamps;
 use super::tile::rows;
-use super::{Boundary, Edits, Effect, Ground, MAX_FLOORS, Node, Rect, SOLID, Stamp, TILE_AREA};
+use super::{
+    Boundary, CellShape, Edits, Effect, Ground, MAX_FLOORS, Node, Rect, SOLID, Stamp, TILE_AREA,
+};
 
 /// An opened cell also loses the walls that lie along its edges, which are this near in cells.
 const ALONG_EDGE: f64 = 0.01;
@@ -15,6 +17,8 @@ const ALONG_EDGE: f64 = 0.01;
 pub(super) struct Overlays {
     pub edits: Edits,
     pub stamps: Stamps,
+    /// Which says what an edge lies between.
+    pub shape: CellShape,
 }
 
 /// Lays overlays over one baked ground.

@@ -15,6 +15,7 @@ impl Ground {
         (ground.terrains, ground.has_heights) = (self.terrains, self.has_heights);
         ground.reserve_floors(self.floor_count());
         ground.set_links(self.links.clone());
+        ground.edges = self.edges.of_cells(region).collect();
         for index in 0..ground.tiles.len() {
             let (extent, floor) = ground.layout.tile_extent(index);
             match self.whole_tile(extent.moved(region.min), floor) {

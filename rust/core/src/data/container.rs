@@ -22,6 +22,9 @@ impl SectionTag {
     pub const COSTS: Self = Self(3);
     pub const EXACT_WALLS: Self = Self(4);
     pub const LINKS: Self = Self(5);
+    pub const HEXAGONS: Self = Self(6);
+    pub const BAKED_EDGES: Self = Self(7);
+    pub const EDGE_EDITS: Self = Self(8);
 }
 
 #[derive(Default)]

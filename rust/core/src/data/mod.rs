@@ -1,6 +1,7 @@
 //! A grid as bytes. `docs/data-format.md` describes them; version 1 is read for ever.
 
 mod container;
+mod edges;
 mod edits;
 mod exact;
 mod ground;
@@ -9,10 +10,11 @@ mod links;
 use serde::{Deserialize, Serialize};
 
 pub use container::MAX_BYTES;
+pub use edges::MAX_EDGES;
 pub use edits::MAX_EDIT_BLOCKS;
 pub use links::MAX_LINKS;
 
-use crate::grid::{Edits, Ground};
+use crate::grid::{CellShape, Edits, Ground, Hexagons};
 use container::{Reader, SectionTag, VERSION, Writer};
 
 /// Why bytes could not be read or written.
@@ -67,6 +69,9 @@ pub struct Origin {
     pub colliders: u32,
     /// How many open floors they made.
     pub floors: u32,
+    /// As the grid's own settings had it. It has a section of its own.
+    #[serde(skip)]
+    pub shape: CellShape,
 }
 
 /// What a grid saves. A part that is `None` is not saved, and loading leaves it as it is.
@@ -106,6 +111,26 @@ impl Saved {
         if let Some(links) = links.filter(|links| !links.is_empty()) {
             sections.push((SectionTag::LINKS, links::write(links)?));
         }
+        if let Some(CellShape::Hexagon(hexagons)) = self.bake.as_ref().map(|bake| bake.origin.shape)
+        {
+            let mut writer = Writer::default();
+            writer.put(&hexagons.is_flat_topped);
+            sections.push((SectionTag::HEXAGONS, writer));
+        }
+        for (tag, edges) in [
+            (
+                SectionTag::BAKED_EDGES,
+                self.bake.as_ref().map(|bake| bake.ground.edges()),
+            ),
+            (
+                SectionTag::EDGE_EDITS,
+                self.edits.as_ref().map(|edits| &edits.edges),
+            ),
+        ] {
+            if let Some(edges) = edges.filter(|edges| !edges.is_empty()) {
+                sections.push((tag, edges::write(edges)?));
+            }
+        }
         container::seal(sections)
     }
 
@@ -132,6 +157,25 @@ impl Saved {
                     let bake = saved.bake.as_mut().filter(|bake| bake.ground.has_heights());
                     let bake = bake.ok_or(DataError::Damaged("it has links but no 3D bake"))?;
                     links::read(reader, &mut bake.ground)?;
+                }
+                SectionTag::HEXAGONS => {
+                    let is_board = |bake: &&mut Bake| {
+                        !bake.ground.has_heights() && bake.ground.exact().is_none()
+                    };
+                    let bake = saved.bake.as_mut().filter(is_board);
+                    let bake =
+                        bake.ok_or(DataError::Damaged("it has hexagons but no level cells"))?;
+                    bake.origin.shape = read_hexagons(reader)?;
+                }
+                SectionTag::BAKED_EDGES => {
+                    let bake = saved
+                        .bake
+                        .as_mut()
+                        .ok_or(DataError::Damaged("it has edges but no bake"))?;
+                    *bake.ground.edges_mut() = edges::read(reader)?;
+                }
+                SectionTag::EDGE_EDITS => {
+                    saved.edits.get_or_insert_default().edges = edges::read(reader)?
                 }
                 _ => {}
             }
@@ -161,7 +205,11 @@ impl Summary {
         container::open(bytes, |section, reader| {
             match section {
                 SectionTag::BAKE => summary.origin = Some(read_origin(reader)?),
-                SectionTag::EDITS => summary.has_edits = true,
+                SectionTag::EDITS | SectionTag::EDGE_EDITS => summary.has_edits = true,
+                SectionTag::HEXAGONS => {
+                    let shape = read_hexagons(reader)?;
+                    summary.origin = summary.origin.map(|origin| Origin { shape, ..origin });
+                }
                 SectionTag::COSTS => summary.has_costs = true,
                 SectionTag::EXACT_WALLS => summary.has_exact_walls = true,
                 _ => {}
@@ -177,6 +225,13 @@ fn read_origin(reader: &mut Reader) -> Result<Origin, DataError> {
     let is_sound = origin.cell_size.is_normal() && origin.cell_size > 0.0;
     damaged_unless(is_sound, "the cell size is not positive")?;
     Ok(origin)
+}
+
+fn read_hexagons(reader: &mut Reader) -> Result<CellShape, DataError> {
+    Ok(CellShape::Hexagon(Hexagons {
+        is_flat_topped: reader.take()?,
+        ..Hexagons::default()
+    }))
 }
 
 fn read_costs(reader: &mut Reader) -> Result<Vec<(u8, f32)>, DataError> {

@@ -2,12 +2,16 @@
 
 use std::collections::HashSet;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::board::{add_hexagon, add_wall};
 use super::facet::Facet;
 use super::{Colour, Mesh, palette};
 use crate::Error;
 use crate::grid::{Grid, Node, Rect, SOLID};
+
+/// As a share of an edge's length: how near to its middle the brush has to come.
+const EDGE_REACH: f64 = 0.33;
 
 /// What a brush does to a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,17 +22,27 @@ pub enum Paint {
     Open,
     /// Gives it a terrain.
     Terrain(u8),
-    /// Back to what was baked.
+    /// Closes the edge that the brush is on, whatever its size.
+    Wall,
+    /// Lets that edge be crossed only from the side that the brush is on.
+    Passage,
+    /// Back to what was baked, with its edges.
     Erase,
 }
 
 impl Paint {
+    fn is_of_edges(self) -> bool {
+        matches!(self, Self::Wall | Self::Passage)
+    }
+
     /// What the cursor is drawn in.
     pub fn colour(self) -> Colour {
         match self {
             Self::Solid => palette::BLOCKED,
             Self::Open => palette::terrain(1),
             Self::Terrain(terrain) => palette::terrain(terrain),
+            Self::Wall => palette::EDGE_WALL,
+            Self::Passage => palette::PASSAGE,
             Self::Erase => palette::PATH,
         }
     }
@@ -48,15 +62,17 @@ impl Brush {
     /// near, so that painting a bridge leaves the road below alone.
     pub fn floors(self, grid: &Grid, point: Vec3) -> impl Iterator<Item = Node> {
         let (ground, at) = (grid.cells(), grid.frame().to_cells(point));
+        let shape = grid.frame().shape();
+        let own = grid.frame().cell_at(point);
         let centre = match self.size % 2 {
-            0 => at.xz().round(),
-            _ => at.xz().floor() + 0.5,
+            0 if !shape.is_hexagon() => shape.to_regular(at.xz().round().as_dvec2()),
+            _ => shape.regular_centre(own),
         };
-        let radius = f32::from(self.size) / 2.0 - 0.1;
-        let square = Rect::of_cell(centre.floor().as_ivec2()).grown(i32::from(self.size) / 2);
+        let radius = f32::from(self.size) / 2.0 + if shape.is_hexagon() { 0.01 } else { -0.1 };
+        let square = Rect::of_cell(own).grown(i32::from(self.size));
         let cells = square.intersection(ground.region()).cells();
         cells.filter_map(move |cell| {
-            let distance = centre.distance(cell.as_vec2() + 0.5);
+            let distance = centre.distance(shape.regular_centre(cell)) as f32;
             let gap = |node: &Node| (ground.height(*node) - at.y).abs();
             let slope = distance * grid.frame().cell_length();
             let reach = (grid.stature().step + slope).min(grid.stature().height * 0.9);
@@ -70,8 +86,20 @@ impl Brush {
     pub fn mesh(self, grid: &Grid, point: Vec3) -> Mesh {
         let [r, g, b, _] = self.paint.colour();
         let mut mesh = Mesh::default();
+        let shape = grid.frame().shape();
+        if self.paint.is_of_edges() {
+            if let Some((node, side)) = edge_at(grid, point) {
+                add_wall(&mut mesh, shape, grid.cells(), node, side, [r, g, b, 230]);
+            }
+            return mesh;
+        }
         for node in self.floors(grid, point) {
             let (facet, cell) = (Facet::of(grid.cells(), node), grid.cells().cell(node));
+            if shape.is_hexagon() {
+                add_hexagon(&mut mesh, shape, cell, 1.0, [255, 255, 255, 200]);
+                add_hexagon(&mut mesh, shape, cell, 0.76, [r, g, b, 230]);
+                continue;
+            }
             mesh.add(
                 facet.quad(cell, Vec2::ZERO, Vec2::ONE),
                 [255, 255, 255, 200],
@@ -96,7 +124,11 @@ impl Brush {
         }
         let terrain = match self.paint {
             Paint::Solid => return grid.set_cell_solid(cell, floor, true),
-            Paint::Erase => return Ok(()),
+            Paint::Erase => {
+                return (grid.neighbours(cell))
+                    .try_for_each(|other| grid.clear_edge_edit(cell, other));
+            }
+            Paint::Wall | Paint::Passage => return Ok(()),
             Paint::Open => before,
             Paint::Terrain(terrain) => terrain,
         };
@@ -114,12 +146,33 @@ impl Brush {
     }
 }
 
+/// The floor at `point` and the side that the point is near. None near a corner, so that a drag
+/// along a line closes no edge across it.
+fn edge_at(grid: &Grid, point: Vec3) -> Option<(Node, usize)> {
+    let (shape, brush) = (
+        grid.frame().shape(),
+        Brush {
+            paint: Paint::Wall,
+            size: 1,
+        },
+    );
+    let node = brush.floors(grid, point).next()?;
+    let at = shape.to_regular(grid.frame().to_cells(point).xz().as_dvec2());
+    let offset = at - shape.regular_centre(grid.cells().cell(node));
+    let is_near = |&side: &usize| {
+        let [a, b] = shape.ends_of(side);
+        offset.distance(a.midpoint(b)) < EDGE_REACH * a.distance(b)
+    };
+    Some((node, (0..shape.side_count()).find(is_near)?))
+}
+
 /// One drag of a brush.
 #[derive(Debug)]
 pub struct Stroke {
     brush: Brush,
     last: Option<Vec3>,
     painted: HashSet<Node>,
+    edges: HashSet<[IVec2; 2]>,
 }
 
 impl Stroke {
@@ -129,6 +182,7 @@ impl Stroke {
             brush,
             last: None,
             painted: HashSet::new(),
+            edges: HashSet::new(),
         }
     }
 
@@ -141,17 +195,42 @@ impl Stroke {
             return Ok(());
         };
         let from = from.unwrap_or(to);
-        let spacing = (f32::from(self.brush.size) / 8.0).max(0.25);
+        let spacing = match self.brush.paint.is_of_edges() {
+            true => 0.1,
+            false => (f32::from(self.brush.size) / 8.0).max(0.25),
+        };
         let dabs = (grid.frame().radius_in_cells(from.distance(to)) / spacing)
             .ceil()
             .max(1.0);
         for dab in 1..=dabs as u32 {
-            let floors = self.brush.floors(grid, from.lerp(to, dab as f32 / dabs));
+            let point = from.lerp(to, dab as f32 / dabs);
+            if self.brush.paint.is_of_edges() {
+                self.paint_edge(grid, point)?;
+                continue;
+            }
+            let floors = self.brush.floors(grid, point);
             let fresh: Vec<_> = floors.filter(|&node| self.painted.insert(node)).collect();
             fresh
                 .into_iter()
                 .try_for_each(|node| self.brush.paint(grid, node))?;
         }
         Ok(())
+    }
+
+    fn paint_edge(&mut self, grid: &mut Grid, point: Vec3) -> Result<(), Error> {
+        let Some((node, side)) = edge_at(grid, point) else {
+            return Ok(());
+        };
+        let cell = grid.cells().cell(node);
+        let neighbour = grid.frame().shape().neighbour(cell, side);
+        // The side that it came from first counts.
+        if self.edges.contains(&[neighbour, cell]) || !self.edges.insert([cell, neighbour]) {
+            return Ok(());
+        }
+        grid.set_edge_solid(cell, neighbour, true, false)?;
+        match self.brush.paint {
+            Paint::Passage => grid.set_edge_solid(cell, neighbour, false, true),
+            _ => Ok(()),
+        }
     }
 }

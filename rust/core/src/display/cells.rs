@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::board::{add_closed_edges, add_hexagon};
 use super::cut_cell::add_cut_cell;
 use super::facet::Facet;
 use super::outline::{EDGE_WIDTH, add_outline};
@@ -12,6 +13,8 @@ use crate::surface::{Closed, Surface};
 
 /// Clearance is shown in whole cells, and the last band holds all that have more.
 pub const CLEARANCE_BANDS: usize = 5;
+/// Leaves a gap between two hexagons.
+const HEXAGON_SCALE: f64 = 0.92;
 const SAME_HEIGHT: f32 = 0.01;
 
 /// What the colours of open cells tell.
@@ -49,6 +52,15 @@ impl Colouring {
 /// Every floor of `cells`, up to its true walls, and their outline. `whole` is the grid's
 /// [`cells`](crate::grid::Grid::cells). Level cells of one colour share a quad.
 pub fn cells_mesh(snapshot: &Snapshot, whole: &Ground, cells: Rect, colouring: Colouring) -> Mesh {
+    let (shape, mut mesh) = (snapshot.frame().shape(), Mesh::default());
+    if shape.is_hexagon() {
+        for node in cells.cells().flat_map(|cell| whole.column(cell)) {
+            let colour = Colouring::Terrain.colour(snapshot, node);
+            add_hexagon(&mut mesh, shape, whole.cell(node), HEXAGON_SCALE, colour);
+        }
+        add_closed_edges(&mut mesh, shape, whole, cells);
+        return mesh;
+    }
     // Forbidden terrain and low ceilings still have a floor to draw.
     let closed = Closed::default().with([]);
     let surface = Surface {
@@ -68,7 +80,6 @@ pub fn cells_mesh(snapshot: &Snapshot, whole: &Ground, cells: Rect, colouring: C
     };
     let is_cut = |node: Node| surface.is_cut(node) && surface.is_open(node);
     let (local, origin) = (ground.layout().local(cells), ground.region().min);
-    let mut mesh = Mesh::default();
     for piece in ground.layout().pieces(local) {
         for floor in 0..ground.floor_count() {
             let Some(tile) = ground.tile(Node::new(piece.min, floor)) else {
@@ -94,6 +105,7 @@ pub fn cells_mesh(snapshot: &Snapshot, whole: &Ground, cells: Rect, colouring: C
         }
     }
     add_outline(&mut mesh, snapshot, cells);
+    add_closed_edges(&mut mesh, shape, whole, cells);
     mesh
 }
 

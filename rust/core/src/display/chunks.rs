@@ -7,12 +7,13 @@ use glam::IVec2;
 use super::gaps::influence;
 use super::{Agents, CLEARANCE_BANDS, Colouring};
 use crate::cells::{TILE, TILE_SHIFT};
-use crate::grid::{Grid, Rect};
+use crate::grid::{CellShape, Grid, Rect};
 
 /// All that decides the picture, other than the cells themselves.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scheme {
     region: Rect,
+    shape: CellShape,
     colouring: Colouring,
     agents: Agents,
     /// The largest, in cells, rounded so that turning the grid does not count as a change.
@@ -32,6 +33,7 @@ impl Scheme {
         let axes = (grid.frame().plane() / grid.frame().cell_length()).to_cols_array();
         Self {
             region: grid.region(),
+            shape: grid.frame().shape(),
             colouring,
             agents: agents.clone(),
             radius: (radius * 256.0).round() / 256.0,
@@ -43,7 +45,11 @@ impl Scheme {
 
     /// The cells whose looks can change with `cells`.
     fn affected_by(&self, cells: Rect) -> Rect {
-        let slopes = if self.has_heights { 2 } else { 0 };
+        let slopes = if self.has_heights || self.shape.is_hexagon() {
+            2
+        } else {
+            0
+        };
         let reach = self.radius.ceil() as i32 + i32::from(self.radius > 0.0);
         let room = match self.has_exact_walls {
             true => influence(reach),

@@ -2,6 +2,7 @@
 //! on the picture: picking, the brush and the path probe.
 
 mod agents;
+mod board;
 mod brush;
 mod cells;
 mod chunks;

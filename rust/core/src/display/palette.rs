@@ -6,6 +6,10 @@ const FILL: u8 = 115;
 
 /// A solid cell.
 pub const BLOCKED: Colour = [235, 45, 50, 150];
+/// A wall on the edge between two cells.
+pub const EDGE_WALL: Colour = [255, 70, 60, 255];
+/// An edge that can be crossed one way.
+pub const PASSAGE: Colour = [255, 210, 60, 255];
 /// Open, but too tight for the agent or forbidden to it.
 pub const TIGHT: Colour = [255, 160, 30, 140];
 /// Floor that only a body with a radius can use, as a wall or a ledge takes its whole cell.

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::grid::{Grid, Node};
+use crate::grid::{Grid, Node, SOLID};
 use crate::surface::{Closed, Surface};
 
 /// A line of sight from the eye, in the world.
@@ -26,6 +26,9 @@ pub struct Hit {
 impl Hit {
     /// Whether the point is clear of true walls, whatever its whole cell is.
     pub fn is_on_true_floor(self, grid: &Grid) -> bool {
+        if grid.frame().shape().is_hexagon() {
+            return grid.cells().terrain(self.node) != SOLID;
+        }
         let surface = Surface {
             ground: grid.truest_cells(),
             closed: &Closed::default().with([]),
@@ -72,6 +75,11 @@ impl Ray {
         let direction = frame.world_to_cells().transform_vector3(self.direction);
         if !(origin.is_finite() && direction.is_finite() && direction.y < 0.0) {
             return None;
+        }
+        if frame.shape().is_hexagon() {
+            let point = frame.to_world(Self { origin, direction }.on_plane(Vec3::ZERO, Vec3::Y)?);
+            let node = ground.column(frame.cell_at(point)).next()?;
+            return Some(Hit { node, point });
         }
         let region = ground.region();
         let (mut enter, mut leave) = (0.0_f32, f32::INFINITY);

@@ -1,13 +1,15 @@
 //! One walker, as its game sees it.
 
+mod cells;
 mod step;
 mod stick;
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::answer::AgentPath;
+use super::board::Piece;
 use super::crossing::Crossing;
 use super::footing::Footing;
 use super::formation::{Member, Slot};
@@ -18,6 +20,7 @@ use super::order::Order;
 use super::passage::Passage;
 use super::report::{Event, State};
 use super::settings::{Drive, Settings};
+use super::short_cuts::{self, Change, ShortCutWatch};
 use super::site::Site;
 use super::situation::Situation;
 use super::steadiness::Steadiness;
@@ -46,6 +49,8 @@ pub struct Agent {
     steadiness: Steadiness,
     /// Few agents have one.
     stick: Option<Box<StickSteering>>,
+    piece: Option<Box<Piece>>,
+    pub(super) short_cuts: ShortCutWatch,
     steered_velocity: Option<Vec2>,
     is_taken_over: bool,
     is_paused: bool,
@@ -72,6 +77,8 @@ impl Agent {
     pub fn new(settings: Settings, feet: Vec3) -> Self {
         Self {
             full_speed: settings.speed,
+            piece: settings.is_piece().then(Box::default),
+            short_cuts: ShortCutWatch::default(),
             hold: 0.0,
             settings,
             motion: Motion::at(feet),
@@ -102,6 +109,12 @@ impl Agent {
         if size(old) != size(new) || old.source != new.source || old.query != new.query {
             self.footing.set_costs(&new.query.terrain_costs);
             self.replan();
+        }
+        if settings.is_piece() != self.piece.is_some() {
+            self.piece = settings.is_piece().then(Box::default);
+            self.footing.set_costs(&settings.query.terrain_costs);
+            self.motion.halt();
+            self.order.lose_route();
         }
         (self.full_speed, self.settings) = (settings.speed, settings);
     }
@@ -141,6 +154,9 @@ impl Agent {
     /// Adds a velocity that fades, for a knock-back or a dash. The order goes on. Its vertical part
     /// counts only in flight: tossing a walker is left to the game's physics.
     pub fn add_impulse(&mut self, velocity: Vec3) {
+        if self.piece.is_some() {
+            return self.shove(velocity.xz());
+        }
         let lift = if self.settings.flies() {
             velocity.y
         } else {
@@ -439,7 +455,11 @@ impl Agent {
     /// The ends of the path that the agent needs now. It then waits for [`Self::take_path`].
     pub fn wanted_path(&mut self) -> Option<(Vec3, Vec3)> {
         self.wants_path().then_some(())?;
-        Some((self.feet(), self.order.ask_for_path(situation!(self))?))
+        self.short_cuts.is_due = false;
+        Some((
+            self.start_of_path(),
+            self.order.ask_for_path(situation!(self))?,
+        ))
     }
 
     /// The path that the agent waits for will not come.
@@ -450,6 +470,7 @@ impl Agent {
     /// Gives the agent the path that it waits for.
     pub fn take_path(&mut self, path: AgentPath) {
         self.order.take_path(path, situation!(self));
+        self.join_route();
     }
 
     /// Whatever a crowd has done to it, it sets out for somewhere else at once.
@@ -523,11 +544,35 @@ impl Agent {
     pub(super) fn set_site(&mut self, site: Option<Arc<Site>>, changed: Option<&[Rect]>) {
         self.footing
             .set_site(site, &self.settings.query.terrain_costs, changed);
+        if let Some(piece) = &mut self.piece {
+            piece.is_placed = false;
+        }
     }
 
     /// Replans if a changed cell is on the way still to be walked.
     pub(super) fn note_changes(&mut self, cells: &[Rect], walls: &[Rect]) {
         self.order.note_changes(cells, walls, situation!(self));
+    }
+
+    pub(super) fn look_for_short_cut(&mut self, mut change: Change) {
+        let goal = self
+            .goal()
+            .filter(|_| self.order.searches_grid(&self.settings));
+        let Some(goal) = goal.filter(|_| self.settings.takes_short_cuts) else {
+            return;
+        };
+        let own = self.settings.query.terrain_costs.iter();
+        change.cheapest = own.fold(change.cheapest, |least, entry| least.min(entry.1));
+        // The answer that is on its way knows nothing of the change.
+        self.short_cuts.is_due |= self.is_waiting_for_path();
+        (self.short_cuts).note_change(change, [self.feet(), goal], self.distance_left());
+    }
+
+    /// Returns whether it searches again.
+    pub(super) fn seek_short_cut(&mut self) -> bool {
+        let searches = self.goal().is_some() && self.order.replan_after(short_cuts::PAUSE);
+        self.short_cuts.is_due &= self.goal().is_some() && !searches;
+        searches
     }
 
     /// Replans if an obstacle has moved among `cells` where the agent will be soon.

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::settings::Settings;
 use crate::avoid::Wall;
-use crate::search::PathLink;
+use crate::search::{Path, PathLink, Status};
 
 /// How near to an edge of a graph counts as on it, in radii.
 const ON_EDGE: f32 = 2.0;
@@ -18,6 +18,16 @@ pub struct AgentPath {
     pub links: Vec<PathLink>,
     /// The points end short of the goal.
     pub partial: bool,
+}
+
+impl From<Path> for AgentPath {
+    fn from(path: Path) -> Self {
+        Self {
+            partial: path.status == Status::Partial,
+            points: path.points,
+            links: path.links,
+        }
+    }
 }
 
 impl AgentPath {

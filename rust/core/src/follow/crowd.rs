@@ -1,12 +1,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use slotmap::DenseSlotMap;
 
 use super::agent::{Agent, CrowdView};
-use super::answer::AgentPath;
+use super::board::{by_cells, step_pieces};
 use super::deck::Deck;
+use super::footing::Hexagons;
 use super::formation::fit_late;
 use super::groups::GoalGroups;
 use super::ledge_guard::Beyond;
@@ -14,6 +15,7 @@ use super::link_queue::call_next;
 use super::outlook::Outlook;
 use super::passage::Passage;
 use super::right_of_way::{Broadcast, Claim};
+use super::short_cuts::{Change, ShortCutRota};
 use super::site::Site;
 use super::slot_trade::trade_slots;
 use super::standing::{StandingBody, way_round};
@@ -21,7 +23,6 @@ use crate::avoid::{Disc, DiscIndex};
 use crate::grid::{Frame, Grid, Rect};
 use crate::pool::Pool;
 use crate::requests::{Answer, Requests, Ticket};
-use crate::search::Status;
 use crate::surface::Closed;
 
 /// A crowd no larger is not worth waking a worker for.
@@ -75,6 +76,7 @@ pub struct Crowd {
     broadcasts: Vec<Broadcast>,
     index: DiscIndex,
     groups: GoalGroups,
+    short_cuts: ShortCutRota,
 }
 
 impl Crowd {
@@ -174,6 +176,7 @@ impl Crowd {
         }
         let costs: [f32; 256] = std::array::from_fn(|terrain| grid.terrain_cost(terrain as u8));
         let site = Site {
+            hexagons: Hexagons::of(grid),
             ground: grid.truest_cells().clone(),
             frame: *grid.frame(),
             stature: grid.stature(),
@@ -188,8 +191,18 @@ impl Crowd {
         });
         let had_site = old.is_some();
         let (site, stale) = (Arc::new(site), [moved_walls, changed].concat());
+        let change = Change {
+            cells: &stale,
+            frame: &site.frame,
+            cheapest: match grid.has_links() {
+                true => 0.0,
+                false => costs[1..].iter().copied().fold(f32::MAX, f32::min),
+            },
+        };
+        self.short_cuts.is_open = true;
         for agent in self.agents.values_mut() {
             agent.set_site(Some(site.clone()), in_place.then_some(&stale));
+            agent.look_for_short_cut(change);
             match same_frame || had_site && agent.has_ridden_to(&site.frame) {
                 true if was_edited => agent.note_changes(changed, moved_walls),
                 true => agent.note_obstacles(&stale),
@@ -238,11 +251,8 @@ impl Crowd {
         };
         let agent = self.agents.get_mut(id)?;
         agent.ticket = None;
-        agent.take_path(AgentPath {
-            partial: answer.path.status == Status::Partial,
-            points: answer.path.points,
-            links: answer.path.links,
-        });
+        agent.short_cuts.note_path(&answer.path);
+        agent.take_path(answer.path.into());
         None
     }
 
@@ -261,7 +271,8 @@ impl Crowd {
     }
 
     /// Steers, avoids and moves every agent by `delta` seconds.
-    pub(crate) fn step(&mut self, pool: &Pool, delta: f32) {
+    pub(crate) fn step(&mut self, grid: &mut Grid, pool: &Pool, delta: f32) {
+        self.short_cuts.serve(self.agents.values_as_mut_slice());
         let mut passages = Vec::from_iter(self.agents.values_mut().filter_map(Agent::passage_mut));
         if !passages.is_empty() {
             call_next(
@@ -304,6 +315,7 @@ impl Crowd {
                 agent.step(first + offset, &view);
             }
         });
+        step_pieces(&mut self.agents, grid, &view);
     }
 
     /// Submits a request for each agent that wants a path, and withdraws those no longer wanted.
@@ -315,6 +327,14 @@ impl Crowd {
                 .filter_map(|(disc, broadcast)| StandingBody::of(disc, broadcast))
                 .collect()
         };
+        let minds_pieces = |agent: &Agent| agent.reservation().is_some() && agent.wants_path();
+        let standing_pieces: Option<Arc<[Vec3]>> =
+            (self.agents.values().any(minds_pieces)).then(|| {
+                self.agents
+                    .values()
+                    .filter_map(Agent::standing_place)
+                    .collect()
+            });
         for (id, agent) in &mut self.agents {
             let is_waiting = agent.is_waiting_for_path();
             withdraw(
@@ -337,6 +357,17 @@ impl Crowd {
                     [to, goal],
                 )
             });
+            let revision = match agent.piece() {
+                Some(_) => {
+                    let others = standing_pieces.clone().filter(|_| settings.reserves_cells);
+                    Some(by_cells(
+                        [from, to],
+                        others.unwrap_or_default(),
+                        agent.is_chasing(),
+                    ))
+                }
+                None => revision,
+            };
             match requests.submit_revised(
                 [from, to],
                 settings.search_query(),

@@ -1,5 +1,6 @@
 //! The floor that one agent stands on, and the walls around it.
 
+mod hexagons;
 mod sight;
 
 use std::cell::RefCell;
@@ -12,6 +13,7 @@ use super::site::{Floors, Site};
 use crate::avoid::{Limits, wall_limit};
 use crate::grid::{Frame, Node, Rect};
 use crate::surface::{Closed, FloorMap, Wall, centre_of};
+pub(super) use hexagons::Hexagons;
 
 thread_local! {
     static MAP: RefCell<FloorMap> = RefCell::default();
@@ -50,6 +52,8 @@ pub(super) struct Footing {
     walls: Vec<Wall>,
     /// The cells whose walls are listed.
     listed: Rect,
+    /// To the walls, no body has a larger radius.
+    widest: Option<f32>,
 }
 
 impl Footing {
@@ -70,7 +74,7 @@ impl Footing {
             if self.node.is_some() || changed.is_none() {
                 self.before_burial = changed.and(before);
             }
-            (self.node, self.in_wall, self.airborne) = (None, false, false);
+            (self.node, self.in_wall, self.airborne, self.widest) = Default::default();
             self.listed = Rect::default();
             self.walls.clear();
         }
@@ -148,6 +152,9 @@ impl Footing {
             self.flies = settings.flies();
             self.set_costs(&settings.query.terrain_costs);
         }
+        if self.hexagons().is_some() {
+            return self.track_hexagon(feet);
+        }
         let Some(site) = self.site.as_ref().filter(|_| !self.flies) else {
             return;
         };
@@ -207,7 +214,7 @@ impl Footing {
     pub fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
         !self
             .walls_in(from.min(to) - radius, from.max(to) + radius)
-            .any(|wall| wall.stops(from, to, radius * SNUG))
+            .any(|wall| wall.stops(from, to, self.narrowed(radius) * SNUG))
     }
 
     /// Whether the body has to be on a corner, and not only near it, before it goes on.
@@ -224,8 +231,12 @@ impl Footing {
     fn gap_to(&self, wall: &Wall, centre: Vec2, radius: f32) -> (Vec2, f32) {
         match self.half_box {
             Some(half_box) => wall.gap_to_box(centre, half_box * SNUG_BOX),
-            None => wall.gap_to_disc(centre, radius * SNUG),
+            None => wall.gap_to_disc(centre, self.narrowed(radius) * SNUG),
         }
+    }
+
+    fn narrowed(&self, radius: f32) -> f32 {
+        self.widest.map_or(radius, |widest| radius.min(widest))
     }
 
     /// The walls that may reach into the box between two corners.
@@ -276,7 +287,7 @@ impl Footing {
     /// buried in a wall go up to `stride` towards the nearest floor instead.
     pub fn glide(&mut self, feet: Vec3, step: Vec3, stride: f32) -> Vec3 {
         let Some(floors) = self.floors() else {
-            return feet + step;
+            return self.on_hexagon(feet + step);
         };
         let Some(node) = self.node else {
             if !self.in_wall {
@@ -305,7 +316,7 @@ impl Footing {
     }
 
     fn floors(&self) -> Option<Floors<'_>> {
-        let site = self.site.as_ref().filter(|_| !self.flies)?;
+        let site = (self.site.as_ref()).filter(|site| !self.flies && site.hexagons.is_none())?;
         Some(Floors::new(site, &self.closed, self.height))
     }
 }

@@ -324,6 +324,19 @@ impl Motion {
         self.placed = (drive != Drive::Manual).then_some(to);
     }
 
+    /// A piece's move in this tick. Unless that `is_own_doing`, the body does not turn to face it.
+    pub fn step_to(&mut self, to: Vec3, is_own_doing: bool, delta: f32) {
+        self.place(to, Drive::Grid, delta);
+        self.step = to - self.feet;
+        let own = self.velocity.xz() * f32::from(is_own_doing);
+        (self.wish, self.momentum, self.own_velocity) = (own, own, own);
+    }
+
+    /// Returns where they were.
+    pub fn swap_feet(&mut self, feet: Vec3) -> Vec3 {
+        std::mem::replace(&mut self.feet, feet)
+    }
+
     /// Takes one tick's move on a link.
     pub fn cross(&mut self, stride: &Stride, drive: Drive, delta: f32) {
         // A body that the game also moves is where the last tick put it, by the time it is seen.

@@ -4,6 +4,7 @@
 mod arrival;
 mod blockers;
 mod carry;
+mod cell_steps;
 mod chase;
 mod closing_in;
 mod landing;
@@ -34,6 +35,7 @@ use super::situation::Situation;
 use super::target_shape::TargetShape;
 use super::yielding::Journey;
 use carry::QueuedGoal;
+pub(super) use cell_steps::{CellMove, OnCell};
 use chase::ChaseTarget;
 use closing_in::Chase;
 use onward::Onward;

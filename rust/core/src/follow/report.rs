@@ -1,6 +1,6 @@
 //! What an agent tells the game.
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 
 use super::Gait;
 
@@ -97,6 +97,15 @@ pub enum Event {
         /// The same.
         tag: u64,
     },
+    /// A piece sets out for the next cell.
+    StepStarted {
+        /// The cell that it leaves.
+        from: IVec2,
+        /// The one that it goes to.
+        to: IVec2,
+    },
+    /// It has come to the centre of that cell.
+    CellReached(IVec2),
     /// The body starts, stops or changes pace.
     GaitChanged(Gait),
 }

@@ -1,6 +1,6 @@
 use glam::Mat2;
 
-use crate::search::Query;
+use crate::search::{Query, Smoothing};
 use crate::steer;
 
 /// How far a body may swing wide of a corner, in radii.
@@ -105,6 +105,15 @@ pub struct Settings {
     pub impulse_time: f32,
     /// Sets the pace of its jumps. Above zero.
     pub gravity: f32,
+    /// With [`Drive::Grid`] and [`PathSource::Grid`]: go from the centre of one cell to the next, as
+    /// a piece on a board. The body's size then has no say in its paths.
+    pub steps_by_cells: bool,
+    /// A piece keeps others that also reserve out of its cell.
+    pub reserves_cells: bool,
+    /// How long a stick is held before a piece takes a second step.
+    pub step_repeat_delay: f32,
+    /// Search again when a change of the grid may have opened a cheaper way.
+    pub takes_short_cuts: bool,
 }
 
 impl Settings {
@@ -144,6 +153,10 @@ impl Settings {
             terrain_affects_speed: false,
             impulse_time: 0.2,
             gravity: 9.8 * metre,
+            steps_by_cells: false,
+            reserves_cells: false,
+            step_repeat_delay: 0.25,
+            takes_short_cuts: false,
         }
     }
 
@@ -156,6 +169,10 @@ impl Settings {
 
     pub(super) fn flies(&self) -> bool {
         self.source == PathSource::Direct
+    }
+
+    pub(super) fn is_piece(&self) -> bool {
+        self.steps_by_cells && self.drive == Drive::Grid && self.source == PathSource::Grid
     }
 
     /// Whether a chase goes by sight.
@@ -171,6 +188,10 @@ impl Settings {
     /// `query`, with the body's size.
     pub fn search_query(&self) -> Query {
         let mut query = self.query.clone();
+        if self.is_piece() {
+            query.smoothing = Smoothing::None;
+            return query;
+        }
         // A query that asks for more room than the body takes is obeyed.
         query.agent_box = self.half_box.filter(|_| query.agent_radius <= self.radius);
         query.agent_height = query.agent_height.max(self.height);

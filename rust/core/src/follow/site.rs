@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::footing::Hexagons;
 use crate::grid::{Frame, Ground, Node, Stature};
 use crate::surface::{Closed, Surface, Walk, nearest_cell};
 
@@ -19,6 +20,8 @@ pub(super) struct Site {
     pub closed: Closed,
     /// By terrain.
     pub costs: [f32; 256],
+    /// In place of the floors, on a grid of them.
+    pub hexagons: Option<Hexagons>,
 }
 
 /// A site for one agent. Points are in the world.

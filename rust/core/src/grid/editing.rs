@@ -153,7 +153,7 @@ impl Grid {
         }
     }
 
-    fn check_cell(&self, cell: IVec2) -> Result<(), Error> {
+    pub(super) fn check_cell(&self, cell: IVec2) -> Result<(), Error> {
         let is_editable = self.editable_region().contains(cell);
         is_editable.then_some(()).ok_or(Error::OutsideRegion(cell))
     }

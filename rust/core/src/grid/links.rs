@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use slotmap::SlotMap;
 
 use super::Grid;
@@ -23,6 +23,9 @@ pub(super) struct Links {
     /// The old and new ends of those that have changed, in the coordinates of nodes.
     changed_ends: Vec<Rect>,
     pub generated: PlacedGenerated,
+    /// For the one-way edges between squares.
+    pub passages: Vec<PlacedLink>,
+    pub are_passages_stale: bool,
 }
 
 impl Links {
@@ -32,6 +35,10 @@ impl Links {
 }
 
 impl Grid {
+    pub(crate) fn has_links(&self) -> bool {
+        !self.links.all.is_empty() || !self.ground().links().is_empty()
+    }
+
     /// The link's ends are in the world, and move with the grid from then on.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
         let id = self.links.all.insert((self.link_in_cells(link)?, None));
@@ -61,21 +68,29 @@ impl Grid {
             self.place_link(id);
         }
         self.place_generated_links();
+        self.links.are_passages_stale = true;
     }
 
     /// Passes the changes on to the views, the tables and the game.
     pub(super) fn publish_links(&mut self) {
+        if std::mem::take(&mut self.links.are_passages_stale) {
+            self.place_passages();
+        }
         if self.links.changed_ends.is_empty() {
             return;
         }
         let ends = std::mem::take(&mut self.links.changed_ends);
+        self.net_change.note_lasting();
         if self.has_exact_walls() {
             self.layers.exact.changes.rects.extend(&ends);
         }
         self.layers.whole.changes.rects.extend(ends);
         let placed = self.links.all.values().filter_map(|(_, placed)| *placed);
         self.views.links = Arc::new(LinkList::new(
-            placed.chain(self.generated_links()).collect(),
+            placed
+                .chain(self.generated_links())
+                .chain(self.links.passages.iter().copied())
+                .collect(),
         ));
         self.publish(false);
     }
@@ -113,8 +128,17 @@ impl Grid {
         .length();
         let cost = (f64::from(length) * f64::from(link.cost) + f64::from(link.extra_cost))
             / f64::from(frame.cell_length());
+        // A hexagon reaches out of the square of cell space that has its number.
+        let in_own_column = |end: Vec3| match frame.shape().is_hexagon() {
+            true => {
+                let cell = frame.shape().cell_at(end.xz().as_dvec2()).as_vec2();
+                Vec3::new(cell.x + 0.5, 0.0, cell.y + 0.5)
+            }
+            false => end,
+        };
         (cost.is_finite() && link.layers != 0).then(|| PlacedLink {
-            ends: [link.from, link.to].map(|end| end - Vec3::new(origin.x, 0.0, origin.y)),
+            ends: [link.from, link.to]
+                .map(|end| in_own_column(end) - Vec3::new(origin.x, 0.0, origin.y)),
             two_way: link.two_way,
             cost,
             stature: self.stature,

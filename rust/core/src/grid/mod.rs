@@ -2,11 +2,13 @@
 
 mod basis;
 mod cache;
+mod edges;
 mod editing;
 mod generated_links;
 mod hierarchies;
 mod links;
 mod tables;
+mod undone;
 mod views;
 
 use std::collections::VecDeque;
@@ -17,10 +19,10 @@ use glam::{Vec3, Vec3Swizzles};
 use crate::Error;
 use crate::cells::Layers;
 pub use crate::cells::{
-    Boundary, CellEdit, Dir, Edits, Effect, ExactPatch, Floor, Frame, GeneratedLink,
-    GeneratedLinks, Ground, Layout, Link, LinkId, LinkPatch, MAX_CELLS, MAX_FLOORS, MAX_SIDE,
-    NO_FLOOR, Node, Patch, Rect, SIDES, SOLID, Segment, SidePiece, Stamp, StampId, StampOutline,
-    Stature, TerrainSet, arc_point,
+    Boundary, CellEdit, CellShape, Dir, Edge, Edges, Edits, Effect, ExactPatch, Floor, Frame,
+    GeneratedLink, GeneratedLinks, Ground, Hexagons, Layout, Link, LinkId, LinkPatch, MAX_CELLS,
+    MAX_FLOORS, MAX_SIDE, NO_FLOOR, Node, Numbering, Patch, Rect, SIDES, SOLID, Segment, SidePiece,
+    Stamp, StampId, StampOutline, Stature, TerrainSet, arc_point,
 };
 use crate::search::{Algorithm, Query, Snapshot, Sources, Status};
 use crate::surface::BodyShape;
@@ -53,6 +55,7 @@ pub struct Grid {
     /// On the exact ground, which an obstacle changes by less than a cell.
     changed_walls: Vec<Rect>,
     was_edited: bool,
+    net_change: undone::NetChange,
     is_sliding: bool,
     version: u64,
     /// The latest changes with the versions that they made: all since `history_start`.
@@ -111,6 +114,8 @@ impl Grid {
     pub fn set_frame(&mut self, frame: Frame) {
         if frame != self.frame {
             self.frame = frame;
+            self.layers.set_shape(frame.shape());
+            self.publish(false);
             self.change_everywhere();
             self.place_links();
         }
@@ -164,9 +169,14 @@ impl Grid {
         self.version
     }
 
-    /// The cells that have changed since the last call.
+    /// The cells that have changed since the last call. None if each has been changed back.
     pub fn take_changes(&mut self) -> Vec<Rect> {
         self.publish_links();
+        if !self.net_change.take() && !self.changed.is_empty() {
+            self.changed.clear();
+            self.changed_walls.clear();
+            self.was_edited = false;
+        }
         std::mem::take(&mut self.changed)
     }
 
@@ -254,23 +264,33 @@ impl Grid {
             links: (self.views.links).filter(query.link_mask, 2.0 * query.agent_radius),
         };
         let mut sources = self.sources(&kind, reader);
-        if query.algorithm == Algorithm::Hierarchical && self.is_baked() {
+        if query.algorithm == Algorithm::Hierarchical
+            && self.is_baked()
+            && !self.frame.shape().is_hexagon()
+        {
             sources.hierarchy = self
                 .tables
                 .hierarchies
                 .get(&kind, sources.ground.layout().extent());
         }
-        Snapshot::new(
+        let snapshot = Snapshot::new(
             sources,
             query,
             (!self.is_baked()).then_some(Status::NotBaked),
-        )
+        );
+        match query.blocked_cells.is_empty() {
+            true => snapshot,
+            false => snapshot.with_blocked(&query.blocked_cells),
+        }
     }
 
     /// A query with no size of its own keeps to whole cells, as the pieces of a board do.
     fn size_for(&self, query: &Query) -> Size {
         let height = self.frame.height_in_cells(query.agent_height);
         let is_tall = self.cells().has_heights() && height > self.stature.height;
+        if self.frame.shape().is_hexagon() {
+            return Size::Whole(Room::ANY);
+        }
         if !self.has_exact_walls() || query.agent_radius == 0.0 && !is_tall {
             return Size::Whole(Room::for_radius(
                 self.frame.radius_in_cells(query.agent_radius),
@@ -336,6 +356,9 @@ impl Grid {
                     .note(changes, is_exact, &self.views.links, by_obstacle);
             }
             self.views.note(&changes.rects, is_exact);
+            self.net_change.note(changes, is_exact);
+            self.links.are_passages_stale |=
+                changes.has_new_edges || changes.reshaped && !self.links.passages.is_empty();
             self.history
                 .extend(changes.rects.iter().map(|&rect| (self.version, rect)));
             listed.extend(changes.rects.iter().map(|rect| rect.moved(region.min)));
@@ -361,6 +384,7 @@ impl Grid {
     fn rules_changed(&mut self) {
         self.change_everywhere();
         self.was_edited = true;
+        self.net_change.note_lasting();
         self.changed.clear();
         self.changed.extend(self.is_baked().then(|| self.region()));
         self.tables.note_rules();

@@ -82,7 +82,7 @@ pub(super) struct Tables {
     /// What the last jump tables took. Any change drops them, so the next wait at least as long.
     listing_time: Duration,
     /// The last upkeep had no worker, so no table is to come.
-    without_workers: bool,
+    builds_none: bool,
 }
 
 impl Tables {
@@ -204,8 +204,9 @@ impl Grid {
             None => {}
         }
         // Without a worker a build would stall the game, and searches manage without tables.
-        self.tables.without_workers = pool.workers() == 0;
-        if !self.is_baked() || self.tables.without_workers {
+        // Hexagons have none.
+        self.tables.builds_none = pool.workers() == 0 || self.frame.shape().is_hexagon();
+        if !self.is_baked() || self.tables.builds_none {
             return;
         }
         let quiet_for = |since: Option<Instant>| since.map_or(Duration::MAX, |time| time.elapsed());
@@ -230,7 +231,7 @@ impl Grid {
             || self.tables.job.is_some()
             || self.tables.hierarchies.wanted().is_some();
         self.is_baked()
-            && (self.tables.without_workers
+            && (self.tables.builds_none
                 || !(busy
                     || self.regions_are_stale()
                     || self.jumps_are_stale()

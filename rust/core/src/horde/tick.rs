@@ -159,7 +159,7 @@ impl Hordes {
             .iter()
             .next()
             .map(|horde| horde.plane)
-            .filter(|_| grid.is_baked())
+            .filter(|_| grid.is_baked() && !grid.frame().shape().is_hexagon())
         else {
             return;
         };

@@ -65,7 +65,11 @@ impl Snapshot {
 
     /// The end at the place where the agent stands in a cell that has room.
     pub(super) fn end_in(&self, node: Node) -> End {
-        End::at(node, self.sight().stand(node))
+        let at = match self.has_hexagons() {
+            true => self.frame().shape().centre(self.cell(node)) - self.surface().origin(),
+            false => self.viewed().stand(node),
+        };
+        End::at(node, Point { node, at })
     }
 
     /// `point`, which is in cell space, on the open floor of its own column.
@@ -82,6 +86,10 @@ impl Snapshot {
 
     /// The end for `point`, in cell space, if the agent can stand there or elsewhere in its cell.
     pub(super) fn goal_at(&self, point: Vec3) -> Option<End> {
+        if self.has_hexagons() {
+            let node = self.hexagon_at(point).filter(|&node| self.is_open(node))?;
+            return Some(self.end_on_hexagon(node, point));
+        }
         let point @ Point { node: floor, at } = self.on_open_floor(point)?;
         if let Some(footprint) = self.footprint() {
             return self.exact_goal(footprint, point);

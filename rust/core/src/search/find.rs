@@ -64,12 +64,21 @@ impl Snapshot {
 
     /// The start for `from`, or why there is none.
     pub(super) fn begin(&self, from: Vec3, spare: &mut Vec<Node>) -> Result<End, Status> {
+        if self.has_hexagons() {
+            return self.begin_on_hexagons(from, spare);
+        }
         let from = self.in_cells(from).filter(|&from| self.is_in_region(from));
         self.start_at(from.ok_or(self.refusal.unwrap_or(Status::Invalid))?, spare)
             .ok_or(Status::Unreachable)
     }
 
     fn find_with(&self, scratch: &mut Scratch, from: Vec3, to: Vec3) -> Path {
+        if self.has_hexagons() {
+            return self.find_on_hexagons(scratch, from, to);
+        }
+        if let Some(opened) = self.opened_at(from) {
+            return opened.find_with(scratch, from, to);
+        }
         let Some(to) = self.in_cells(to) else {
             return Path::none(self.refusal.unwrap_or(Status::Invalid));
         };
@@ -184,6 +193,9 @@ impl Snapshot {
         most_cost: f64,
         expanded: &mut u32,
     ) -> Ending {
+        if self.has_hexagons() {
+            return self.search_hexagons(frontier, start, goals, most_cost, expanded, |_| {});
+        }
         let hopeless = || {
             let mut reachable = self.reachable_from(start);
             !goals.iter().any(|&goal| reachable.includes(goal))

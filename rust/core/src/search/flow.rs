@@ -56,6 +56,7 @@ impl Snapshot {
         let searches =
             self.ground().region().area() / CELLS_PER_SEARCH[usize::from(self.mixed_costs)];
         self.is_unlimited()
+            && !self.has_hexagons()
             && self.query.algorithm != Algorithm::AStar
             && agents as u64 >= searches.max(FEWEST_AGENTS)
     }

@@ -1,5 +1,7 @@
 use glam::{IVec2, Vec3};
 
+use crate::view::LinkEdge;
+
 /// How a search ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Status {
@@ -27,6 +29,17 @@ pub struct PathLink {
     pub width: f32,
     /// Its [`arc_height`](crate::grid::Link::arc_height).
     pub arc_height: f32,
+}
+
+impl PathLink {
+    pub(super) fn over(edge: &LinkEdge, index: usize) -> Self {
+        Self {
+            index,
+            tag: edge.link.tag,
+            width: edge.link.width,
+            arc_height: edge.link.arc_height,
+        }
+    }
 }
 
 /// One answer.
@@ -57,6 +70,21 @@ impl Path {
             status,
             ..Self::default()
         }
+    }
+
+    pub(super) fn measure(&mut self) {
+        self.length = self
+            .points
+            .windows(2)
+            .map(|pair| pair[0].distance(pair[1]))
+            .sum();
+    }
+
+    /// Its `links`, without those that stand for one-way edges.
+    pub fn true_links(&self) -> impl Iterator<Item = &PathLink> {
+        self.links
+            .iter()
+            .filter(|link| link.tag != crate::cells::Link::PASSAGE_TAG)
     }
 
     /// Every cell of the route before smoothing.

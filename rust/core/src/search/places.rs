@@ -6,7 +6,7 @@ use super::find::Ending;
 use super::run::Run;
 use super::scratch::Scratch;
 use super::{Path, Snapshot, Status};
-use crate::cells::Node;
+use crate::cells::{Dir, Link, Node};
 
 /// Up to this many goals, a search for each is quicker than one that heads for none in particular.
 const MOST_GOALS_SEARCHED_APART: usize = 32;
@@ -17,6 +17,12 @@ impl Snapshot {
     /// Whether [`Snapshot::find_path`] would find a whole path if it had no limits. It looks the
     /// answer up, or while the regions are not ready, floods from both ends until they meet.
     pub fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
+        if self.has_hexagons() {
+            return self.is_reachable_on_hexagons(from, to);
+        }
+        if let Some(opened) = self.opened_at(from) {
+            return opened.is_reachable(from, to);
+        }
         let start = Scratch::with(|scratch| self.begin(from, &mut scratch.goals));
         let ends = start
             .ok()
@@ -29,6 +35,22 @@ impl Snapshot {
         Scratch::with(|scratch| self.begin(point, &mut scratch.goals))
             .ok()
             .map(|start| start.node)
+    }
+
+    /// The cells one step from `node`, which may itself be blocked.
+    pub fn steps_from(&self, node: Node) -> Vec<Node> {
+        if self.has_hexagons() {
+            let mut steps = Vec::new();
+            self.hexagon_steps()
+                .each(node, |next, _, _| steps.push(next));
+            return steps;
+        }
+        let opened = self.opened_at(self.centre(node));
+        let own = opened.as_ref().unwrap_or(self);
+        let moves = Dir::each(own.moves(node) & own.allowed_moves).map(|dir| own.step(node, dir));
+        let links = own.sources.view.crossings(own.ground()).leaving(node);
+        let passages = links.filter(|edge| edge.link.tag == Link::PASSAGE_TAG);
+        moves.chain(passages.map(|edge| edge.to)).collect()
     }
 
     /// A number that two cells share when each can reach the other without a one-way link. `None`
@@ -45,6 +67,9 @@ impl Snapshot {
     pub fn nearest_walkable(&self, point: Vec3) -> Option<Vec3> {
         let point = self.in_cells(point)?;
         let nearest = |scratch: &mut Scratch| {
+            if self.has_hexagons() {
+                return Some(self.end_in(self.nearest_hexagon(point, &mut scratch.goals)?));
+            }
             self.nearest_cells(
                 point,
                 0.0,
@@ -67,6 +92,9 @@ impl Snapshot {
     /// The path to whichever of `goals` is cheapest to reach. When none can be reached, it is what
     /// [`Snapshot::find_path`] gives for the one nearest in a straight line.
     pub fn find_path_to_nearest(&self, from: Vec3, goals: &[Vec3]) -> Path {
+        if let Some(opened) = self.opened_at(from) {
+            return opened.find_path_to_nearest(from, goals);
+        }
         let nearest = (0..goals.len())
             .min_by(|&a, &b| goals[a].distance(from).total_cmp(&goals[b].distance(from)));
         let Some(nearest) = nearest.filter(|_| goals.iter().all(|goal| goal.is_finite())) else {
@@ -127,6 +155,9 @@ impl Snapshot {
 
     /// Every cell that can be reached for at most `cost`, with what it costs, cheapest first.
     pub fn cells_within_cost(&self, from: Vec3, cost: f32) -> Vec<(Node, f32)> {
+        if let Some(opened) = self.opened_at(from) {
+            return opened.cells_within_cost(from, cost);
+        }
         Scratch::with(|scratch| {
             let Ok(start) = self.begin(from, &mut scratch.goals) else {
                 return Vec::new();
@@ -142,8 +173,12 @@ impl Snapshot {
         let cell_length = f64::from(self.frame().cell_length());
         let mut nodes = Vec::new();
         let most = (f64::from(cost) / cell_length).min(self.most_cost());
-        Run::new(self, &mut scratch.frontier, start, &[], most)
-            .resume(self.expansions_left(0), |node| nodes.push(node));
+        let (frontier, closed) = (&mut scratch.frontier, |node| nodes.push(node));
+        if self.has_hexagons() {
+            self.search_hexagons(frontier, start, &[], most, &mut 0, closed);
+        } else {
+            Run::new(self, frontier, start, &[], most).resume(self.expansions_left(0), closed);
+        }
         nodes.sort_unstable();
         nodes.dedup();
         nodes
@@ -165,9 +200,12 @@ impl Snapshot {
         cost: f32,
         mut random: impl FnMut(usize) -> usize,
     ) -> Option<Vec3> {
+        if let Some(opened) = self.opened_at(from) {
+            return opened.random_reachable(from, cost, random);
+        }
         let node = Scratch::with(|scratch| {
             let start = self.begin(from, &mut scratch.goals).ok()?.node;
-            if cost.is_infinite() && self.most_cost().is_infinite() {
+            if cost.is_infinite() && self.most_cost().is_infinite() && !self.has_hexagons() {
                 let (mut reachable, size) =
                     (self.reachable_from(start), self.ground().region().size());
                 let pick = |_| {
@@ -193,6 +231,9 @@ impl Snapshot {
     /// A path costing at most `cost` to the place that is furthest from `threat` by walking, among
     /// those that the agent can get to first.
     pub fn flee(&self, from: Vec3, threat: Vec3, cost: f32) -> Path {
+        if let Some(opened) = self.opened_at(from) {
+            return opened.flee(from, threat, cost);
+        }
         Scratch::with(|scratch| {
             let start = match self.begin(from, &mut scratch.goals) {
                 Ok(start) if threat.is_finite() && cost >= 0.0 => start,

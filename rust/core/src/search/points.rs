@@ -18,6 +18,9 @@ impl Snapshot {
         start: End,
         end: End,
     ) -> Path {
+        if self.has_hexagons() {
+            return self.path_over_hexagons(&scratch.route, status, cost, [start, end]);
+        }
         let Scratch {
             route, smoother, ..
         } = scratch;
@@ -40,12 +43,8 @@ impl Snapshot {
             if let Some(crossing) = before.and_then(|before| link_between(before, first)) {
                 let [entry, exit] = self.ends_of(crossing);
                 extend(&mut path.points, [entry]);
-                path.links.push(PathLink {
-                    index: path.points.len() - 1,
-                    tag: crossing.link.tag,
-                    width: crossing.link.width,
-                    arc_height: crossing.link.arc_height,
-                });
+                path.links
+                    .push(PathLink::over(crossing, path.points.len() - 1));
                 path.points.push(exit);
             }
             let sight = self.sight();
@@ -64,11 +63,7 @@ impl Snapshot {
             );
             before = Some(last);
         }
-        path.length = path
-            .points
-            .windows(2)
-            .map(|pair| pair[0].distance(pair[1]))
-            .sum();
+        path.measure();
         path
     }
 
@@ -128,7 +123,7 @@ fn drop_loops(points: &mut Vec<Point>) {
 }
 
 /// Adds `more` without repeating the last point.
-fn extend(points: &mut Vec<Vec3>, more: impl IntoIterator<Item = Vec3>) {
+pub(super) fn extend(points: &mut Vec<Vec3>, more: impl IntoIterator<Item = Vec3>) {
     let mut more = more.into_iter().peekable();
     points.reserve(more.size_hint().0);
     more.next_if(|first| {

@@ -1,4 +1,4 @@
-use glam::Mat2;
+use glam::{IVec2, Mat2};
 
 use crate::Error;
 
@@ -58,6 +58,8 @@ pub struct Query {
     pub terrain_costs: Vec<(u8, f32)>,
     /// The layers of the links that it may take.
     pub link_mask: u32,
+    /// Closed on every floor, for this query alone.
+    pub blocked_cells: Vec<IVec2>,
     /// How the route over cells becomes points.
     pub smoothing: Smoothing,
     /// The kind of search.
@@ -78,6 +80,7 @@ impl Default for Query {
             agent_box: None,
             allow_partial: true,
             terrain_costs: Vec::new(),
+            blocked_cells: Vec::new(),
             link_mask: u32::MAX,
             smoothing: Smoothing::default(),
             algorithm: Algorithm::default(),

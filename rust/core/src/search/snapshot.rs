@@ -34,7 +34,7 @@ pub(crate) struct Sources {
 #[derive(Clone)]
 pub struct Snapshot {
     pub(crate) sources: Sources,
-    /// Without its terrain costs, which are in `sources`.
+    /// Without its terrain costs and blocked cells, which are in `sources`.
     pub(crate) query: Query,
     pub(crate) refusal: Option<Status>,
     /// In cells.
@@ -53,6 +53,7 @@ impl Snapshot {
         Self {
             query: Query {
                 terrain_costs: Vec::new(),
+                blocked_cells: Vec::new(),
                 ..*query
             },
             refusal,
@@ -111,6 +112,9 @@ impl Snapshot {
 
     /// The floor that a walker at `point` is on, open or not.
     pub fn floor_for(&self, point: Vec3) -> Option<Node> {
+        if self.has_hexagons() {
+            return self.hexagon_at(self.in_cells(point)?);
+        }
         self.surface()
             .floor_for(self.in_cells(point)?, self.stature())
     }
@@ -180,6 +184,9 @@ impl Snapshot {
 
     /// Whether `point` is on open floor with `radius` clear around it.
     pub fn is_walkable(&self, point: Vec3, radius: f32) -> bool {
+        if self.has_hexagons() {
+            return self.locate(point).is_some();
+        }
         let surface = match radius > 0.0 {
             true => self.true_surface(self.query.agent_height),
             false => self.surface(),
@@ -215,6 +222,9 @@ impl Snapshot {
 
     /// Whether the agent can walk straight from one point to the other.
     pub fn has_line_of_sight(&self, from: Vec3, to: Vec3) -> bool {
+        if self.has_hexagons() {
+            return self.is_walked_straight(from, to);
+        }
         let ends = self.floor_for(from).zip(self.floor_for(to));
         ends.is_some_and(|(start, end)| self.walk_line(start, from, to) == Some(end))
     }

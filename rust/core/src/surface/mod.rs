@@ -127,6 +127,7 @@ impl Surface<'_> {
             && self.ground.beside(node, side).is_none()
             && self.ground.layout().extent().contains(next.at())
             && (self.is_cut(node) || self.is_cut(next))
+            && !self.ground.has_edge(node, side)
     }
 
     /// Whether a true wall at `height` in the column of `node` bounds that floor and no other.

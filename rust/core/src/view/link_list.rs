@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use crate::cells::{Rect, Stature};
+use crate::cells::{Link, Rect, Stature};
 
 /// A link in cell space, with x and z in the coordinates of nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +62,7 @@ impl LinkFilter {
     };
 
     pub fn allows(&self, link: &PlacedLink) -> bool {
-        link.layers & !self.barred_layers != 0
+        (link.layers & !self.barred_layers != 0 || link.tag == Link::PASSAGE_TAG)
             && (link.width == 0.0 || link.width > self.too_narrow)
             && (self.is_every_size || link.for_wider_than() <= self.too_narrow)
     }

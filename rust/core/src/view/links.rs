@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::{BodyFit, Costs, Metric, PlacedLink, Shortcuts, View, Viewed};
-use crate::cells::{Ground, Node};
+use crate::cells::{Ground, Link, Node};
 use crate::pool::lock;
 use crate::surface::{Footprint, centre_of};
 
@@ -109,8 +109,10 @@ impl LinkEdges {
             let [Some(first), Some(second)] = [0, 1].map(|side| approach(&link, side)) else {
                 continue;
             };
-            let mut add = |link, entry: &[Node], exit: &[Node]| {
-                let entered = entry[..entry.len() - 1].iter().chain(&exit[1..]);
+            let mut add = |link: PlacedLink, entry: &[Node], exit: &[Node]| {
+                // A passage costs what the step would.
+                let paid_for = usize::from(link.tag != Link::PASSAGE_TAG);
+                let entered = entry[..entry.len() - 1].iter().chain(&exit[paid_for..]);
                 let walked = entered.map(|&node| viewed.class(node)).collect();
                 all.push(LinkEdge {
                     from: entry[entry.len() - 1],

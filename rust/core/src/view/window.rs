@@ -366,7 +366,10 @@ impl<'a> Window<'a> {
                 self.ground.height(node.ahead(Dir::DIAGONAL[side], 1)) - self.ground.height(node);
             // Moves must be mutual, and that cell's own diagonal may lead to another floor.
             let taken = matches!(self.routes(there, side + 2), [Some(a), Some(b)] if a == b);
-            rise.abs() < LEVEL && !taken
+            let has_edge = |from, side| self.ground.has_edge(from, side);
+            let [first, second] = Dir::DIAGONAL[side].flanks();
+            let is_walled = |a, b| has_edge(node, a) || has_edge(node.ahead(a, 1), b);
+            rise.abs() < LEVEL && !taken && !(is_walled(first, second) && is_walled(second, first))
         };
         let open = self.places[there.0].class != SOLID;
         (routes.contains(&Some(there))

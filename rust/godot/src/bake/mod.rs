@@ -12,4 +12,4 @@ pub use baker::{BakeNews, Baker, frame_number};
 pub use data::GridData;
 pub use findings::{describe_misfit, fingerprint_in, read_findings};
 pub use run::LevelSource;
-pub use tiles::{DEFAULT_DATA_LAYER, LayerList, UNSUPPORTED_TILES};
+pub use tiles::DEFAULT_DATA_LAYER;

@@ -5,7 +5,7 @@ use gridwalk::grid::MAX_RADIUS;
 
 use super::Crowd;
 use super::drawing::multimesh_of;
-use crate::follow::{grid_class, nodes_in_scene};
+use crate::follow::{grid_class, has_hexagons, nodes_in_scene};
 
 impl Crowd {
     pub fn warnings(&self) -> PackedStringArray {
@@ -40,6 +40,12 @@ impl Crowd {
             return (!is_root)
                 .then(|| format!("There is no grid to walk on. Add an {class} to the scene."));
         };
+        if has_hexagons(&grid) {
+            return Some(format!(
+                "The agents will not move on hexagons. Set the Cell Shape of \"{}\" to Square, or use followers.",
+                grid.get_name()
+            ));
+        }
         let cell_size = grid.get("cell_size").try_to::<f32>().ok()?;
         (options.radius > MAX_RADIUS * cell_size).then(|| {
             format!("Radius is over {MAX_RADIUS} cells, so the agents will not move. Lower it, or raise the Cell Size of \"{}\".", grid.get_name())

@@ -97,7 +97,7 @@ impl History {
             }
             Cells::Drop => None,
         };
-        let edits = edits.iter().next().is_some().then(|| edits.clone());
+        let edits = (!edits.is_empty()).then(|| edits.clone());
         let is_empty = bake.is_none() && edits.is_none() && old.costs.is_none();
         let saved = Saved {
             bake,

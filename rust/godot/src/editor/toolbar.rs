@@ -89,7 +89,9 @@ fn paint_at(index: i32) -> Paint {
         ..=0 => Paint::Solid,
         1 => Paint::Open,
         2 => Paint::Erase,
-        _ => Paint::Terrain((index - 2) as u8),
+        3 => Paint::Wall,
+        4 => Paint::Passage,
+        _ => Paint::Terrain((index - 4) as u8),
     }
 }
 
@@ -328,7 +330,7 @@ impl Toolbar {
     fn list_paints(&mut self, names: &PackedStringArray) {
         let (chosen, count) = (
             self.paints.get_selected(),
-            3 + names.len().max(FEWEST_TERRAINS) as i32,
+            5 + names.len().max(FEWEST_TERRAINS) as i32,
         );
         self.paints.clear();
         for paint in (0..count).map(paint_at) {
@@ -336,6 +338,8 @@ impl Toolbar {
                 Paint::Solid => "Solid".into(),
                 Paint::Open => "Open".into(),
                 Paint::Erase => "Erase".into(),
+                Paint::Wall => "Thin Wall".into(),
+                Paint::Passage => "One-Way Passage".into(),
                 Paint::Terrain(terrain) => terrain_name(names, terrain),
             };
             self.paints.add_icon_item(swatch(paint).as_ref(), &name);

@@ -26,4 +26,4 @@ pub use drive::Move;
 pub use follower::{ChangedFollowers, Follower, NO_BODY};
 pub use orders::move_group;
 pub use surroundings::Surroundings;
-pub use warnings::{grid_class, nodes_in_scene};
+pub use warnings::{grid_class, has_hexagons, nodes_in_scene};

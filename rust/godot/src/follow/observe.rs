@@ -8,7 +8,7 @@ use super::airborne::has_landed;
 use super::animation::root_velocity;
 use super::body::{Body, BodyKind};
 use super::follower::Follower;
-use super::options::DRIVE_GRID;
+use super::options::{DRIVE_CELLS, DRIVE_GRID};
 use super::quarry::Quarry;
 use super::rays::look_beyond;
 use super::steering::{SteerInput, leads_onto_lift};
@@ -111,7 +111,7 @@ impl Follower {
         let mut off_floor = self.time_off_floor.take();
         let (body, is_placed) = (
             self.body.borrow(),
-            self.options.borrow().drive_mode == DRIVE_GRID,
+            matches!(self.options.borrow().drive_mode, DRIVE_GRID | DRIVE_CELLS),
         );
         let Some(BodyKind::Character3D(body)) =
             body.as_ref().filter(|_| !is_placed).map(|body| &body.kind)

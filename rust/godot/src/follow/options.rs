@@ -20,6 +20,7 @@ pub const SOURCE_DIRECT: i64 = 3;
 pub const DRIVE_PHYSICS: i64 = 0;
 pub const DRIVE_GRID: i64 = 1;
 pub const DRIVE_MANUAL: i64 = 2;
+pub const DRIVE_CELLS: i64 = 3;
 
 /// A node that may be freed at any time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -89,6 +90,9 @@ pub struct Options {
     pub impulse_time: f32,
     pub terrain_affects_speed: bool,
     pub guard_ledges: bool,
+    pub reserve_cells: bool,
+    pub step_repeat_delay: f32,
+    pub take_short_cuts: bool,
     pub path_source: i64,
     pub navigation_map: Rid,
     pub navigation_layers: u32,
@@ -150,6 +154,9 @@ impl Options {
             impulse_time: core.impulse_time,
             terrain_affects_speed: core.terrain_affects_speed,
             guard_ledges: core.guards_ledges,
+            reserve_cells: core.reserves_cells,
+            step_repeat_delay: core.step_repeat_delay,
+            take_short_cuts: core.takes_short_cuts,
             path_source: SOURCE_GRID,
             navigation_map: Rid::Invalid,
             navigation_layers: 1,
@@ -201,7 +208,7 @@ impl Options {
             height: size.height,
             half_box: size.half_box,
             drive: match self.drive_mode {
-                DRIVE_GRID => Drive::Grid,
+                DRIVE_GRID | DRIVE_CELLS => Drive::Grid,
                 DRIVE_MANUAL => Drive::Manual,
                 _ => Drive::Physics,
             },
@@ -234,6 +241,10 @@ impl Options {
             terrain_affects_speed: self.terrain_affects_speed,
             impulse_time: self.impulse_time,
             gravity: self.jump_gravity(),
+            steps_by_cells: self.drive_mode == DRIVE_CELLS,
+            reserves_cells: self.reserve_cells,
+            step_repeat_delay: self.step_repeat_delay,
+            takes_short_cuts: self.take_short_cuts,
             ..Settings::at_scale(1.0)
         }
     }
@@ -262,10 +273,6 @@ pub fn ratio(value: &f32) -> Checked {
 
 pub fn half_turn(value: &f32) -> Checked {
     must((0.0..=std::f32::consts::PI).contains(value), "from 0 to PI")
-}
-
-pub fn one_of_three(value: &i64) -> Checked {
-    must((0..3).contains(value), "0, 1 or 2")
 }
 
 pub fn one_of_four(value: &i64) -> Checked {

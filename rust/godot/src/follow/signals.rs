@@ -5,7 +5,7 @@ use godot::prelude::*;
 use gridwalk::follow::{Event, Outcome};
 
 use super::follower::Follower;
-use crate::space::{to_2d, to_3d};
+use crate::space::{cell_to_godot, to_2d, to_3d};
 
 impl Follower {
     pub fn emit_events(&self) {
@@ -64,6 +64,13 @@ impl Follower {
                 "jump_started",
                 vec![vector(from), vector(to), duration.to_variant()],
             ),
+            Event::StepStarted { from, to } => (
+                "step_started",
+                [from, to]
+                    .map(|cell| cell_to_godot(cell).to_variant())
+                    .into(),
+            ),
+            Event::CellReached(cell) => ("cell_reached", vec![cell_to_godot(cell).to_variant()]),
             Event::JumpEnded => ("jump_ended", Vec::new()),
             Event::RideStarted { tag } => ("ride_started", vec![node(tag)]),
             Event::RideEnded { tag } => ("ride_ended", vec![node(tag)]),

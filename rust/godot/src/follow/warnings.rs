@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use super::body::{Body, BodyKind};
 use super::follower::Follower;
-use super::options::{DRIVE_PHYSICS, SOURCE_GRID};
+use super::options::{DRIVE_CELLS, DRIVE_PHYSICS, SOURCE_GRID};
 use super::steering::SteerInput;
 
 impl Follower {
@@ -29,6 +29,13 @@ impl Follower {
         let has_track = |tree: Gd<AnimationTree>| !tree.get_root_motion_track().is_empty();
         if options.animation_root_motion && !options.animation_tree.get().is_some_and(has_track) {
             warnings.push("Root Motion is on, but there is none. Assign an Animation Tree, and set its Root Motion Track.".into());
+        }
+        let is_piece = options.drive_mode == DRIVE_CELLS;
+        if is_piece && options.path_source != SOURCE_GRID {
+            warnings.push("Drive Mode Cells needs the grid's paths, so the body moves as in Drive Mode Grid. Set Path Source to Grid.".into());
+        }
+        if options.reserve_cells && !is_piece {
+            warnings.push("Reserve Cells has no effect. Set Drive Mode to Cells.".into());
         }
         drop(options);
         if self.options.borrow().path_source == SOURCE_GRID {
@@ -91,6 +98,12 @@ impl Follower {
                 format!("There is no grid to search. Add an {class} to the scene, or choose another Path Source.")
             });
         };
+        (self.options.borrow().drive_mode != DRIVE_CELLS).then_some(())?;
+        if has_hexagons(&grid) {
+            return self.steering.borrow().has_input().then(|| {
+                "On hexagons the stick is not led round walls. Set Drive Mode to Cells to step with it.".into()
+            });
+        }
         // Cells in 2D are often whole tiles, which fit their walls exactly.
         let coarsest = self.measure().radius * if self.is_2d { 8.0 } else { 4.0 };
         let cell_size = grid.get("cell_size").try_to::<f32>().ok()?;
@@ -102,6 +115,10 @@ impl Follower {
             )
         })
     }
+}
+
+pub fn has_hexagons(grid: &Gd<Node>) -> bool {
+    grid.get("cell_shape").booleanize()
 }
 
 pub fn grid_class(is_2d: bool) -> &'static str {

@@ -190,13 +190,13 @@ macro_rules! answer_classes {
             #[func]
             fn get_links(&self) -> Array<Option<Gd<Node>>> {
                 let node = |tag: u64| Gd::try_from_instance_id(InstanceId::try_from_i64(tag as i64)?).ok();
-                self.path.links.iter().map(|link| node(link.tag)).collect()
+                self.path.true_links().map(|link| node(link.tag)).collect()
             }
 
             /// For each of `get_links()`, the index in `points` where it starts. It ends at the next.
             #[func]
             fn get_link_indices(&self) -> PackedInt32Array {
-                self.path.links.iter().map(|link| link.index as i32).collect()
+                self.path.true_links().map(|link| link.index as i32).collect()
             }
 
             /// Which of the goals given to `find_path_to_nearest` the path reaches, or -1.

@@ -7,8 +7,10 @@ use gridwalk::Error;
 use gridwalk::bake::find_terrain;
 use gridwalk::search::{Algorithm, Heuristic, Query, Smoothing};
 
+use crate::any_list::CellList;
 use crate::refuse::require;
 use crate::shared::Shared;
+use crate::space::cell_to_core;
 
 const SMOOTHINGS: [Smoothing; 4] = [
     Smoothing::None,
@@ -60,6 +62,11 @@ pub struct GridQuery {
     #[export(flags_3d_navigation)]
     #[var(get, set)]
     link_mask: PhantomVar<i64>,
+    /// Cells that are solid for this query alone, such as those of other pieces. The grid does not
+    /// change. A piece's own cell may be among them.
+    #[export]
+    #[var(get, set)]
+    blocked_cells: PhantomVar<CellList>,
     /// How the route over cells becomes points. No method loses clearance, leaves the floor or
     /// cuts across costlier terrain.
     #[export(enum = (None, LineOfSight, Funnel, Curve))]
@@ -93,6 +100,7 @@ struct Values {
     allow_partial: bool,
     terrain_costs: VarDictionary,
     link_mask: u32,
+    blocked_cells: Array<Vector2i>,
     smoothing: i64,
     algorithm: i64,
     heuristic: i64,
@@ -108,6 +116,7 @@ impl Default for Values {
             allow_partial: true,
             terrain_costs: VarDictionary::new(),
             link_mask: u32::MAX,
+            blocked_cells: Array::new(),
             smoothing: GridQuery::SMOOTHING_LINE_OF_SIGHT,
             algorithm: 0,
             heuristic: 0,
@@ -225,6 +234,22 @@ impl GridQuery {
         self.change(|values| values.link_mask = mask as u32);
     }
 
+    /// Returns `blocked_cells`.
+    #[func]
+    fn get_blocked_cells(&self) -> CellList {
+        self.values
+            .with(|values| CellList::of(&values.blocked_cells))
+    }
+
+    /// Sets `blocked_cells`.
+    #[func]
+    fn set_blocked_cells(&self, cells: CellList) {
+        match cells.typed() {
+            Some(cells) => self.change(|values| values.blocked_cells = cells),
+            None => _ = require("GridQuery", false, "blocked_cells", "an array of Vector2i"),
+        }
+    }
+
     /// Returns `smoothing`.
     #[func]
     fn get_smoothing(&self) -> i64 {
@@ -322,7 +347,7 @@ impl GridQuery {
         query.bind().values.with(|values| values.clone())
     }
 
-    /// Read at each use, because a script can change the dictionary in place.
+    /// Read at each use, because a script can change the dictionary and the array in place.
     pub fn read(
         query: Option<&Gd<Self>>,
         terrain_names: &HashMap<String, u8>,
@@ -368,6 +393,10 @@ impl Values {
                 costs.iter_shared().map(entry).collect::<Result<_, _>>()?
             },
             link_mask: self.link_mask,
+            blocked_cells: match self.blocked_cells.is_empty() {
+                true => Vec::new(),
+                false => self.blocked_cells.iter_shared().map(cell_to_core).collect(),
+            },
             smoothing: SMOOTHINGS[self.smoothing as usize],
             algorithm: ALGORITHMS[self.algorithm as usize],
             heuristic: HEURISTICS[self.heuristic as usize],
@@ -383,8 +412,9 @@ impl Values {
 pub struct LastQuery {
     /// The query, and [`CHANGES`] at the time.
     source: Option<(InstanceId, u64)>,
-    /// The query's own dictionary.
+    /// The query's own dictionary and array.
     terrain_costs: VarDictionary,
+    blocked_cells: Array<Vector2i>,
     options: Query,
 }
 
@@ -404,11 +434,14 @@ impl LastQuery {
         ));
         let has_costs =
             || !(self.options.terrain_costs.is_empty() && self.terrain_costs.is_empty());
-        if source != self.source || has_costs() {
+        let has_cells =
+            || !(self.options.blocked_cells.is_empty() && self.blocked_cells.is_empty());
+        if source != self.source || has_costs() || has_cells() {
             let query = GridQuery::values(query);
             *self = Self {
                 source,
                 terrain_costs: query.terrain_costs.clone(),
+                blocked_cells: query.blocked_cells.clone(),
                 options: query.options(terrain_names)?,
             };
         }
@@ -419,28 +452,32 @@ impl LastQuery {
 /// Tells whether a query has changed, without unlocking it.
 pub struct QueryWatch {
     revision: Arc<AtomicU64>,
-    /// The query's own dictionary, which a script can change in place.
+    /// The query's own dictionary and array, which a script can change in place.
     terrain_costs: VarDictionary,
-    seen: (u64, u32),
+    blocked_cells: Array<Vector2i>,
+    seen: (u64, [u32; 2]),
 }
 
 impl QueryWatch {
     pub fn new(query: &Gd<GridQuery>) -> Self {
         let revision = query.bind().revision.clone();
         let count = revision.load(Ordering::SeqCst);
-        let terrain_costs = GridQuery::values(query).terrain_costs;
-        Self {
+        let values = GridQuery::values(query);
+        let mut watch = Self {
             revision,
-            seen: (count, terrain_costs.hash_u32()),
-            terrain_costs,
-        }
+            terrain_costs: values.terrain_costs,
+            blocked_cells: values.blocked_cells,
+            seen: Default::default(),
+        };
+        watch.seen = (count, watch.hashes());
+        watch
     }
 
     pub fn has_changed(&self) -> bool {
-        self.seen
-            != (
-                self.revision.load(Ordering::SeqCst),
-                self.terrain_costs.hash_u32(),
-            )
+        self.seen != (self.revision.load(Ordering::SeqCst), self.hashes())
+    }
+
+    fn hashes(&self) -> [u32; 2] {
+        [self.terrain_costs.hash_u32(), self.blocked_cells.hash_u32()]
     }
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod baking;
+mod board;
 mod cells;
 mod drawing;
 mod grid_query;

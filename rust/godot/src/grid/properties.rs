@@ -9,7 +9,7 @@ use gridwalk::grid::{DiagonalMode, Layout};
 
 use super::grid_query::GridQuery;
 use super::state::GridState;
-use crate::bake::LayerList;
+use crate::any_list::LayerList;
 use crate::marks::storeys::{STOREYS, is_storey};
 use crate::refuse::{reported, require};
 use crate::space::rect_to_core;
@@ -53,6 +53,22 @@ impl GridState {
         ) {
             self.change_recipe(|recipe| recipe.cell_size = size);
         }
+    }
+
+    pub fn set_cell_shape(&mut self, shape: i64) {
+        if self.allows(
+            (0..2).contains(&shape),
+            "cell_shape",
+            "a CELL_SHAPE_ constant",
+        ) {
+            self.baker.tiles.has_hexagons = shape == 1;
+            self.baker.tiles.look();
+            self.change_recipe(|recipe| recipe.has_hexagons = shape == 1);
+        }
+    }
+
+    pub fn set_flat_topped(&mut self, is_on: bool) {
+        self.change_recipe(|recipe| recipe.is_flat_topped = is_on);
     }
 
     pub fn set_collision_mask(&mut self, mask: i64) {
@@ -170,6 +186,12 @@ impl GridState {
         }
     }
 
+    pub fn set_edge_data_layer(&mut self, name: GString) {
+        if std::mem::replace(&mut self.baker.tiles.edge_data_layer, name.clone()) != name {
+            self.recipe_changed(false);
+        }
+    }
+
     pub fn set_empty_tiles_solid(&mut self, is_solid: bool) {
         if std::mem::replace(&mut self.baker.tiles.is_empty_solid, is_solid) != is_solid {
             self.recipe_changed(false);
@@ -206,6 +228,7 @@ impl GridState {
             self.recipe_changed(false);
         }
         self.set_terrain_costs(self.stored.terrain_costs.clone());
+        self.set_opaque_terrains(self.stored.opaque_terrains.clone());
     }
 
     pub fn set_terrain_costs(&mut self, costs: VarDictionary) {
@@ -370,7 +393,8 @@ impl GridState {
         let before = self.recipe();
         change(&mut self.baker.upkeep.recipe);
         if self.recipe() != before {
-            self.recipe_changed(self.recipe().cell_size != before.cell_size);
+            let lattice = |recipe: Recipe| (recipe.cell_size, recipe.shape());
+            self.recipe_changed(lattice(self.recipe()) != lattice(before));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use godot::prelude::*;
 use gridwalk::data::{Bake, Origin, Saved};
+use gridwalk::grid::CellShape;
 
 use super::properties::CELL_SIZES;
 use super::state::{GridState, SharedGrid};
@@ -49,6 +50,7 @@ impl GridState {
             // Cells from a script take any size.
             origin: Origin {
                 cell_size: self.recipe().cell_size,
+                shape: self.recipe().shape(),
                 ..origin
             },
         };
@@ -85,6 +87,12 @@ impl GridState {
             }
             let recipe = &mut self.baker.upkeep.recipe;
             (recipe.region, recipe.cell_size) = (ground.region(), origin.cell_size);
+            recipe.has_hexagons = origin.shape.is_hexagon();
+            if let CellShape::Hexagon(hexagons) = origin.shape {
+                recipe.is_flat_topped = hexagons.is_flat_topped;
+            }
+            self.baker.tiles.has_hexagons = recipe.has_hexagons;
+            self.baker.tiles.look();
             self.sync();
             self.world.grid.set_ground(ground);
             self.baker

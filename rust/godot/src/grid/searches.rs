@@ -30,6 +30,12 @@ impl GridState {
     /// The options of `query`, or `None` after printing what is wrong with them.
     fn options(&mut self, call: &str, query: QueryArgument) -> Option<Query> {
         let query = self.last_query.read(query, &self.names.known);
+        let has_size = |query: &Query| query.agent_radius > 0.0 || query.agent_height > 0.0;
+        if self.recipe().has_hexagons && query.as_ref().is_ok_and(has_size) {
+            self.names.warn_once(
+                "on hexagons, a query's agent_radius and agent_height have no effect.".into(),
+            );
+        }
         reported(
             call,
             query.and_then(|query| self.world.grid.check(&query).map(|()| query)),

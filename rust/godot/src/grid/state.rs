@@ -2,14 +2,15 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{Affine3A, IVec2, Vec3};
 use godot::classes::Engine;
 use godot::prelude::*;
 use gridwalk::bake::{Recipe, Task, Walker, bounds_after};
 use gridwalk::follow::Senses;
-use gridwalk::grid::{Frame, Rect};
-use gridwalk::search::Path;
+use gridwalk::grid::{CellShape, Frame, Rect};
+use gridwalk::search::{Opacity, Path};
 use gridwalk::{TickReport, World};
 
 use super::answers::Handles;
@@ -38,6 +39,7 @@ pub struct StoredProperties {
     pub bake_on_ready: bool,
     pub terrain_names: PackedStringArray,
     pub terrain_costs: VarDictionary,
+    pub opaque_terrains: PackedStringArray,
     /// The terrains whose costs `terrain_costs` set.
     pub priced_terrains: Vec<u8>,
     pub follow_target: Option<InstanceId>,
@@ -60,9 +62,11 @@ pub struct GridState {
     pub(super) marks: MarkLayer,
     pub(super) handles: Handles,
     pub(super) last_query: LastQuery,
+    /// Shared with the threads that look.
+    pub(super) opacity: Arc<Opacity>,
     /// That of the cells, as the game last heard of it.
     pub(super) told_region: Rect,
-    placement: Option<Affine3A>,
+    placement: Option<(Affine3A, CellShape)>,
 }
 
 /// What a tick leaves to draw and to emit.
@@ -90,6 +94,8 @@ impl GridState {
             mask: 1,
             walker: (!is_2d).then(Walker::default),
             exact_walls: true,
+            has_hexagons: false,
+            is_flat_topped: false,
             fits_on_bake: false,
         };
         Self {
@@ -108,6 +114,7 @@ impl GridState {
             marks: MarkLayer::default(),
             handles: Handles::default(),
             last_query: LastQuery::default(),
+            opacity: Arc::default(),
             told_region: Rect::default(),
             placement: None,
         }
@@ -163,18 +170,21 @@ impl GridState {
         }
         let (recipe, grid) = (self.baker.upkeep.recipe, &mut self.world.grid);
         let own_cells = || {
-            node.transform()
-                * Affine3A::from_scale(Vec3::new(recipe.cell_size, 1.0, recipe.cell_size))
+            let shape = recipe.shape();
+            (
+                node.transform() * Frame::lattice(shape, recipe.cell_size),
+                shape,
+            )
         };
         let tiles = self.baker.tiles.tiles.as_ref();
-        let cells_to_world = tiles
-            .and_then(|tiles| tiles.cells_to_world())
+        let placement @ (cells_to_world, shape) = tiles
+            .and_then(|tiles| Some((tiles.cells_to_world()?, tiles.shape)))
             .unwrap_or_else(own_cells);
         // It stays where it was while the node's transform is flattened or not finite.
-        if self.placement.replace(cells_to_world) != Some(cells_to_world)
+        if self.placement.replace(placement) != Some(placement)
             && let Some(frame) = Frame::new(cells_to_world)
         {
-            grid.set_frame(frame);
+            grid.set_frame(frame.with_shape(shape));
         }
         if let Some(walker) = recipe.walker {
             grid.set_stature(walker.stature(grid.frame()));
@@ -211,6 +221,8 @@ impl GridState {
             .recipe()
             .walker
             .map_or([0.0; 2], |walker| walker.span(frame));
+        // Hexagons reach out of the squares that have their numbers.
+        let cells = cells.grown(frame.shape().is_hexagon().into());
         let (min, max) = (cells.min.as_vec2(), cells.max.as_vec2());
         let corners = [Vec3::new(min.x, low, min.y), Vec3::new(max.x, high, max.y)];
         let bounds = bounds_after(frame.cells_to_world(), corners);

@@ -6,7 +6,7 @@ use gridwalk::bake::{Misfit, folded, leaves_out};
 use gridwalk::data::Summary;
 
 use super::state::GridState;
-use crate::bake::{DEFAULT_DATA_LAYER, UNSUPPORTED_TILES, describe_misfit};
+use crate::bake::{DEFAULT_DATA_LAYER, describe_misfit};
 
 const NO_MASK: &str = "Collision Mask is empty, so nothing is baked. Tick the physics layers that the level's colliders are on.";
 const NO_COLLIDER: &str = "Collision Mask matches no static collider. Tick the physics layers that the level is on, or give the level colliders: static bodies, tiles with collision, or CSG shapes with Use Collision.";
@@ -14,6 +14,7 @@ const NO_WALL: &str = "No wall was baked. Tick the physics layers of the tiles a
 const PART_OUTSIDE: &str = "Part of the level lies outside Region, and has no cells. Press Fit to Level, turn on Fit on Bake or call fit_to_level().";
 const LEVEL_ELSEWHERE: &str = "The level's colliders are all outside the grid. Press Fit to Level, turn on Fit on Bake, or move the grid to them.";
 const UNDER_TARGET: &str = "The grid is its Follow Target or lies under it, so its cells move with the target and not with the level. Put the grid in the level.";
+const NO_JUMPS: &str = "Hexagons have one level floor, so no links are generated. Set the Jumps to 0, or Cell Shape to Square.";
 const NO_FLOOR: &str = "No floor was found. A floor must be within Bake Height and Bake Depth of this node, no steeper than Max Slope, and have Agent Height of room above it. Press Fit to Level, or change those.";
 const ALL_BLOCKED: &str = "Every cell is blocked. In 2D each collider is a wall: take the ground's physics layer out of Collision Mask, or lower Cell Size. If Region was fitted to a lone wall, set it by hand, or set Tile Map to the floor's layer.";
 const OUT_OF_DATE: &str = "The saved Data is out of date: the level or the bake settings have changed, and the game would not match this preview. Press Bake, or Clear to bake when the game starts.";
@@ -24,10 +25,8 @@ impl GridState {
     pub fn warnings(&self) -> PackedStringArray {
         let emptiness = self.emptiness();
         let plain = [
-            self.baker
-                .tiles
-                .is_unsupported()
-                .then_some(UNSUPPORTED_TILES),
+            self.baker.tiles.mismatch(),
+            self.has_jumps_on_hexagons().then_some(NO_JUMPS),
             emptiness,
             self.is_partly_outside(emptiness).then_some(PART_OUTSIDE),
             self.stale_data(),
@@ -55,8 +54,8 @@ impl GridState {
         if Engine::singleton().is_editor_hint() {
             return;
         }
-        if self.baker.tiles.is_unsupported() {
-            godot_warn!("Gridwalk: {UNSUPPORTED_TILES}");
+        if let Some(mismatch) = self.baker.tiles.mismatch() {
+            godot_warn!("Gridwalk: {mismatch}");
         }
         let emptiness = self.emptiness();
         let is_mistake = |&warning: &&str| match warning {
@@ -74,6 +73,7 @@ impl GridState {
         let plain = [
             emptiness.filter(is_mistake),
             is_outside.then_some(PART_OUTSIDE),
+            self.has_jumps_on_hexagons().then_some(NO_JUMPS),
             self.is_under_target().then_some(UNDER_TARGET),
         ];
         let mistakes = (plain.into_iter().flatten().map(String::from))
@@ -91,7 +91,9 @@ impl GridState {
             .filter(|origin| origin.fingerprint.is_some())?;
         let (has_mask, has_tiles) = (self.recipe().mask != 0, self.baker.tiles.layer().is_some());
         // A 2D level can do without colliders.
-        let is_painted = self.is_2d && self.world.grid.edits().iter().next().is_some();
+        let grid = &self.world.grid;
+        let is_painted =
+            self.is_2d && !(grid.ground().edges().is_empty() && grid.edits().is_empty());
         let is_elsewhere = match self.drawing.level {
             Some(level) => !level.region.is_empty(),
             None => self.baker.upkeep.has_colliders_outside,
@@ -130,11 +132,23 @@ impl GridState {
 
     /// Most tile sets have no terrains, so only a name that somebody typed is missed.
     fn missing_data_layer(&self) -> Option<String> {
-        let (tiles, name) = (&self.baker.tiles, &self.baker.tiles.data_layer);
-        let is_typed = !["", DEFAULT_DATA_LAYER].contains(&folded(&name.to_string()).as_str());
-        (is_typed && tiles.layer().is_some() && !tiles.has_terrain_data()).then(|| {
-            format!("No tile set has a custom data layer named \"{name}\". Add one, or correct Terrain Data Layer.")
-        })
+        let tiles = &self.baker.tiles;
+        let missing = |name: &GString, default: &str, property: &str| {
+            let is_typed = !["", default].contains(&folded(&name.to_string()).as_str());
+            (is_typed && tiles.layer().is_some() && !tiles.has_data(name)).then(|| {
+                format!("No tile set has a custom data layer named \"{name}\". Add one, or correct {property}.")
+            })
+        };
+        let has_edges = !folded(&tiles.edge_data_layer.to_string()).is_empty();
+        let lacks_tiles = (has_edges && tiles.layer().is_none())
+            .then(|| "Edge Data Layer is read from the tiles of Tile Map. Assign that.".into());
+        missing(&tiles.data_layer, DEFAULT_DATA_LAYER, "Terrain Data Layer")
+            .or_else(|| missing(&tiles.edge_data_layer, "", "Edge Data Layer"))
+            .or(lacks_tiles)
+    }
+
+    fn has_jumps_on_hexagons(&self) -> bool {
+        self.recipe().has_hexagons && self.walker().jumps.are_on()
     }
 
     fn is_under_target(&self) -> bool {
@@ -168,7 +182,10 @@ impl GridState {
         let current = self.drawing.level.map(|level| level.fingerprint).or(baked);
         match current.is_some_and(|current| current != saved) {
             true => Some(OUT_OF_DATE),
-            false => (!summary.has_exact_walls && self.recipe().exact_walls).then_some(WHOLE_CELLS),
+            false => (!summary.has_exact_walls
+                && self.recipe().exact_walls
+                && !self.recipe().has_hexagons)
+                .then_some(WHOLE_CELLS),
         }
     }
 }

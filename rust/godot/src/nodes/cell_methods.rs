@@ -131,7 +131,7 @@ macro_rules! cell_methods {
                     .synced(|grid| grid.clear_cell_edit(cell_to_core(cell), floor));
             }
 
-            /// Undoes every `set_cell_solid` and `set_cell_terrain`.
+            /// Undoes every `set_cell_solid`, `set_cell_terrain` and `set_edge_solid`.
             #[func]
             fn clear_cell_edits(&self) {
                 self.grid

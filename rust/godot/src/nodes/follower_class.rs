@@ -38,6 +38,10 @@ macro_rules! follower_class {
             /// The follower sets `desired_velocity` and helps over steps; your script moves the body.
             #[constant]
             const DRIVE_MANUAL: i64 = options::DRIVE_MANUAL;
+            /// The body goes from the centre of one cell to the next, with no physics, and stops only
+            /// on a centre. Made for boards.
+            #[constant]
+            const DRIVE_CELLS: i64 = options::DRIVE_CELLS;
 
             /// Paths are searched on the grid.
             #[constant]
@@ -134,6 +138,13 @@ macro_rules! follower_class {
             /// gives `finished` instead.
             #[signal]
             fn waypoint_reached(index: i64, point: Point);
+            /// In `DRIVE_CELLS`, emitted on setting out for the next cell.
+            #[signal]
+            fn step_started(from: Vector2i, to: Vector2i);
+            /// In `DRIVE_CELLS`, emitted on the centre of each cell that it comes to, the last too.
+            /// A handler that calls `stop()` keeps it there.
+            #[signal]
+            fn cell_reached(cell: Vector2i);
             /// Emitted when the follower starts on a new path. See `get_remaining_path()`.
             #[signal]
             fn path_changed();
@@ -309,6 +320,13 @@ macro_rules! follower_class {
             #[func]
             fn get_goal(&self) -> Point {
                 to_godot(self.follower.agent(|agent| agent.goal().unwrap_or(agent.feet())))
+            }
+
+            /// The cell that the body is in; in mid-step, the one that it steps to. `Vector2i.MIN` until
+            /// it has had a physics tick on a baked grid.
+            #[func]
+            fn get_cell(&self) -> Vector2i {
+                (self.follower.agent(|agent| agent.cell())).map_or(Vector2i::MIN, $crate::space::cell_to_godot)
             }
 
             /// The turning points still ahead, the next one first. Empty with no path.

@@ -25,9 +25,9 @@ macro_rules! follower_with_properties {
             /// even in mid-walk. The follower's own radius and height are used if they are larger.
             #[export]
             options.query: QueryResource = get_query, set_query if anything;
-            /// Who moves the body: `DRIVE_PHYSICS`, `DRIVE_GRID` or `DRIVE_MANUAL`.
-            #[export(enum = (Physics, Grid, Manual))]
-            options.drive_mode: i64 = get_drive_mode, set_drive_mode if one_of_three;
+            /// Who moves the body: `DRIVE_PHYSICS`, `DRIVE_GRID`, `DRIVE_MANUAL` or `DRIVE_CELLS`.
+            #[export(enum = (Physics, Grid, Manual, Cells))]
+            options.drive_mode: i64 = get_drive_mode, set_drive_mode if one_of_four;
 
             /// The top speed over the ground.
             #[export_group(name = "Movement")]
@@ -91,6 +91,10 @@ macro_rules! follower_with_properties {
             /// only when the path is touched or left.
             #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
             options.replan_interval: f32 = get_replan_interval, set_replan_interval if amount;
+            /// Searches again when a change of the grid may have opened a cheaper way, as when a
+            /// tower is sold. Otherwise only a change on its path does that.
+            #[export]
+            options.take_short_cuts: bool = get_take_short_cuts, set_take_short_cuts if anything;
             /// How far the body may be pushed from its path before it gets a new one. It gets one
             /// sooner if a wall is in the way.
             #[export(range = (0.0, 10.0 * $metre, 0.01, or_greater, suffix = $unit))]
@@ -99,6 +103,16 @@ macro_rules! follower_with_properties {
             /// It waits ten times as long in a queue of other followers. 0 never gives up.
             #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "s"))]
             options.stuck_time: f32 = get_stuck_time, set_stuck_time if amount;
+
+            /// In `DRIVE_CELLS`, it holds its cell and the one that it steps to, and enters none that
+            /// another holds. It goes round those who stand, and waits for those who walk.
+            #[export_group(name = "Board")]
+            #[export]
+            options.reserve_cells: bool = get_reserve_cells, set_reserve_cells if anything;
+            /// In `DRIVE_CELLS`, a push of the stick or a key takes one step, and more once it has
+            /// been held this long.
+            #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+            options.step_repeat_delay: f32 = get_step_repeat_delay, set_step_repeat_delay if amount;
 
             /// How far a chased node may move before the path is renewed. It shrinks as the gap
             /// closes.

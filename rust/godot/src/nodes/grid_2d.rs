@@ -3,7 +3,8 @@ use godot::prelude::*;
 
 use super::grid_handle::GridHandle;
 use super::grid_properties::grid_with_properties;
-use crate::bake::{GridData, LayerList};
+use crate::any_list::LayerList;
+use crate::bake::GridData;
 use crate::grid::GridQuery;
 use crate::space::rect_to_godot;
 
@@ -18,8 +19,8 @@ grid_with_properties! {
     /// `PathFollower2D` to a `CharacterBody2D` to walk on it.
     AStarGridNode2D: Node2D, INode2D, Rect2 { unit: "px", layers: flags_2d_physics }
 
-    /// A layer with square or isometric tiles, to make each tile one cell. The grid then takes
-    /// its place from the layer, and not from this node and `cell_size`.
+    /// A layer whose tiles are to be the cells. The grid then takes its place from the layer, and
+    /// not from this node and `cell_size`. Hexagonal and half-offset tiles need `CELL_SHAPE_HEXAGON`.
     #[export_group(name = "Tiles")]
     #[export]
     tile_map: TileLayer = set_tile_map(layer), get_tile_map(|grid| grid.baker.tiles.layer());
@@ -29,6 +30,11 @@ grid_with_properties! {
     /// topmost terrain counts. Letter case and outer spaces do not matter.
     #[export]
     terrain_data_layer: GString = set_terrain_data_layer(name), get_terrain_data_layer(|grid| grid.baker.tiles.data_layer.clone());
+    /// The tile set's custom data layer that names the sides of a tile which have a thin wall, such
+    /// as "n e". "out s" and "in s" make a one-way passage. It is read from the same layers as the
+    /// terrains. Leave it empty for none.
+    #[export]
+    edge_data_layer: GString = set_edge_data_layer(name), get_edge_data_layer(|grid| grid.baker.tiles.edge_data_layer.clone());
     /// Whether cells with no tile in `tile_map` are solid.
     #[export]
     empty_tiles_solid: bool = set_empty_tiles_solid(solid), get_empty_tiles_solid(|grid| grid.baker.tiles.is_empty_solid);

@@ -45,6 +45,13 @@ macro_rules! grid_class {
             #[constant]
             const DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES: i64 = 3;
 
+            /// Squares, or the diamonds of an isometric tile map.
+            #[constant]
+            const CELL_SHAPE_SQUARE: i64 = 0;
+            /// Hexagons.
+            #[constant]
+            const CELL_SHAPE_HEXAGON: i64 = 1;
+
             /// One row, side by side.
             #[constant]
             const FORMATION_LINE: i64 = gridwalk::follow::Formation::Line as i64;

@@ -20,7 +20,16 @@ macro_rules! grid_with_properties {
             /// Changing it in the inspector also changes `region`, to cover the same area.
             #[export(range = (0.05, 128.0, 0.01, or_greater, exp, suffix = $unit))]
             cell_size: f32 = set_cell_size(size), get_cell_size(|grid| grid.recipe().cell_size);
+            /// Hexagons are for boards: they have one level floor, and take no account of a body's size.
+            /// `cell_size` is then the distance between two neighbours' centres.
+            #[export(enum = (Square, Hexagon))]
+            cell_shape: i64 = set_cell_shape(shape), get_cell_shape(|grid| grid.recipe().has_hexagons.into());
+            /// Whether hexagons have flat tops and make columns, or pointy ones and make rows. A tile map
+            /// decides that for itself.
+            #[export]
+            flat_topped: bool = set_flat_topped(is_on), get_flat_topped(|grid| grid.recipe().is_flat_topped);
             /// When a path may step diagonally. An agent with a radius never cuts a corner.
+            /// Hexagons have no diagonals.
             #[export(enum = (Always, Never, AtLeastOneWalkable, OnlyIfNoObstacles))]
             diagonal_mode: i64 = set_diagonal_mode(mode), get_diagonal_mode(|grid| grid.diagonal_mode());
             /// Tells apart grids that overlap, as the storeys of a 2D building do. Followers keep to
@@ -70,6 +79,10 @@ macro_rules! grid_with_properties {
             /// `set_terrain_cost` for each; changing it in place does nothing.
             #[export]
             terrain_costs: VarDictionary = set_terrain_costs(costs), get_terrain_costs(|grid| grid.stored.terrain_costs.clone());
+            /// Terrains that can be walked on but not seen through, such as a forest, by name or number.
+            /// See `raycast`. Changing it in place does nothing.
+            #[export]
+            opaque_terrains: PackedStringArray = set_opaque_terrains(terrains), get_opaque_terrains(|grid| grid.stored.opaque_terrains.clone());
 
             /// The most background searches under way at once, and so the most that start in one
             /// physics tick. The rest wait in order of priority.

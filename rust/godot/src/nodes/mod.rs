@@ -2,6 +2,7 @@
 
 mod area;
 mod bake_methods;
+mod board_methods;
 mod cell_methods;
 mod crowd_class;
 mod crowd_handle;

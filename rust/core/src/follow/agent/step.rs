@@ -29,7 +29,7 @@ const RESTING_HORIZON: f32 = 0.3;
 const LEAST_DEFLECTION_SQUARED: f32 = 1e-4;
 
 /// Cheap terrain speeds a body up this many times at the most.
-const FASTEST_TERRAIN: f32 = 4.0;
+pub(super) const FASTEST_TERRAIN: f32 = 4.0;
 
 /// What all agents read during one tick.
 pub(in crate::follow) struct CrowdView<'a> {
@@ -51,7 +51,7 @@ impl Agent {
             .track(self.motion.feet(), reach, &self.settings);
     }
 
-    fn speed_now(&self) -> f32 {
+    pub(super) fn speed_now(&self) -> f32 {
         let cost = (self.settings.terrain_affects_speed).then(|| {
             self.footing
                 .cost_underfoot(&self.settings.query.terrain_costs)
@@ -82,15 +82,18 @@ impl Agent {
             self.order.events.push_back(Event::GaitChanged(gait));
         }
         // Physics keeps a steered body off the walls, so nothing needs them listed.
-        if self.steered_velocity.is_none()
+        let needs_floor = self.steered_velocity.is_none()
             || self.settings.drive == Drive::Grid
-            || self.settings.terrain_affects_speed
-        {
+            || self.settings.terrain_affects_speed;
+        if needs_floor && self.piece.is_none() {
             self.track_floor(delta);
         }
         self.settings.speed = self.speed_now();
         if self.is_taken_over {
             return self.order.give_up_turn(delta);
+        }
+        if self.piece.is_some() {
+            return;
         }
         if self.settings.flies()
             && let Some((from, to)) = self.wanted_path()
@@ -145,7 +148,7 @@ impl Agent {
     }
 
     /// A deck that sets off takes along whoever stands on it, but leaves a player to physics.
-    fn mind_decks(&mut self, decks: &[Deck]) {
+    pub(super) fn mind_decks(&mut self, decks: &[Deck]) {
         let is_player = self.has_stick() && self.settings.drive != Drive::Grid;
         if !self.order.is_on_link() && !is_player && !self.settings.flies() {
             self.order.notice_departures(situation!(self), decks);
@@ -186,6 +189,7 @@ impl Agent {
     pub(in crate::follow) fn disc(&self) -> Disc {
         let (avoidance, is_resting) = (&self.settings.avoidance, self.order.is_resting());
         let is_free = self.is_driving()
+            && self.piece.is_none()
             && !self.is_held()
             && self.steered_velocity.is_none()
             && !self.order.is_on_link();
@@ -228,7 +232,11 @@ impl Agent {
         }
     }
 
-    fn neighbourhood<'a>(&self, index: usize, crowd: &CrowdView<'a>) -> Neighbourhood<'a> {
+    pub(super) fn neighbourhood<'a>(
+        &self,
+        index: usize,
+        crowd: &CrowdView<'a>,
+    ) -> Neighbourhood<'a> {
         let settings = &self.settings;
         let horizon = match self.order.is_resting() {
             true => RESTING_HORIZON,

@@ -10,6 +10,9 @@ use crate::follow::situation::Situation;
 use crate::grid::Grid;
 use crate::steer::Steering;
 
+/// A piece takes no step for a stick that is tilted less than this.
+const LEAST_TILT: f32 = 0.3;
+
 impl Agent {
     /// Walks at `velocity` in place of any order, with no help around walls, or stops doing so.
     pub fn steer(&mut self, velocity: Option<Vec2>) {
@@ -64,8 +67,13 @@ impl Agent {
         else {
             return;
         };
+        if self.piece.is_some() {
+            let stick = self.stick.insert(held).stick;
+            return self.steer(stick.filter(|stick| stick.length() >= LEAST_TILT));
+        }
         let (has_order, is_exempt) = (self.goal().is_some(), |motion| is_exempt(self, motion));
-        let is_on_grid = !self.is_airborne && !self.settings.flies();
+        let is_on_grid =
+            !self.is_airborne && !self.settings.flies() && !grid.frame().shape().is_hexagon();
         let grid = Some(grid).filter(|grid| grid.is_baked() && is_on_grid);
         let velocity = held.velocity(grid, situation!(self), has_order, delta, is_exempt);
         self.stick = Some(held);

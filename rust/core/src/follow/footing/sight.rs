@@ -16,6 +16,9 @@ const SAME_PLACE: f32 = 0.01;
 impl Footing {
     /// Whether a straight walk from `feet` ends within `height` of `to`. True with no floor to tell.
     pub fn sees(&self, feet: Vec3, to: Vec3, height: f32) -> bool {
+        if let Some(hexagons) = self.hexagons() {
+            return hexagons.furthest_between(feet, to, &self.closed) == to;
+        }
         (self.floors().zip(self.node))
             .is_none_or(|(floors, node)| floors.sees(node, feet, to, height))
     }
@@ -75,6 +78,9 @@ impl Footing {
     /// As [`Self::sees`], but over forbidden terrain too.
     pub fn has_view(&self, feet: Vec3, to: Vec3, height: f32) -> bool {
         let only_walls = Closed::default().with([]);
+        if let Some(hexagons) = self.hexagons() {
+            return hexagons.has_view(feet, to);
+        }
         let floors = self
             .site
             .as_ref()
@@ -116,6 +122,9 @@ impl Footing {
     /// How far a straight walk from `from` towards `to` gets: to the middle of its last cell, or to
     /// half a cell from a true wall.
     pub fn furthest_between(&self, from: Vec3, to: Vec3) -> Vec3 {
+        if let Some(hexagons) = self.hexagons() {
+            return hexagons.furthest_between(from, to, &self.closed);
+        }
         let Some(floors) = self.floors() else {
             return to;
         };

@@ -28,6 +28,15 @@ impl Order {
         self.plan.want_if(|| searches);
     }
 
+    /// Returns whether it searches again, which it does not do soon after the last time.
+    pub fn replan_after(&mut self, pause: f32) -> bool {
+        let is_due = self.plan.is_final() && self.plan.age >= pause;
+        if is_due {
+            self.replan();
+        }
+        is_due
+    }
+
     pub fn wants_path(&self) -> bool {
         self.plan.is_due()
             && !self.is_on_link()
@@ -93,7 +102,8 @@ impl Order {
 
         let mut route = Route::new(path.points, path.links);
         let walked = start.xz().distance(feet.xz());
-        while !route.on_last_leg()
+        while !settings.is_piece()
+            && !route.on_last_leg()
             && route.link_ahead().is_none()
             && route.has_reached(feet.xz(), 0.0, walked)
         {

@@ -125,6 +125,18 @@ impl Route {
         &self.points[self.next..stop.unwrap_or(self.points.len() - 1)]
     }
 
+    /// The points from the next one on, up to the first link, or with the end.
+    pub fn points_to_link(&self) -> &[Vec3] {
+        let link = self.links.iter().find(|link| link.index >= self.next);
+        let stop = link.map_or(self.points.len(), |link| link.index);
+        self.points.get(self.next..stop).unwrap_or_default()
+    }
+
+    /// The last point that was passed, and the next.
+    pub fn leg(&self) -> [Vec3; 2] {
+        [self.points[self.next.saturating_sub(1)], self.target()]
+    }
+
     /// Once for each corner: the direction away from what it bends around, and whether it turns right.
     pub fn take_outside_of_corner(&mut self) -> Option<(Vec2, bool)> {
         if self.first_unspread > self.next || self.corners_ahead().is_empty() {
@@ -241,11 +253,8 @@ impl Route {
     }
 
     pub fn distance_off(&self, position: Vec2) -> f32 {
-        let leg = Wall {
-            from: self.points[self.next.saturating_sub(1)].xz(),
-            to: self.target().xz(),
-        };
-        leg.distance_to(position)
+        let [from, to] = self.leg().map(|end| end.xz());
+        Wall { from, to }.distance_to(position)
     }
 
     /// Makes the present leg start at `feet`.

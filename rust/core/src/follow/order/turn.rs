@@ -14,6 +14,7 @@ use crate::follow::passage::{Kind, Lanes, Passage, Stage};
 use crate::follow::report::{Event, State};
 use crate::follow::right_of_way::Neighbourhood;
 use crate::follow::situation::Situation;
+use crate::grid::Link;
 
 /// An agent joins a queue this far from the link, in radii.
 const RANGE: f32 = 60.0;
@@ -271,8 +272,11 @@ impl Order {
         (turn.passage.stage, turn.idle_for) = (Stage::Crossing, 0.0);
         let deck = near.deck(tag);
         self.events.extend(
-            deck.is_none()
-                .then_some(Event::LinkReached { tag, from, to }),
+            (deck.is_none() && tag != Link::PASSAGE_TAG).then_some(Event::LinkReached {
+                tag,
+                from,
+                to,
+            }),
         );
         let mut crossing = Box::new(match (turn.passage.kind, deck) {
             (Kind::Ride(place), Some(deck)) => {

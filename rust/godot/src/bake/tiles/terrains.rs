@@ -8,14 +8,16 @@ use godot::prelude::*;
 use gridwalk::bake::{Band, NotATerrain, folded, terrain_of_number, terrain_of_text};
 use gridwalk::grid::SOLID;
 
+use super::edges::EdgeReader;
 use super::{BATCH, Tiles};
 use crate::terrains::TerrainNames;
 
-/// Fills in the terrains of bands, a few tiles at a time.
+/// Fills in the terrains and edges of bands, a few tiles at a time.
 pub struct TileReader {
     tiles: Tiles,
     /// In the order in which they are drawn.
     layers: Vec<DataLayer>,
+    edges: EdgeReader,
     is_empty_solid: bool,
     /// By tile data. `None` where it has nothing set.
     terrains: HashMap<InstanceId, Option<u8>>,
@@ -23,12 +25,22 @@ pub struct TileReader {
 }
 
 /// A layer whose tile set has the custom data.
-struct DataLayer {
-    layer: Gd<TileMapLayer>,
+pub(super) struct DataLayer {
+    pub layer: Gd<TileMapLayer>,
     /// From cells to the layer's own space.
-    lattice: Transform2D,
+    pub lattice: Transform2D,
     /// As the tile set spells it.
-    data_name: GString,
+    pub data_name: GString,
+}
+
+impl DataLayer {
+    pub fn is_there(&self) -> bool {
+        is_there(&self.layer)
+    }
+}
+
+fn is_there(layer: &Gd<TileMapLayer>) -> bool {
+    layer.is_instance_valid() && layer.get_tile_set().is_some()
 }
 
 /// `main`, the layers beside it and the layers under those, in the order in which they are drawn.
@@ -76,8 +88,8 @@ pub fn layers_with_data(
 }
 
 impl TileReader {
-    /// `None` when every cell would be terrain 1.
-    pub fn new(tiles: &Tiles, data_name: &GString, is_empty_solid: bool) -> Option<Self> {
+    /// The names are those of the terrains' data and the edges'. `None` with nothing to read.
+    pub fn new(tiles: &Tiles, data_names: [&GString; 2], is_empty_solid: bool) -> Option<Self> {
         let main = &tiles.layer;
         let placed = |(layer, data_name): (Gd<TileMapLayer>, GString)| {
             let mut lattice = tiles.lattice;
@@ -92,9 +104,11 @@ impl TileReader {
                 data_name,
             })
         };
-        let layers = layers_with_data(main, data_name).into_iter();
-        let layers: Vec<_> = layers.filter_map(placed).collect();
-        (is_empty_solid || !layers.is_empty()).then(|| Self {
+        let [layers, edge_layers] = data_names.map(|name| {
+            Vec::from_iter(layers_with_data(main, name).into_iter().filter_map(placed))
+        });
+        (is_empty_solid || !layers.is_empty() || !edge_layers.is_empty()).then(|| Self {
+            edges: EdgeReader::new(edge_layers, tiles.shape),
             tiles: tiles.clone(),
             layers,
             is_empty_solid,
@@ -105,18 +119,25 @@ impl TileReader {
 
     /// Returns whether any tiles were left to read.
     pub fn step(&mut self, bands: &mut [Band], names: &mut TerrainNames) -> bool {
-        let Some(Band { rect, terrains, .. }) = bands.get_mut(self.band) else {
+        let Some(Band {
+            rect,
+            terrains,
+            edges,
+            ..
+        }) = bands.get_mut(self.band)
+        else {
             return false;
         };
         let (area, width) = (rect.area() as usize, rect.size().x as usize);
         let terrains = terrains.get_or_insert_with(|| Vec::with_capacity(area));
-        let is_there =
-            |layer: &Gd<TileMapLayer>| layer.is_instance_valid() && layer.get_tile_set().is_some();
-        self.layers.retain(|data| is_there(&data.layer));
+        self.layers.retain(DataLayer::is_there);
+        self.edges.layers.retain(DataLayer::is_there);
+        let layer_count = self.layers.len() + self.edges.layers.len();
         let has_main = is_there(&self.tiles.layer);
-        for index in (terrains.len()..area).take(BATCH.div_ceil(self.layers.len().max(1))) {
+        for index in (terrains.len()..area).take(BATCH.div_ceil(layer_count.max(1))) {
             let cell = rect.min + IVec2::new((index % width) as i32, (index / width) as i32);
-            let centre = Vector2::from_array((cell.as_vec2() + 0.5).into());
+            let centre = Vector2::from_array(self.tiles.shape.centre(cell).as_vec2().into());
+            self.edges.read(cell, centre, edges, names);
             let is_solid = self.is_empty_solid && !(has_main && self.tiles.has_tile(centre));
             terrains.push(match is_solid {
                 true => SOLID,

@@ -1,48 +1,51 @@
-//! A list of tile layers as a property.
+//! Typed arrays as properties and arguments.
+
+use std::marker::PhantomData;
 
 use godot::builtin::AnyArray;
 use godot::classes::TileMapLayer;
-use godot::meta::ClassId;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
+use godot::meta::{ClassId, Element};
 use godot::prelude::*;
 use godot::register::property::SimpleVar;
 
-type TypedLayers = Array<Gd<TileMapLayer>>;
+pub type LayerList = AnyList<Gd<TileMapLayer>>;
+pub type CellList = AnyList<Vector2i>;
 
-/// Scripts see `Array[TileMapLayer]`. Unlike that type, it also takes the untyped array of
+/// Scripts see `Array[T]`. Unlike that type, it also takes the untyped array of
 /// `$Grid.wall_tile_maps = [$Walls]`, as the engine's own properties do.
 #[derive(Clone, Debug)]
-pub struct LayerList(AnyArray);
+pub struct AnyList<T>(AnyArray, PhantomData<T>);
 
-impl LayerList {
-    pub fn of(layers: &TypedLayers) -> Self {
-        Self(layers.clone().upcast_any_array())
+impl<T: Element + FromGodot> AnyList<T> {
+    pub fn of(list: &Array<T>) -> Self {
+        Self(list.clone().upcast_any_array(), PhantomData)
     }
 
     /// `None` if it holds something else. A typed array is shared, and any other is copied.
-    pub fn typed(self) -> Option<TypedLayers> {
+    pub fn typed(self) -> Option<Array<T>> {
         let untyped = match self.0.try_cast_array() {
-            Ok(layers) => return Some(layers),
+            Ok(list) => return Some(list),
             Err(untyped) => untyped,
         };
         let is_empty = |slot: &Variant| {
             slot.is_nil() || (slot.get_type() == VariantType::OBJECT && !slot.booleanize())
         };
         let slots = untyped.iter_shared().filter(|slot| !is_empty(slot));
-        slots.map(|slot| slot.try_to::<Gd<_>>().ok()).collect()
+        slots.map(|slot| slot.try_to::<T>().ok()).collect()
     }
 }
 
-impl GodotConvert for LayerList {
+impl<T: Element> GodotConvert for AnyList<T> {
     type Via = AnyArray;
 
     fn godot_shape() -> GodotShape {
-        TypedLayers::godot_shape()
+        Array::<T>::godot_shape()
     }
 }
 
-impl ToGodot for LayerList {
+impl<T: Element> ToGodot for AnyList<T> {
     type Pass = ByValue;
 
     fn to_godot(&self) -> AnyArray {
@@ -50,16 +53,18 @@ impl ToGodot for LayerList {
     }
 }
 
-impl FromGodot for LayerList {
+impl<T: Element> FromGodot for AnyList<T> {
     fn try_from_godot(array: AnyArray) -> Result<Self, ConvertError> {
-        Ok(Self(array))
+        Ok(Self(array, PhantomData))
     }
 }
 
-impl SimpleVar for LayerList {}
+impl<T: Element + Clone> SimpleVar for AnyList<T> {}
+
+impl Export for CellList {}
 
 impl Export for LayerList {
     fn as_node_class() -> Option<ClassId> {
-        TypedLayers::as_node_class()
+        Array::<Gd<TileMapLayer>>::as_node_class()
     }
 }
