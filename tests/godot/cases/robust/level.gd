@@ -50,6 +50,49 @@ func _init(three_d := true) -> void:
 	follower.query = objects.GridQuery
 
 
+## Makes the cells hexagons with a thin wall, and the follower a piece.
+func make_board() -> void:
+	grid.cell_shape = AStarGrid.CELL_SHAPE_HEXAGON
+	grid.set_edge_solid(Vector2i(3, 2), Vector2i(4, 2))
+	follower.drive_mode = PathFollower.DRIVE_CELLS
+	follower.reserve_cells = true
+	follower.take_short_cuts = true
+
+
+## Has the region follow the body over a watched level, with generated links.
+func make_streamed() -> void:
+	grid.follow_target = body
+	grid.watch_level = true
+	if is_3d:
+		grid.max_drop = 4.0
+		grid.max_jump_distance = 2.0
+
+
+## Sets the level up so that a walk over the wall brings that signal about.
+func provoke(signal_name: String) -> void:
+	var link = objects["GridLink3D" if is_3d else "GridLink2D"]
+	match signal_name:
+		"step_started", "cell_reached":
+			make_board()
+		"region_moved":
+			make_streamed()
+		"jump_started", "jump_ended":
+			link.arc_height = 1.0
+		"storey_changed":
+			var upstairs := grid.duplicate()
+			upstairs.storey = 1
+			add_child(upstairs)
+			link.start_storey = 0
+			link.end_storey = 1
+		"called", "ride_started", "ride_ended":
+			link.enabled = false
+			var ferry: Node = objects.GridSurface.get_parent()
+			var tween := ferry.create_tween().set_loops()
+			for x in [8.5, 12.5]:
+				tween.tween_property(ferry, "position:x", at(x, 0).x, 0.5)
+				tween.tween_interval(4.0)
+
+
 ## In metres, of 32 pixels each in 2D.
 func at(x: float, y: float) -> Variant:
 	if is_3d:

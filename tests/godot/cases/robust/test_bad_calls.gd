@@ -22,6 +22,14 @@ func test_while_walking():
 	_judge("while_walking")
 
 
+func test_on_a_board():
+	_judge("on_a_board")
+
+
+func test_while_streaming():
+	_judge("while_streaming")
+
+
 func test_in_each_signal_handler():
 	_judge("in_each_handler")
 

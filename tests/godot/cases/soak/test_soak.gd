@@ -1,83 +1,29 @@
-extends "../follow/follow_case.gd"
-## A seeded town that never rests. `cargo xtask soak` runs it for far longer.
+extends "soak_case.gd"
+## A town with followers, a crowd, edits and crates.
 
-const SETTINGS := {"2d": {}, "3d": {}}
-const TIME_LIMIT := 180
 const SIDE := 72
 const ROOM := 12
 const AGENTS := 500
 const CRATES := 12
 const MOST_EDITS := 60
-const WARM_UP := 60
-const SHORT_RUN := 1500
 ## A body has this long to leave a cell that closes over it.
 const TICKS_TO_ESCAPE := 120
-const MEGABYTE := 1 << 20
 
-var _random := RandomNumberGenerator.new()
-var _tick := 0
 var _walls := {}
 var _closed_at := {}
 var _edits := []
 var _crates := []
-var _walkers: Array[Walker] = []
 var _crowd: Node
-var _orders := 0
-var _results := {}
-var _faults := []
-
-
-class Walker:
-	var follower: Node
-	var body: Node
-	var open_orders := 0
-	var ticks_buried := 0
 
 
 func test_a_busy_town_stays_sound():
-	var wanted := OS.get_environment("GRIDWALK_SOAK_TICKS")
-	var length := wanted.to_int() if wanted else SHORT_RUN
-	_random.seed = 9
-	# The engine makes a few objects of its own the first time that a level needs them.
-	var objects := []
-	var memory := []
-	for span in [WARM_UP, WARM_UP, length]:
-		memory = await _live(span)
-		objects.append(Performance.get_monitor(Performance.OBJECT_COUNT))
-	var finished: int = _results.values().reduce(func(sum, count): return sum + count, 0)
-	check_eq(finished, _orders, "one finished for each order")
-	check(_results.get(PathFollower.RESULT_ARRIVED, 0) > _orders * 0.1, "few arrive: %s" % _results)
-	check_eq(objects[-1], objects[-2], "objects")
-	var warm: float = memory.slice(0, floori(memory.size() / 3.0) + 1).max()
-	check(memory[-1] < warm + 4.0, "megabytes: %s" % [memory])
-	var figures := [config, _tick, _orders, _results, warm, memory[-1]]
-	tell("figure", "  %s: %d ticks, %d orders %s; %.1f MB warm, %.1f MB at the end" % figures)
-
-
-## Builds the town, runs it and frees it. Returns the megabytes in use along the way.
-func _live(length: int) -> Array:
-	for record in [_closed_at, _edits, _crates, _results]:
-		record.clear()
-	_tick = 0
-	_orders = 0
-	_build_town()
-	var memory := []
-	while _tick < length and _faults.is_empty():
-		_stir()
-		await ticks()
-		_tick += 1
-		_inspect()
-		if _tick % maxi(1, floori(length / 30.0)) == 0:
-			memory.append(_megabytes())
-	check_eq(_faults, [], "at tick %d" % _tick)
-	_walkers.clear()
-	get_children().map(func(child): child.queue_free())
-	await ticks(5)
-	return memory
+	await soak()
 
 
 ## Rooms with a door in each wall.
-func _build_town() -> void:
+func _build_level() -> void:
+	for record in [_closed_at, _edits, _crates]:
+		record.clear()
 	var rows := []
 	for z in SIDE + 1:
 		rows.append("")
@@ -191,43 +137,17 @@ func _spawn() -> void:
 	var cell := _any_cell()
 	while grid.is_cell_solid(cell):
 		cell = _any_cell()
-	var walker := Walker.new()
+	var body: Node
 	if _random.randf() < 0.1:
-		walker.body = add_node("Area", cell.x + 0.5, cell.y + 0.5)
-		walker.body.monitoring = false
-		walker.body.add_child(new_collider())
+		body = add_node("Area", cell.x + 0.5, cell.y + 0.5)
+		body.monitoring = false
+		body.add_child(new_collider())
 	else:
-		walker.body = add_body(cell.x + 0.5, cell.y + 0.5, _any([0.2, 0.3]))
-	walker.body.collision_layer = 0
-	walker.follower = PathFollower2D.new() if is_2d() else PathFollower.new()
+		body = add_body(cell.x + 0.5, cell.y + 0.5, _any([0.2, 0.3]))
+	body.collision_layer = 0
 	# Physics keeps a body out of the walls, but knows nothing of cell edits.
 	var is_placed := _random.randf() < 0.97
-	walker.follower.drive_mode = (
-		PathFollower.DRIVE_GRID if is_placed else PathFollower.DRIVE_PHYSICS
-	)
-	walker.follower.finished.connect(_on_finished.bind(walker))
-	walker.body.add_child(walker.follower)
-	_walkers.append(walker)
-	_order(walker, "move_to", _near(walker))
-
-
-func _order(walker: Walker, method: String, goal: Variant) -> void:
-	_expect_result(walker)
-	walker.follower.call(method, goal)
-
-
-func _expect_result(walker: Walker) -> void:
-	_orders += 1
-	walker.open_orders += 1
-	walker.follower.steer(Vector2.ZERO)
-
-
-func _on_finished(result: int, walker: Walker) -> void:
-	_results[result] = _results.get(result, 0) + 1
-	walker.open_orders -= 1
-	var goes_on := result != PathFollower.RESULT_CANCELLED and _random.randf() < 0.7
-	if goes_on and not walker.body.is_queued_for_deletion():
-		_order(walker, "move_to", _near(walker))
+	_enlist(body, PathFollower.DRIVE_GRID if is_placed else PathFollower.DRIVE_PHYSICS)
 
 
 func _edit() -> void:
@@ -267,8 +187,6 @@ func _drop(crate: Node) -> void:
 func _inspect() -> void:
 	for walker in _walkers:
 		var cell := Vector2i(from_above(walker.body.position).floor())
-		if signi(walker.open_orders) != int(walker.follower.has_order()):
-			_faults.append("%d orders are open at %s" % [walker.open_orders, cell])
 		if cell in _walls:
 			_faults.append("a body is in the wall at %s" % cell)
 		var is_placed: bool = walker.follower.drive_mode == PathFollower.DRIVE_GRID
@@ -287,16 +205,6 @@ func _is_beside_open_floor(cell: Vector2i) -> bool:
 	return sides.any(func(side): return cell + side not in _closed_at and cell + side not in _walls)
 
 
-## The process's resident memory, less mapped files, where the system tells it. Elsewhere, what the
-## engine and the grid count.
-func _megabytes() -> float:
-	if OS.get_name() == "Linux":
-		var pages := FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().split(" ")
-		return (pages[1].to_float() - pages[2].to_float()) * 4096 / MEGABYTE
-	var bytes: Array = grid.get_memory_usage().values()
-	return bytes.reduce(func(sum, part): return sum + part, OS.get_static_memory_usage()) / MEGABYTE
-
-
 func _near(walker: Walker) -> Variant:
 	var place := place_of(walker.follower) + Vector2.from_angle(_random.randf() * TAU) * 10
 	return point(clampf(place.x, 1, SIDE), clampf(place.y, 1, SIDE))
@@ -304,7 +212,3 @@ func _near(walker: Walker) -> Variant:
 
 func _any_cell() -> Vector2i:
 	return Vector2i(_random.randi_range(1, SIDE - 1), _random.randi_range(1, SIDE - 1))
-
-
-func _any(choices: Array) -> Variant:
-	return choices[_random.randi() % choices.size()]

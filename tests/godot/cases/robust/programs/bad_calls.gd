@@ -29,6 +29,14 @@ func while_walking():
 	await _each_method("while walking", running_level)
 
 
+func on_a_board():
+	await _each_method("on a board", running_level.bind("make_board"))
+
+
+func while_streaming():
+	await _each_method("while streaming", running_level.bind("make_streamed"))
+
+
 ## Whatever a call did accept must not bring the game down later either.
 func _each_method(moment: String, prepare: Callable) -> void:
 	for is_3d in [true, false]:
@@ -70,7 +78,7 @@ func in_each_handler():
 					handled.append(true)
 					_call_everything(level, types, moment, true)
 				level.objects[type].connect(announced.name, handler, CONNECT_ONE_SHOT)
-				await _cause_every_signal(level, handled)
+				await _cause_signal(level, announced.name, handled)
 				if handled.is_empty():
 					push_error("never called " + moment)
 				printerr("@later ", moment)
@@ -86,10 +94,11 @@ func _call_everything(level: Level, types: Array, moment: String, badly: bool) -
 				Calls.call_badly(level, level.objects[type], method, moment)
 
 
-func _cause_every_signal(level: Level, handled: Array) -> void:
+func _cause_signal(level: Level, signal_name: String, handled: Array) -> void:
 	root.add_child(level)
+	level.provoke(signal_name)
 	level.grid.inspect_level()
-	level.follower.move_to(level.at(14.5, 3.5))
+	level.follower.move_to_storey(level.at(14.5, 3.5), int(signal_name == "storey_changed"))
 	for stick in [level.objects.TouchJoystick, level.objects.VirtualJoystick]:
 		stick.haptics_enabled = true
 		stick.deadzone_ratio = 0.3
@@ -106,6 +115,8 @@ func _cause_every_signal(level: Level, handled: Array) -> void:
 			refreshed = true
 			level.grid.refresh_region(type_convert(null, TYPE_AABB if level.is_3d else TYPE_RECT2))
 		await physics_frame
+		# Ticks run far faster than in a game, and a ferry would leave before it is baked.
+		OS.delay_msec(4 if level.grid.is_baking() else 0)
 
 
 func from_another_thread():

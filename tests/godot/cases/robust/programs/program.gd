@@ -19,8 +19,10 @@ func ticks(count: int) -> void:
 
 
 ## A level whose grid is baked and whose follower is walking.
-func running_level(is_3d: bool) -> Level:
+func running_level(is_3d: bool, set_up := "") -> Level:
 	var level := Level.new(is_3d)
+	if set_up:
+		level.call(set_up)
 	root.add_child(level)
 	await level.grid.baked
 	level.follower.move_to(level.at(14.5, 3.5))
