@@ -1,5 +1,7 @@
 //! Saved grids with hexagons and edges.
 
+use std::sync::Arc;
+
 use glam::IVec2;
 use gridwalk::data::{Bake, Origin, Saved};
 use gridwalk::grid::{CellShape, Edge, Edits, Ground, Hexagons, Rect};
@@ -23,6 +25,7 @@ fn board() -> Saved {
     let mut edits = Edits::default();
     edits.edges.insert(edge([0, 0, 1, 0], false, false));
     edits.edges.insert(edge([-1, 1, -1, 0], false, true));
+    edits.transparent_cells = Arc::new([[0, 1]].into());
     let origin = Origin {
         cell_size: 48.0,
         shape: CellShape::Hexagon(Hexagons {
@@ -41,8 +44,6 @@ fn board() -> Saved {
 #[test]
 fn the_fixture_keeps_its_shape_and_its_edges() {
     assert!(is_same(&Saved::decode(BOARD).unwrap(), &board()));
-    assert!(is_same(
-        &Saved::decode(&board().encode().unwrap()).unwrap(),
-        &board()
-    ));
+    let saved_again = board().encode().unwrap();
+    assert!(is_same(&Saved::decode(&saved_again).unwrap(), &board()));
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use gridwalk::follow::{Event, Outcome, Settings, TargetShape};
-use gridwalk::grid::{CellShape, DiagonalMode, Link};
+use gridwalk::grid::{CellShape, DiagonalMode, Hexagons, Link};
 use gridwalk_checks::boards::{Board, any_hexagon};
 
 use crate::scene::{Scene, at, walker};
@@ -120,9 +120,16 @@ fn a_walker_keeps_to_the_open_cells_and_edges_of_a_board() {
         board.grid.set_diagonal_mode(DiagonalMode::Always);
         let [start, goal] = *open_cells(&board, seed).first_chunk().unwrap();
         let body = scene.send(walker(0.3), board.centre(start), board.centre(goal));
-        let mut last = start;
+        let (mut last, frame) = (start, *board.grid.frame());
+        let frame = match frame.shape() {
+            CellShape::Hexagon(own) => frame.with_shape(CellShape::Hexagon(Hexagons {
+                are_bricks: false,
+                ..own
+            })),
+            CellShape::Square => frame,
+        };
         scene.finish(60.0, |scene| {
-            let cell = board.grid.frame().cell_at(scene.bodies[body].feet);
+            let cell = frame.cell_at(scene.bodies[body].feet);
             assert!(
                 cell == last || board.steps(last, &[]).iter().any(|step| step.0 == cell),
                 "seed {seed}: {last} to {cell}"
@@ -218,7 +225,9 @@ fn pieces_that_reserve_never_share_a_cell_and_get_past_each_other() {
         }
         scene.finish(120.0, |scene| {
             let agents = scene.world.crowd.iter();
-            let taken = HashSet::<_>::from_iter(agents.map(|(_, agent)| agent.cell()));
+            let taken = HashSet::<_>::from_iter(
+                agents.map(|(_, agent)| agent.cell(agent.next_feet(scene.delta))),
+            );
             assert_eq!(
                 taken.len(),
                 scene.bodies.len(),
@@ -249,6 +258,104 @@ fn two_files_pass_in_a_corridor_with_one_alcove() {
     }
     scene.finish(60.0, |_| {});
     assert_eq!(scene.arrivals(), 4);
+}
+
+#[test]
+fn three_against_three_clear_a_corridor_whoever_has_priority() {
+    for seed in 0..40 {
+        let random = &mut Rng::with_seed(seed);
+        let mut scene = Scene::drawn(&["...########...", "..............", "...########..."]);
+        for index in 0..6 {
+            let (mut settings, x) = (reserving(), 13 * (index % 2));
+            settings.avoidance.priority = f32::from(random.u8(..3)) / 2.0;
+            scene.send(settings, centre(x, index / 2), centre(13 - x, index / 2));
+        }
+        scene.finish(60.0, |_| {});
+        assert_eq!(scene.arrivals(), 6, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_busy_colony_keeps_moving() {
+    let (rooms, doors, walls) = (
+        ".....#.....#.....",
+        ".................",
+        "##.#####.#####.##",
+    );
+    let rows = [
+        rooms, rooms, doors, rooms, walls, walls, rooms, doors, rooms,
+    ];
+    let places = [0, 1, 3, 6, 8].map(|y| (0..17).filter(|x| x % 6 != 5).map(move |x| centre(x, y)));
+    let places = Vec::from_iter(places.into_iter().flatten());
+    for seed in 0..4 {
+        let (mut scene, random) = (Scene::drawn(&rows), &mut Rng::with_seed(seed));
+        for body in 0..20 {
+            scene.add(reserving(), places[3 * body]);
+        }
+        for _tick in 0..60 * 180 {
+            for body in 0..20 {
+                if scene.agent(body).goal().is_none() {
+                    scene.agent(body).move_to(*random.choice(&places).unwrap());
+                }
+            }
+            scene.tick();
+        }
+        let outcomes = Vec::from_iter((0..20).flat_map(|body| scene.outcomes(body)));
+        let stuck = outcomes
+            .iter()
+            .filter(|&&outcome| outcome == Outcome::Stuck)
+            .count();
+        assert!(
+            outcomes.len() > 300 && stuck * 50 < outcomes.len(),
+            "{stuck} of {}",
+            outcomes.len()
+        );
+    }
+}
+
+#[test]
+fn two_with_no_room_to_pass_give_up_in_time() {
+    let mut scene = Scene::drawn(&["......"]);
+    scene.send(reserving(), centre(0, 0), centre(5, 0));
+    scene.send(reserving(), centre(5, 0), centre(0, 0));
+    scene.finish(8.0, |_| {});
+    assert_eq!(
+        [0, 1].map(|body| scene.outcomes(body)),
+        [[Outcome::Stuck]; 2]
+    );
+}
+
+#[test]
+fn one_that_is_paused_in_mid_step_is_walked_round_and_holds_no_cell_once_pooled() {
+    let mut scene = Scene::drawn(&[".........", "......#.#"]);
+    let paused = scene.send(reserving(), centre(2, 0), centre(8, 0));
+    scene.run(0.15);
+    scene.agent(paused).set_paused(true);
+    let other = scene.send(reserving(), centre(0, 0), centre(5, 0));
+    scene.run(3.0);
+    scene.bodies[paused].feet = centre(-99, -99);
+    scene.agent(paused).observe_idle_piece(centre(-99, -99));
+    scene.agent(other).move_to(centre(3, 0));
+    scene.run(3.0);
+    assert_eq!(scene.outcomes(other), [Outcome::Arrived; 2]);
+}
+
+#[test]
+fn a_chaser_that_waits_beside_its_target_has_it_in_range() {
+    let mut scene = Scene::open(8);
+    let chaser = scene.add(
+        Settings {
+            finish_chase: false,
+            radius: 0.1,
+            ..piece()
+        },
+        centre(0, 0),
+    );
+    scene
+        .agent(chaser)
+        .chase(centre(5, 0), TargetShape::round(0.1, 1.8));
+    scene.run(3.0);
+    assert!(scene.agent(chaser).is_target_in_range());
 }
 
 #[test]

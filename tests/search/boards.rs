@@ -98,6 +98,12 @@ fn compare(board: &mut Board, start: IVec2, query: &Query, random: &mut Rng) {
         );
         let cells = path.cells();
         assert_eq!(cells[0], start, "{case}");
+        if board.grid.frame().shape().is_hexagon() {
+            assert_eq!(
+                path.points,
+                Vec::from_iter(cells.iter().map(|&cell| board.centre(cell)))
+            );
+        }
         let step_cost = |pair: &[IVec2]| {
             let step = board
                 .steps(pair[0], &blocked)
@@ -171,14 +177,14 @@ fn blocked_cells_count_for_one_query_and_never_for_the_start() {
         };
         let mut blocked_cells =
             Vec::from_iter((0..random.u8(..12)).map(|_| board.any_cell(random)));
-        // With no step out of a blocked cell, a search starts from the nearest open one instead.
-        let has_way_out = |steps: Vec<(IVec2, f64)>| {
-            steps
-                .iter()
-                .any(|step| board.neighbours(start).contains(&step.0))
-        };
-        blocked_cells.retain(|&cell| cell != start);
-        blocked_cells.extend(has_way_out(board.steps(start, &blocked_cells)).then_some(start));
+        blocked_cells.extend(
+            random
+                .bool()
+                .then(|| board.neighbours(start))
+                .into_iter()
+                .flatten(),
+        );
+        blocked_cells.push(start);
         compare(
             &mut board,
             start,
@@ -274,5 +280,27 @@ fn a_link_between_hexagons_is_taken_when_it_is_cheaper() {
         if best.is_finite() {
             assert_same_cost(path.cost, best, "over a link");
         }
+    });
+}
+
+#[test]
+fn a_solid_base_is_cut_off_only_when_nothing_gets_up_to_it() {
+    for_seeds(20, |random| {
+        let shape = if random.bool() {
+            any_hexagon(random)
+        } else {
+            CellShape::Square
+        };
+        let mut board = Board::new(random, shape, IVec2::splat(12), 0.0);
+        let (spawn, base) = (board.grid.region().min, board.grid.region().min + 7);
+        board.grid.set_cell_solid(base, None, true).unwrap();
+        let (snapshot, [from, to]) = (
+            board.grid.snapshot(&Query::default()),
+            [spawn, base].map(|cell| board.centre(cell)),
+        );
+        let is_around = |&cell: &IVec2| cell != base && board.centre(cell).distance(to) < 1.5;
+        let ring = Vec::from_iter(board.grid.region().cells().filter(is_around));
+        assert!(snapshot.would_block(&ring, from, to));
+        assert!(!snapshot.would_block(&ring[1..], from, to));
     });
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::f64::consts::PI;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DVec2, IVec2, Vec3, Vec3Swizzles};
@@ -42,9 +43,11 @@ impl Scenery {
         board.edit_edges(random, count);
         let opacity = Opacity {
             terrains: Vec::from_iter((random.u8(..4) == 0).then_some(3)),
-            clear_cells: (0..random.u8(..8))
-                .map(|_| board.any_cell(random))
-                .collect(),
+            clear_cells: Arc::new(
+                (0..random.u8(..8))
+                    .map(|_| board.any_cell(random).into())
+                    .collect(),
+            ),
         };
         let half_side = 0.5 * (PI / shape.side_count() as f64).tan();
         let mut sides = Vec::new();
@@ -72,7 +75,7 @@ impl Scenery {
         let terrain = self.board.grid.cell_terrain(cell, None);
         self.board.grid.region().contains(cell)
             && (terrain == 0 || self.opacity.terrains.contains(&terrain))
-            && !self.opacity.clear_cells.contains(&cell)
+            && !self.opacity.clear_cells.contains(&cell.to_array())
     }
 
     /// The share of the line at which it is stopped, and the cell behind that. `target` may be opaque.
@@ -161,6 +164,11 @@ fn a_field_of_view_is_symmetric_and_holds_the_cells_in_sight() {
                     whole.contains(&cell),
                     scenery.sees(eye, cell),
                     "{eye} to {cell}"
+                );
+                let [from, to] = [eye, cell].map(|end| scenery.board.centre(end));
+                assert_eq!(
+                    snapshot.raycast(from, to, &scenery.opacity).is_none(),
+                    whole.contains(&cell)
                 );
                 assert_eq!(
                     [whole, short].map(|view| view.contains(&cell)),

@@ -18,6 +18,7 @@ pub fn any_hexagon(random: &mut Rng) -> CellShape {
     CellShape::Hexagon(Hexagons {
         is_flat_topped: random.bool(),
         numbering: Numbering::ALL[random.usize(..6)],
+        are_bricks: random.bool(),
     })
 }
 

@@ -25,6 +25,7 @@ pub mod display;
 pub mod follow;
 pub mod grid;
 pub mod horde;
+mod ordering;
 pub mod pool;
 pub mod requests;
 pub mod search;

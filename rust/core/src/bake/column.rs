@@ -7,6 +7,7 @@ use glam::{DVec3, IVec2};
 use super::cross_section::CrossSection;
 use super::walker::CellWalker;
 use crate::grid::MAX_FLOORS;
+use crate::ordering::OrderBy;
 
 /// Heights are whole multiples of this, so that rounding does not tilt a level floor.
 const GRAIN: f64 = 1.0 / 4096.0;
@@ -161,12 +162,12 @@ impl Column {
         self.strays
             .extend(walkable.filter(is_stray).map(|piece| piece.face));
         if self.has_cracks() {
-            self.strays.sort_unstable();
+            self.strays.order();
             let found = |height| self.surfaces.push((snapped(height), None));
             self.crossing.cracks(cell, &self.strays, faces, gait, found);
         }
         self.surfaces
-            .sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+            .order_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
     }
 
     /// Whether a walker on `height` would be inside a collider.
@@ -214,7 +215,7 @@ impl Solids {
             height + if looks_up { gait.slack } else { 0.0 }
         };
         self.passes
-            .sort_unstable_by(|a, b| b.0.cmp(&a.0).then_with(|| order(b).total_cmp(&order(a))));
+            .order_by(|a, b| b.0.cmp(&a.0).then_with(|| order(b).total_cmp(&order(a))));
         for passes in self.passes.chunk_by(|a, b| a.0 == b.0) {
             self.tops.clear();
             for &(_, height, looks_up) in passes {
@@ -268,7 +269,7 @@ fn is_bare(surface: u32, height: f64, pieces: &[Piece], gait: &CellWalker) -> bo
 
 /// Open floors before blocked ones, and low before high.
 fn keep_best(stands: &mut Vec<Stand>, first: usize) {
-    stands[first..].sort_by_key(|stand| !stand.is_open);
+    stands[first..].order_by_key(|stand| !stand.is_open);
     stands.truncate(first + MAX_FLOORS);
-    stands[first..].sort_by(|a, b| a.height.total_cmp(&b.height));
+    stands[first..].order_by(|a, b| a.height.total_cmp(&b.height));
 }

@@ -5,6 +5,7 @@ use glam::{DVec2, IVec2};
 use super::column::Faces;
 use super::cover::{self, SAMPLE};
 use super::walker::CellWalker;
+use crate::ordering::OrderBy;
 
 /// Places along a cut that are closer than this are one place. In cells.
 const SAME_PLACE: f64 = 1e-3;
@@ -103,7 +104,7 @@ impl CrossSection {
         self.stops.clear();
         self.stops
             .extend(ends.filter(|x| (0.0..1.0 - SAME_PLACE).contains(x)));
-        self.stops.sort_unstable_by(f64::total_cmp);
+        self.stops.order_by(f64::total_cmp);
         self.stops.push(1.0);
 
         let mut feet = DVec2::new(0.0, from);

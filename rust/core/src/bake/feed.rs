@@ -6,6 +6,7 @@ use super::settings::Settings;
 use super::shape::Collider;
 use super::sweep::Sweep;
 use crate::grid::{Ground, Rect};
+use crate::ordering::OrderBy;
 use crate::pool::Pool;
 
 /// One run of a bake, for a caller that reads its level a little at a time.
@@ -64,7 +65,7 @@ impl Feed {
                 is_for_links,
             })
         }));
-        bands.sort_by_key(|band| rows_needed(&settings, band));
+        bands.order_by_key(|band| rows_needed(&settings, band));
         Self {
             job: Job::new(pool, settings, bounds_of(&rects), ground.clone()),
             settings,

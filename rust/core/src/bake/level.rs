@@ -12,6 +12,7 @@ use super::walker::CellWalker;
 use super::{Collider, Fingerprint, Settings, Shape, cover};
 use crate::Error;
 use crate::grid::{ExactPatch, Ground, LinkPatch, Patch, Rect, SOLID};
+use crate::ordering::OrderBy;
 use crate::pool::lock;
 
 /// A collider with those of its parts that are near the baked cells.
@@ -191,7 +192,7 @@ impl Nearby {
         let near = all.iter().filter(|solid| solid.cells.intersects(window));
         let mut solids: Vec<_> = near.cloned().collect();
         // The physics server lists colliders in no fixed order.
-        solids.sort_by_key(|solid| solid.print);
+        solids.order_by_key(|solid| solid.print);
         let mut parts = Vec::new();
         for (index, solid) in solids.iter().enumerate() {
             let near = solid

@@ -8,6 +8,7 @@ use glam::{Affine3A, BVec3, IVec2, Vec3};
 use super::Settings;
 use super::settings::cuts;
 use crate::grid::{Frame, Rect};
+use crate::ordering::OrderBy;
 
 /// How far past its cells a box reaches, in cells and in height.
 const MARGIN: f32 = 0.05;
@@ -64,7 +65,7 @@ impl Sweep {
                 top = bottom;
             }
         }
-        boxes.sort_by_key(|rect| Reverse(rect.min.y));
+        boxes.order_by_key(|rect| Reverse(rect.min.y));
         Self::of(settings.frame, settings.span(), boxes)
     }
 

@@ -7,6 +7,7 @@ use super::cover::{self, SAMPLE, Slice};
 use super::faces::Placed;
 use super::walker::CellWalker;
 use crate::grid::{Floor, MAX_FLOORS, NO_FLOOR, Patch, Rect, SOLID};
+use crate::ordering::OrderBy;
 
 const END: u32 = u32::MAX;
 
@@ -351,7 +352,7 @@ impl TileBaker {
                     .map(|p| p.face),
             );
         }
-        near.sort_unstable();
+        near.order();
         near.dedup();
         self.column.crossing.cut(cell, axis, &near, &self.faces);
         self.near = near;

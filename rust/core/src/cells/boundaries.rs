@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use glam::{DVec2, IVec2, U8Vec2};
 
 use super::{Rect, Segment, TILE, cell_at};
+use crate::ordering::OrderBy;
 
 /// The ends of a boundary are whole numbers of these parts of a cell.
 const PARTS: f64 = 1024.0;
@@ -145,7 +146,7 @@ struct BlockEntry {
 
 impl Boundaries {
     pub fn new(corner: IVec2, mut all: Vec<Boundary>) -> Self {
-        all.sort_unstable_by(Boundary::order);
+        all.order_by(Boundary::order);
         all.dedup();
         let tile = Rect::new(corner, IVec2::splat(TILE as i32));
         let (mut cut, mut starts) = ([[0; 2]; TILE], [0; BLOCKS * BLOCKS + 1]);
@@ -187,7 +188,7 @@ impl Boundaries {
         let lowest_ceiling = ceilings.fold(f32::INFINITY, f32::min);
         for block in starts.windows(2).filter(|_| lowest_ceiling.is_finite()) {
             by_block[block[0] as usize..block[1] as usize]
-                .sort_by(|a, b| a.head_room.total_cmp(&b.head_room));
+                .order_by(|a, b| a.head_room.total_cmp(&b.head_room));
         }
         Self {
             corner,

@@ -8,6 +8,7 @@ use super::edges::closed_exits;
 use super::overlays::Composer;
 use super::tile::{Tile, rows};
 use super::{Boundaries, Ground, Node, Rect, TILE_AREA};
+use crate::ordering::OrderBy;
 
 /// Past this many new tiles, comparing them with the old ones would stall a frame.
 const MOST_TILES_COMPARED: usize = 100;
@@ -213,7 +214,7 @@ impl Composed {
                 .flat_map(|cells| layout.pieces(layout.local(cells.grown(1))))
                 .collect();
             let tile = |piece: &Rect| layout.tile_of(Node::new(piece.min, 0));
-            pieces.sort_unstable_by_key(tile);
+            pieces.order_by_key(tile);
             for same in pieces.chunk_by(|a, b| tile(a) == tile(b)) {
                 let piece = same.iter().copied().fold(Rect::default(), Rect::union);
                 self.recompose_boundaries(piece, composer);

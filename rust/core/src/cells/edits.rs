@@ -1,4 +1,5 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::IVec2;
 
@@ -35,6 +36,8 @@ pub struct Edits {
     blocks: BTreeMap<(i32, i32, Option<u8>), Box<Block>>,
     /// Each is said by one of its two cells.
     pub edges: Edges,
+    /// Sight passes these even when they are solid.
+    pub transparent_cells: Arc<BTreeSet<[i32; 2]>>,
 }
 
 fn slot(cell: IVec2) -> usize {
@@ -49,7 +52,7 @@ fn extent(x: i32, y: i32) -> Rect {
 impl Edits {
     /// Whether no cell and no edge is edited.
     pub fn is_empty(&self) -> bool {
-        self.edges.is_empty() && self.iter().next().is_none()
+        self.edges.is_empty() && self.transparent_cells.is_empty() && self.iter().next().is_none()
     }
 
     /// Every edit.
@@ -148,6 +151,8 @@ impl FromIterator<CellEdit> for Edits {
 
 impl PartialEq for Edits {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter()) && self.edges == other.edges
+        self.iter().eq(other.iter())
+            && self.edges == other.edges
+            && self.transparent_cells == other.transparent_cells
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::{Ground, Rect, TILE_SHIFT};
+use crate::ordering::OrderBy;
 
 /// A jump or a drop that a bake found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,7 +125,7 @@ impl GeneratedLinks {
                     .iter()
                     .filter(|link| !rect.contains(link.anchor)),
             );
-            links.sort_by_key(|link| link.anchor.to_array());
+            links.order_by_key(|link| link.anchor.to_array());
             if links != self.in_square(square) {
                 self.set(square, links);
             }

@@ -116,6 +116,27 @@ impl Layers {
 
     pub fn clear_edits(&mut self, cells: Rect, floor: Option<u8>) {
         self.edit(cells, floor, |_, _, edit| *edit = Edit::default());
+        let listed = self
+            .edits()
+            .transparent_cells
+            .iter()
+            .map(|&cell| IVec2::from(cell));
+        let cleared = match cells.area() {
+            _ if floor.is_some() => Vec::new(),
+            1 => vec![cells.min],
+            _ => listed.filter(|&cell| cells.contains(cell)).collect(),
+        };
+        cleared
+            .into_iter()
+            .for_each(|cell| self.set_transparent(cell, false));
+    }
+
+    pub fn set_transparent(&mut self, cell: IVec2, is_transparent: bool) {
+        let cells = Arc::make_mut(&mut self.overlays.edits.transparent_cells);
+        match is_transparent {
+            true => cells.insert(cell.into()),
+            false => cells.remove(&cell.to_array()),
+        };
     }
 
     fn edit(&mut self, cells: Rect, floor: Option<u8>, change: impl Fn(&Ground, IVec2, &mut Edit)) {

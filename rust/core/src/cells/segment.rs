@@ -1,3 +1,4 @@
+use crate::ordering::OrderBy;
 use std::hint::select_unpredictable;
 
 use glam::{DVec2, IVec2};
@@ -111,7 +112,7 @@ pub(crate) fn cell_at(point: DVec2) -> IVec2 {
 
 /// The sides of the smallest convex polygon around `points`, facing out.
 pub(crate) fn hull_sides(mut points: Vec<DVec2>) -> Vec<Segment> {
-    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.order_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     points.dedup_by(|a, b| a.abs_diff_eq(*b, 1e-6));
     let mut sides = Vec::new();
     for _half in 0..2 {

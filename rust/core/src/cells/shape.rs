@@ -37,6 +37,8 @@ pub struct Hexagons {
     pub is_flat_topped: bool,
     /// How they are numbered.
     pub numbering: Numbering,
+    /// A point belongs to the cell whose rectangle it is in, as with half-offset square tiles.
+    pub are_bricks: bool,
 }
 
 /// The tile layouts of Godot's `TileSet`, in its order.
@@ -122,6 +124,13 @@ impl Hexagons {
     fn regular(self, axial: IVec2) -> DVec2 {
         let DVec2 { x: along, y: row } = axial.as_dvec2();
         self.swapped(DVec2::new(along + row / 2.0, row * ROW_HEIGHT))
+    }
+
+    fn brick_at(self, regular: DVec2) -> IVec2 {
+        let DVec2 { x, y } =
+            self.swapped(regular.clamp(DVec2::splat(-FURTHEST), DVec2::splat(FURTHEST)));
+        let row = (y / ROW_HEIGHT).round();
+        self.of_axial(DVec2::new((x - row / 2.0).round(), row).as_ivec2())
     }
 
     fn cell_at(self, regular: DVec2) -> IVec2 {
@@ -234,6 +243,9 @@ impl CellShape {
     pub fn cell_at(self, point: DVec2) -> IVec2 {
         match self {
             Self::Square => point.floor().as_ivec2(),
+            Self::Hexagon(hexagons) if hexagons.are_bricks => {
+                hexagons.brick_at(self.to_regular(point))
+            }
             Self::Hexagon(_) => self.cell_at_regular(self.to_regular(point)),
         }
     }

@@ -5,6 +5,7 @@ use slotmap::SlotMap;
 
 use super::error::Error;
 use super::{Rect, SOLID, StampOutline, TILE_SHIFT};
+use crate::ordering::OrderBy;
 
 slotmap::new_key_type! {
     /// Names a [`Stamp`] on its grid.
@@ -158,14 +159,14 @@ impl Stamps {
             .filter_map(|block| self.by_block.get(&block))
             .flatten();
         let mut near: Vec<_> = near.collect();
-        near.sort_unstable();
+        near.order();
         near.dedup();
         let mut found: Vec<_> = near
             .into_iter()
             .map(|&id| &self.all[id])
             .filter(|stamp| stamp.rect.intersects(cells))
             .collect();
-        found.sort_by_key(|stamp| stamp.effect.rank());
+        found.order_by_key(|stamp| stamp.effect.rank());
         found
     }
 

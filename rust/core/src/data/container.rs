@@ -25,6 +25,7 @@ impl SectionTag {
     pub const HEXAGONS: Self = Self(6);
     pub const BAKED_EDGES: Self = Self(7);
     pub const EDGE_EDITS: Self = Self(8);
+    pub const TRANSPARENT_CELLS: Self = Self(9);
 }
 
 #[derive(Default)]

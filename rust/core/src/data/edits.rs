@@ -1,5 +1,7 @@
 //! Cell edits, one packed block at a time.
 
+use std::collections::BTreeSet;
+
 use std::collections::BTreeMap;
 
 use glam::IVec2;
@@ -78,4 +80,24 @@ fn read_block(reader: &mut Reader) -> Result<Vec<CellEdit>, DataError> {
         });
     let is_set = |edit: &CellEdit| edit.solid.is_some() || edit.terrain.is_some();
     Ok(edits.filter(is_set).collect())
+}
+
+const MOST_LISTED_CELLS: usize = 1 << 22;
+
+pub(super) fn write_cells(cells: &BTreeSet<[i32; 2]>) -> Result<Writer, DataError> {
+    let mut writer = Writer::default();
+    writer.put(&at_most(
+        cells.len(),
+        MOST_LISTED_CELLS,
+        "transparent cells",
+    )?);
+    for cell in cells {
+        writer.put(cell);
+    }
+    Ok(writer)
+}
+
+pub(super) fn read_cells(reader: &mut Reader) -> Result<BTreeSet<[i32; 2]>, DataError> {
+    let count = at_most(reader.take()?, MOST_LISTED_CELLS, "transparent cells")?;
+    (0..count).map(|_| reader.take()).collect()
 }

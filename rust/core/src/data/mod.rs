@@ -131,6 +131,10 @@ impl Saved {
                 sections.push((tag, edges::write(edges)?));
             }
         }
+        let transparent = self.edits.as_ref().map(|edits| &*edits.transparent_cells);
+        if let Some(cells) = transparent.filter(|cells| !cells.is_empty()) {
+            sections.push((SectionTag::TRANSPARENT_CELLS, edits::write_cells(cells)?));
+        }
         container::seal(sections)
     }
 
@@ -174,6 +178,10 @@ impl Saved {
                         .ok_or(DataError::Damaged("it has edges but no bake"))?;
                     *bake.ground.edges_mut() = edges::read(reader)?;
                 }
+                SectionTag::TRANSPARENT_CELLS => {
+                    saved.edits.get_or_insert_default().transparent_cells =
+                        edits::read_cells(reader)?.into()
+                }
                 SectionTag::EDGE_EDITS => {
                     saved.edits.get_or_insert_default().edges = edges::read(reader)?
                 }
@@ -205,7 +213,9 @@ impl Summary {
         container::open(bytes, |section, reader| {
             match section {
                 SectionTag::BAKE => summary.origin = Some(read_origin(reader)?),
-                SectionTag::EDITS | SectionTag::EDGE_EDITS => summary.has_edits = true,
+                SectionTag::EDITS | SectionTag::EDGE_EDITS | SectionTag::TRANSPARENT_CELLS => {
+                    summary.has_edits = true
+                }
                 SectionTag::HEXAGONS => {
                     let shape = read_hexagons(reader)?;
                     summary.origin = summary.origin.map(|origin| Origin { shape, ..origin });

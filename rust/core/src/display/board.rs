@@ -7,7 +7,7 @@ use crate::grid::{CellShape, Ground, Node, Rect};
 
 /// In cells: how far a wall is drawn into each of its two cells, and the arrow of a passage.
 const WALL_WIDTH: f64 = 0.07;
-const ARROW_LENGTH: f64 = 0.22;
+const ARROW_LENGTH: f64 = 0.35;
 
 /// `points` are in regular space, from the centre of `cell`.
 fn placed(
@@ -73,8 +73,8 @@ pub(super) fn add_closed_edges(mesh: &mut Mesh, shape: CellShape, ground: &Groun
                 }
                 let [a, b] = shape.ends_of(side);
                 let arrow = [
-                    a.lerp(b, 0.2),
-                    a.lerp(b, 0.8),
+                    a.lerp(b, 0.1),
+                    a.lerp(b, 0.9),
                     shape.normal(side) * (0.5 - ARROW_LENGTH),
                 ];
                 mesh.add(

@@ -6,6 +6,7 @@ use super::facet::Facet;
 use super::gaps::{add_if_new, find_gaps};
 use super::{Colour, Mesh, palette};
 use crate::grid::{Rect, Segment};
+use crate::ordering::OrderBy;
 use crate::search::Snapshot;
 
 /// Of the narrowest agent's radius: half the width of a bar, and of its dark border.
@@ -37,7 +38,7 @@ pub fn gaps_mesh(agents: &[Snapshot], cells: Rect) -> Mesh {
             }));
         }
     });
-    bars.sort_by_key(|bar| bar.stopped);
+    bars.order_by_key(|bar| bar.stopped);
     let [inner, outer] = HALF_WIDTHS.map(|share| share * first.radius.max(0.25));
     for bar in &bars {
         add_bar(&mut mesh, bar, outer, palette::SHADOW);

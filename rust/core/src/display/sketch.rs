@@ -104,6 +104,9 @@ impl Sketch {
     pub fn links(&mut self, snapshot: &Snapshot) {
         if snapshot.refusal().is_none() {
             for crossing in snapshot.sources.view.crossings(snapshot.ground()).all() {
+                if crossing.link.tag == crate::grid::Link::PASSAGE_TAG {
+                    continue;
+                }
                 if crossing.link.arc_height > 0.0 {
                     let ends = snapshot.ends_of(crossing);
                     self.arc(ends, crossing.link.arc_height, palette::LINK);

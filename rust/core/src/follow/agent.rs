@@ -55,6 +55,8 @@ pub struct Agent {
     is_taken_over: bool,
     is_paused: bool,
     is_absent: bool,
+    /// It has jumped up to another body, or been jumped up to, and they have not parted yet.
+    is_squeezed: bool,
     is_airborne: bool,
     /// Of the search that its crowd has asked for.
     pub(super) ticket: Option<Ticket>,
@@ -92,6 +94,7 @@ impl Agent {
             is_taken_over: false,
             is_paused: false,
             is_absent: false,
+            is_squeezed: false,
             is_airborne: false,
             ticket: None,
         }

@@ -21,6 +21,7 @@ use super::slot_trade::trade_slots;
 use super::standing::{StandingBody, way_round};
 use crate::avoid::{Disc, DiscIndex};
 use crate::grid::{Frame, Grid, Rect};
+use crate::ordering::OrderBy;
 use crate::pool::Pool;
 use crate::requests::{Answer, Requests, Ticket};
 use crate::surface::Closed;
@@ -233,7 +234,7 @@ impl Crowd {
         while let Some(centre) = self.agents.values_mut().find_map(centre_of) {
             let mut group = Vec::from_iter(self.agents.values_mut());
             group.retain_mut(|agent| centre_of(agent) == Some(centre));
-            group.sort_by(|a, b| b.settings().radius.total_cmp(&a.settings().radius));
+            group.order_by(|a, b| b.settings().radius.total_cmp(&a.settings().radius));
             let (largest, snapshot) = (
                 group[0].as_member(),
                 grid.snapshot(&group[0].settings().search_query()),
@@ -332,7 +333,7 @@ impl Crowd {
             (self.agents.values().any(minds_pieces)).then(|| {
                 self.agents
                     .values()
-                    .filter_map(Agent::standing_place)
+                    .flat_map(Agent::standing_places)
                     .collect()
             });
         for (id, agent) in &mut self.agents {

@@ -54,6 +54,30 @@ impl DeckShape {
         self.half_size
     }
 
+    /// Those of the body's `stops` that it comes down on from another, where nobody should stand.
+    /// One that it is `resting` at, or within a `step` of, is left out.
+    pub fn shafts(
+        &self,
+        stops: &[Affine3A],
+        resting: Option<Affine3A>,
+        step: f32,
+    ) -> Vec<Affine3A> {
+        let rise = |from: &Affine3A, to: &Affine3A| {
+            let way = self.top_at(*to).translation - self.top_at(*from).translation;
+            (way.xz().length() < self.half_size.min_element()).then_some(way.y)
+        };
+        let is_shaft = |stop: &&Affine3A| {
+            stop.y_axis.y > STEEPEST
+                && stops
+                    .iter()
+                    .any(|other| rise(stop, other).is_some_and(|rise| rise > 2.0 * step))
+                && resting
+                    .and_then(|pose| rise(stop, &pose))
+                    .is_none_or(|rise| rise.abs() > 2.0 * step)
+        };
+        stops.iter().filter(is_shaft).copied().collect()
+    }
+
     /// Links like `pattern` between the landings of all `stops`, and across each. `floor_at` is
     /// given a point beside a deck and one on its edge. It returns the place on the floor at the
     /// first, if there is one from which the second can be reached.

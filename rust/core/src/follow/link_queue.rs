@@ -11,6 +11,7 @@ use glam::Vec3;
 use super::deck::Deck;
 use super::passage::{Kind, Passage, Stage};
 use crate::avoid::Disc;
+use crate::ordering::OrderBy;
 
 /// Seconds after which the one at the head of a queue stops the traffic from the other side.
 const TURN_TIME: f32 = 3.0;
@@ -23,7 +24,7 @@ pub(super) fn call_next(
     bodies: &[Disc],
     delta: f32,
 ) {
-    passages.sort_by_key(|passage| {
+    passages.order_by_key(|passage| {
         (
             Reverse(overdue(passage).to_bits()),
             passage.distance.to_bits(),
@@ -56,10 +57,15 @@ pub(super) fn call_next(
         .map(|passage| (link_of(passage), passage.lane))
         .collect();
 
+    let is_poised = |passage: &&&mut Passage| passage.is_due && passage.stage != Stage::Crossing;
+    let poised = Vec::from_iter(passages.iter().filter(is_poised).map(|passage| **passage));
+
     for passage in passages.iter_mut().map(|passage| &mut **passage) {
         let deck = decks.iter().find(|deck| deck.tag == passage.tag);
+        let stands_back = stands_back(passage, &poised, delta);
         match (passage.stage, passage.kind, deck) {
             (Stage::Crossing, ..) => continue,
+            _ if stands_back => {}
             (Stage::Called { .. }, _, Some(deck)) if !deck.serves(passage.ends[0]) => {}
             (Stage::Called { .. }, kind, _) => {
                 // Nobody can wait in the air.
@@ -85,9 +91,12 @@ pub(super) fn call_next(
             false => !wanted.contains(&(link, lane)),
         };
         let is_called = is_head
+            && !stands_back
             && match (passage.kind, deck) {
                 (_, Some(deck)) if !deck.serves(passage.ends[0]) => false,
-                (Kind::Ride(_), Some(deck)) => take_place(passage, deck, &holders, bodies),
+                (Kind::Ride(_), Some(deck)) => {
+                    take_place(passage, deck, [&holders, &poised], bodies)
+                }
                 _ => take_lane(passage, may_take, &holders, &overdue_heads, delta),
             };
         if is_called {
@@ -104,6 +113,21 @@ pub(super) fn call_next(
             overdue_heads.extend((is_head && overdue(passage) > 0.0).then_some(*passage));
         }
     }
+}
+
+/// Whether a jumper leaves the turn to one who stands on its landing and wants to leave by a link,
+/// as on a stepping stone. `poised` are all who are at a link, and not yet on it.
+fn stands_back(passage: &mut Passage, poised: &[Passage], delta: f32) -> bool {
+    let landed = Disc {
+        feet: passage.ends_of(passage.lane)[1],
+        ..passage.body
+    };
+    let is_on_landing = |Passage { body, ends, .. }: &Passage| {
+        *ends != passage.ends && landed.avoids(body) && landed.gap_to(body) < landed.radius / 4.0
+    };
+    let is_taken = passage.kind == Kind::Jump && passage.is_due && poised.iter().any(is_on_landing);
+    passage.stood_back += if is_taken { delta } else { 0.0 };
+    is_taken && passage.stood_back < TURN_TIME
 }
 
 fn overdue(passage: &Passage) -> f32 {
@@ -140,7 +164,12 @@ fn take_lane(
 
 /// Returns whether there was a place on the deck. Riders get off first, and the first to board goes
 /// furthest in.
-fn take_place(passage: &mut Passage, deck: &Deck, holders: &[Passage], bodies: &[Disc]) -> bool {
+fn take_place(
+    passage: &mut Passage,
+    deck: &Deck,
+    [holders, poised]: [&[Passage]; 2],
+    bodies: &[Disc],
+) -> bool {
     let (radius, mask) = (passage.body.radius, passage.body.mask);
     let riders = || {
         holders
@@ -151,7 +180,13 @@ fn take_place(passage: &mut Passage, deck: &Deck, holders: &[Passage], bodies: &
         return false;
     }
     // Somebody may have walked on to the deck while it was a floor.
-    let is_rider = |body: &Disc| riders().any(|rider| rider.body.gap_to(body) < -body.radius);
+    // One who waits for it on its rim is a rider too.
+    let is_rider = |body: &Disc| {
+        let waiting = poised.iter().filter(|other| other.tag == deck.tag);
+        riders()
+            .chain(waiting)
+            .any(|rider| rider.body.gap_to(body) < -body.radius)
+    };
     let others = bodies
         .iter()
         .filter(|body| body.layers & mask != 0 && !is_rider(body));

@@ -338,7 +338,9 @@ impl Order {
     /// Whether a chased target is within range and in view, or touched.
     pub fn is_target_in_range(&self, body: Situation) -> bool {
         self.state == State::AtTarget
-            && (self.keeps_pace || !self.fell_short && arrival::is_almost_in_range(self, body))
+            && (self.keeps_pace
+                || !self.fell_short
+                    && (body.settings.is_piece() || arrival::is_almost_in_range(self, body)))
     }
 
     pub fn leave_group(&mut self) {

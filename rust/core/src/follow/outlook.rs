@@ -14,6 +14,8 @@ pub struct Outlook {
     pub is_baking: bool,
     /// A deck may yet turn out to lead somewhere new.
     pub awaits_decks: bool,
+    /// Differs whenever one of the other grids that links may lead to has changed.
+    pub others_version: u64,
 }
 
 impl Outlook {

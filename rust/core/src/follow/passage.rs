@@ -30,6 +30,8 @@ pub struct Passage {
     pub(super) is_due: bool,
     /// Seconds for which traffic from the other side has kept it waiting.
     pub(super) waited: f32,
+    /// Seconds for which it has left its turn to somebody on its landing.
+    pub(super) stood_back: f32,
     /// Where others should make room for it.
     pub(super) landing_spot: Option<Vec3>,
     /// The game's name for the grid that it leads to, if that is another.

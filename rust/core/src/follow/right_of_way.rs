@@ -122,6 +122,7 @@ pub(super) struct Broadcast {
     /// Above zero while it, or anyone in a queue with it, has lately got nearer to their goal.
     pub flow: f32,
     pub is_on_link: bool,
+    pub is_jumping: bool,
     /// It is no body, but the place where one is about to come off a link.
     pub is_landing_spot: bool,
 }

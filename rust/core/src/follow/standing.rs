@@ -6,6 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::right_of_way::{Broadcast, same_goal};
 use crate::avoid::{Disc, Wall};
+use crate::ordering::OrderBy;
 use crate::requests::Revision;
 use crate::search::{Path, Snapshot, Status};
 
@@ -103,7 +104,7 @@ fn search_round(
             .find(|body| body.blocks([leg[0], leg[1]], walker))
     };
     let first = plain.points.windows(2).find_map(blocker_on)?.disc.feet;
-    bodies.sort_by_key(|body| body.disc.feet.distance_squared(first).to_bits());
+    bodies.order_by_key(|body| body.disc.feet.distance_squared(first).to_bits());
     let own = grid.floor_for(walker.feet);
     bodies.truncate(MOST_PASSED);
     let floors = (bodies.iter().map(|body| (body.disc.feet, body.disc.radius)))

@@ -7,6 +7,7 @@ use glam::{IVec2, Vec3};
 use super::Grid;
 use crate::Error;
 use crate::cells::{Dir, Edge, Layout, Link, Node, Rect};
+use crate::ordering::OrderBy;
 use crate::view::PlacedLink;
 
 impl Grid {
@@ -95,7 +96,7 @@ impl Grid {
             ways.filter(|_| !self.frame.shape().is_hexagon())
                 .filter(is_one_way),
         );
-        ways.sort_unstable_by_key(|way| way.map(|cell| cell.to_array()));
+        ways.order_by_key(|way| way.map(|cell| cell.to_array()));
         ways.dedup();
         let passage = |from: Node, to: Node| PlacedLink {
             ends: [from, to].map(|node| {
@@ -132,7 +133,7 @@ impl Grid {
         };
         let (old, new) = (ends(&old), ends(&self.links.passages));
         let mut changed = Vec::from_iter(old.symmetric_difference(&new).flat_map(|way| way.0));
-        changed.sort_unstable_by_key(|cell| cell.to_array());
+        changed.order_by_key(|cell| cell.to_array());
         self.note_link_ends(changed.into_iter().map(Rect::of_cell));
     }
 }

@@ -132,6 +132,13 @@ impl Grid {
         Ok(())
     }
 
+    /// Lets sight through a column, solid or not.
+    pub fn set_cell_transparent(&mut self, cell: IVec2, is_transparent: bool) -> Result<(), Error> {
+        self.check_cell(cell)?;
+        self.layers.set_transparent(cell, is_transparent);
+        Ok(())
+    }
+
     /// Undoes the edits of one floor, or of all of a column.
     pub fn clear_cell_edit(&mut self, cell: IVec2, floor: Option<u8>) -> Result<(), Error> {
         self.check_cell(cell)?;

@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 
 use super::hierarchies::AgentKind;
 use crate::cells::{Layers, Rect};
+use crate::ordering::OrderBy;
 use crate::view::{Costs, JumpTable, LinkList, Rules, Upkeep, View};
 
 /// Views kept at once, and at the least however large they are. The one unused for longest makes way.
@@ -130,7 +131,7 @@ impl Views {
         };
         let index = self.kept.iter().position(matches).unwrap_or_else(|| {
             self.kept
-                .sort_by_key(|kept| std::cmp::Reverse(kept.last_used));
+                .order_by_key(|kept| std::cmp::Reverse(kept.last_used));
             let mut bytes = 0;
             let fits = |kept: &&KeptView| {
                 bytes += kept.view.tile_bytes();
@@ -167,7 +168,7 @@ impl Views {
     /// The few views used last, up to date.
     pub fn recent(&mut self, layers: &Layers, count: usize) -> impl Iterator<Item = &Arc<View>> {
         self.kept
-            .sort_by_key(|kept| std::cmp::Reverse(kept.last_used));
+            .order_by_key(|kept| std::cmp::Reverse(kept.last_used));
         self.kept
             .iter_mut()
             .take(count)
@@ -194,7 +195,7 @@ impl KeptView {
                 .flat_map(|rect| ground.layout().pieces(*rect))
                 .collect();
             let tile = |rect: &Rect| (rect.min >> crate::cells::TILE_SHIFT).to_array();
-            tiles.sort_unstable_by_key(tile);
+            tiles.order_by_key(tile);
             self.pending = tiles
                 .chunk_by(|a, b| tile(a) == tile(b))
                 .map(|same| same.iter().copied().fold(Rect::default(), Rect::union))

@@ -11,6 +11,7 @@ use super::settings::check_point;
 use crate::Error;
 use crate::follow::Outcome;
 use crate::grid::Grid;
+use crate::ordering::OrderBy;
 use crate::search::{Exit, direction_of};
 
 /// What a field says of one place.
@@ -89,7 +90,7 @@ impl Horde {
             .find_map(|outcome| {
                 let mut ids = std::mem::take(&mut self.finished[outcome as usize]);
                 ids.retain(|&id| self.roster.get(id).is_some());
-                ids.sort_unstable();
+                ids.order();
                 (!ids.is_empty()).then_some((outcome, ids))
             })
     }

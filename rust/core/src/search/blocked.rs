@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::{Smoothing, Snapshot, Status};
-use crate::cells::{Dir, Node, Rect, SOLID, TILE_SHIFT};
+use super::{Path, Smoothing, Snapshot, Status};
+use crate::cells::{Node, Rect, SOLID, TILE_SHIFT};
 use crate::view::{Room, Size, Upkeep};
 
 /// In cells: how far from the middle of its cell a piece may stand.
@@ -30,7 +30,8 @@ impl Snapshot {
             .filter(move |&node| (ground.height(node) - point.y).abs() <= self.stature().sink())
     }
 
-    /// Whether closing `cells` would leave no way from one point to the other.
+    /// Whether closing `cells` would leave no way from one point to the other. If `to` is in a wall,
+    /// as a base is, a way need only get about as near to it as any can.
     pub fn would_block(&self, cells: &[IVec2], from: Vec3, to: Vec3) -> bool {
         if [from, to]
             .iter()
@@ -40,20 +41,57 @@ impl Snapshot {
         }
         let mut plain = self.clone();
         let query = &mut plain.query;
-        (query.smoothing, query.allow_partial) = (Smoothing::None, false);
+        let brink = self
+            .locate(to)
+            .is_none()
+            .then(|| self.nearest_walkable(to))
+            .flatten();
+        (query.smoothing, query.allow_partial) = (Smoothing::None, brink.is_some());
         (query.max_cost, query.max_expansions) = (0.0, 0);
+        let arrives = |path: &Path| match brink.zip(path.points.last()) {
+            Some((brink, end)) => {
+                end.distance(to) < brink.distance(to) + self.frame().cell_length() / 2.0
+            }
+            None => path.status == Status::Found,
+        };
         let path = plain.find_path(from, to);
         // Most cells lie beside the best way, and then there is no need to look for another.
         let reach = self.sources.view.influence() - self.sources.view.rules.size.reach() - 1;
         let near = Vec::from_iter(cells.iter().map(|&cell| Rect::of_cell(cell).grown(reach)));
         let is_near = |cell: &IVec2| near.iter().any(|near| near.contains(*cell));
-        path.status != Status::Found
+        !arrives(&path)
             || path.cells().iter().any(is_near)
-                && plain.with_blocked(cells).find_path(from, to).status != Status::Found
+                && !arrives(&plain.with_blocked(cells).find_path(from, to))
     }
 
     pub(crate) fn with_blocked(&self, cells: &[IVec2]) -> Self {
-        self.with_closed(cells.iter().flat_map(|&cell| self.ground().column(cell)))
+        Self {
+            unblocked: Some(
+                self.unblocked
+                    .as_ref()
+                    .unwrap_or(&self.sources.ground)
+                    .clone(),
+            ),
+            ..self.with_closed(cells.iter().flat_map(|&cell| self.ground().column(cell)))
+        }
+    }
+
+    /// For a solid floor that a piece may be standing on: a terrain to open it with. It is never
+    /// entered, so any that may be will do. `None` deep in a wall or a building.
+    pub(super) fn terrain_under_piece(&self, own: Node) -> Option<u8> {
+        let (ground, shape) = (self.ground(), self.frame().shape());
+        let stands = |node: &Node| {
+            self.stature()
+                .stands_on(ground.height(*node), ground.height(own))
+        };
+        let beside = shape
+            .neighbours(ground.cell(own))
+            .flat_map(|cell| ground.column(cell));
+        let before = self.unblocked.as_ref().map(|ground| ground.terrain(own));
+        let mut terrains = before
+            .into_iter()
+            .chain(beside.filter(stands).map(|node| ground.terrain(node)));
+        terrains.find(|&terrain| self.sources.costs.of(terrain).is_finite())
     }
 
     /// For a piece that stands in the middle of a cell that is blocked, as it may well be by the
@@ -70,12 +108,7 @@ impl Snapshot {
         }
         let own = ground.floor_under(point, self.stature());
         let own = own.filter(|&node| ground.terrain(node) == SOLID)?;
-        let beside = Dir::STRAIGHT
-            .into_iter()
-            .filter_map(|side| ground.beside(own, side));
-        // It is never entered, so any terrain that may be will do.
-        let terrain = ground.terrain(beside.into_iter().find(|&node| self.is_open(node))?);
-        let mut opened = self.with_terrain([own].into_iter(), terrain);
+        let mut opened = self.with_terrain([own].into_iter(), self.terrain_under_piece(own)?);
         opened.sources.landmarks = None;
         Some(opened)
     }

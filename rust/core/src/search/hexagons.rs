@@ -12,6 +12,8 @@ use crate::cells::{CellShape, Ground, Hexagons, NEIGHBOUR_REACH, Node, Rect};
 use crate::smooth::{Corner, End, Point};
 use crate::view::{Costs, LinkEdge};
 
+/// A point this near to a centre is taken for it, in cells.
+pub(super) const NEAR_CENTRE: f32 = 1e-3;
 /// Buckets for each cheapest step.
 const BUCKETS_PER_STEP: f64 = 4.0;
 
@@ -119,7 +121,7 @@ impl Snapshot {
             .distance_squared(shape.to_regular(point.xz().as_dvec2()))
     }
 
-    /// A piece starts in its own cell, blocked or not, unless it is walled in by others.
+    /// A piece starts in its own cell, blocked or not, unless that is deep in a wall.
     pub(super) fn begin_on_hexagons(
         &self,
         from: Vec3,
@@ -134,7 +136,7 @@ impl Snapshot {
             .costs
             .of(self.ground().terrain(own))
             .is_finite()
-            || !self.steps_from(own).is_empty();
+            || self.terrain_under_piece(own).is_some();
         let node = is_start
             .then_some(own)
             .or_else(|| self.nearest_hexagon(from, spare));
@@ -286,7 +288,12 @@ impl Snapshot {
         cost: f64,
         ends: [End; 2],
     ) -> Path {
-        let [from, to] = ends.map(|end| self.to_world(end.node, end.point.at));
+        // An end that was given as a centre comes back as that very point, with no rounding.
+        let [from, to] = ends.map(|end| {
+            let (point, centre) = (self.to_world(end.node, end.point.at), self.centre(end.node));
+            let is_centre = point.distance(centre) < NEAR_CENTRE * self.frame().cell_length();
+            if is_centre { centre } else { point }
+        });
         let mut path = Path {
             status,
             cost: (cost * f64::from(self.frame().cell_length())) as f32,

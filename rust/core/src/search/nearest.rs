@@ -2,6 +2,7 @@ use glam::{DVec2, Vec3};
 
 use super::Snapshot;
 use crate::cells::{Node, Rect};
+use crate::ordering::OrderBy;
 
 /// Squared distances in cells that differ by less than this are a tie.
 const TIE: f64 = 1e-3;
@@ -84,6 +85,6 @@ impl Snapshot {
                 break;
             }
         }
-        found.sort_unstable();
+        found.order();
     }
 }

@@ -7,6 +7,7 @@ use super::run::Run;
 use super::scratch::Scratch;
 use super::{Path, Snapshot, Status};
 use crate::cells::{Dir, Link, Node};
+use crate::ordering::OrderBy;
 
 /// Up to this many goals, a search for each is quicker than one that heads for none in particular.
 const MOST_GOALS_SEARCHED_APART: usize = 32;
@@ -108,7 +109,7 @@ impl Snapshot {
                 .filter_map(|(index, &goal)| Some((index, self.goal_at(self.in_cells(goal)?)?)))
                 .collect();
             let mut nodes: Vec<_> = ends.iter().map(|(_, end)| end.node).collect();
-            nodes.sort_unstable();
+            nodes.order();
             nodes.dedup();
             let mut expanded = 0;
             let (reached, cost) =
@@ -138,7 +139,7 @@ impl Snapshot {
     ) -> Option<(Node, f64)> {
         let apart = goals.len() <= MOST_GOALS_SEARCHED_APART;
         if apart {
-            goals.sort_by_key(|goal| goal.at().distance_squared(start.at()));
+            goals.order_by_key(|goal| goal.at().distance_squared(start.at()));
         }
         let mut best = None;
         for goals in goals.chunks(if apart { 1 } else { goals.len() }) {
@@ -163,7 +164,7 @@ impl Snapshot {
                 return Vec::new();
             };
             let mut cells = self.spread(scratch, start.node, cost);
-            cells.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+            cells.order_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
             cells
         })
     }
@@ -179,7 +180,7 @@ impl Snapshot {
         } else {
             Run::new(self, frontier, start, &[], most).resume(self.expansions_left(0), closed);
         }
-        nodes.sort_unstable();
+        nodes.order();
         nodes.dedup();
         nodes
             .into_iter()

@@ -3,11 +3,13 @@
 //! A line is tried twice, a hair to either side, and is clear if one try is. So it passes a corner,
 //! but not between two cells that meet at one, and it is the same from both of its ends.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec3, Vec3Swizzles};
 
 use super::Snapshot;
+use super::hexagons::NEAR_CENTRE;
 use crate::Error;
 use crate::cells::{CellShape, Hexagons, NEIGHBOUR_REACH, Rect, SOLID, Segment};
 
@@ -21,8 +23,8 @@ pub const MOST_CELLS_SEEN: u64 = 1 << 18;
 pub struct Opacity {
     /// These do too.
     pub terrains: Vec<u8>,
-    /// These never do.
-    pub clear_cells: HashSet<IVec2>,
+    /// These never do. See [`Edits::transparent_cells`](crate::grid::Edits::transparent_cells).
+    pub clear_cells: Arc<BTreeSet<[i32; 2]>>,
 }
 
 /// Where a line of sight is stopped.
@@ -110,7 +112,16 @@ impl Snapshot {
             self.ground().is_walled(shape, entry.from, entry.side)
                 || self.is_opaque(entry.cell, height, opacity)
         };
-        let ends = [start, end].map(|point| shape.to_regular(point.xz().as_dvec2()));
+        // Rounding must not decide on which side of a corner a line between two centres passes.
+        let ends = [start, end].map(|point| {
+            let at = shape.to_regular(point.xz().as_dvec2());
+            let centre = shape.regular_centre(shape.cell_at_regular(at));
+            if at.distance(centre) < NEAR_CENTRE.into() {
+                centre
+            } else {
+                at
+            }
+        });
         let entry = Lines::new(shape).first_stop(ends, stops)?;
         let [a, b] = shape
             .ends_of(entry.side)
@@ -240,7 +251,7 @@ impl Snapshot {
             }
             None => ground.column(cell).next().is_some(),
         };
-        blocks && !opacity.clear_cells.contains(&cell)
+        blocks && !opacity.clear_cells.contains(&cell.to_array())
     }
 
     /// The part of a line in cell space that can meet a cell.

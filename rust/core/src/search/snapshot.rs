@@ -45,6 +45,8 @@ pub struct Snapshot {
     pub(crate) is_repeatable: bool,
     /// Once raised, searches end early with any answer.
     pub(crate) unwanted: Option<Signal>,
+    /// The cells without the query's `blocked_cells`, if it has any.
+    pub(crate) unblocked: Option<Arc<Ground>>,
 }
 
 impl Snapshot {
@@ -59,6 +61,7 @@ impl Snapshot {
             refusal,
             is_repeatable: false,
             unwanted: None,
+            unblocked: None,
             radius: f64::from(sources.frame.radius_in_cells(query.agent_radius)),
             cheapest,
             mixed_costs: costliest > cheapest,
@@ -184,18 +187,24 @@ impl Snapshot {
 
     /// Whether `point` is on open floor with `radius` clear around it.
     pub fn is_walkable(&self, point: Vec3, radius: f32) -> bool {
+        self.walkable_floor(point, radius).is_some()
+    }
+
+    /// The place on the floor that [`Self::is_walkable`] judges, if it is walkable.
+    pub fn walkable_floor(&self, point: Vec3, radius: f32) -> Option<Vec3> {
         if self.has_hexagons() {
-            return self.locate(point).is_some();
+            return Some(self.on_floor(self.locate(point)?, point));
         }
         let surface = match radius > 0.0 {
             true => self.true_surface(self.query.agent_height),
             false => self.surface(),
         };
         let radius = f64::from(self.frame().radius_in_cells(radius));
-        self.in_cells(point).is_some_and(|point| {
-            let has_room =
-                |node| surface.clearance(node, self.in_plane(point), radius) >= radius * 0.9999;
-            surface.locate(point, self.stature()).is_some_and(has_room)
+        let point = self.in_cells(point)?;
+        let (at, node) = (self.in_plane(point), surface.locate(point, self.stature())?);
+        (surface.clearance(node, at, radius) >= radius * 0.9999).then(|| {
+            self.frame()
+                .to_world(point.with_y(surface.height_at(node, at)))
         })
     }
 

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
+use crate::ordering::OrderBy;
 use crate::surface::Wall;
 
 /// The sine of how far off the normal of a short wall may be, since its ends are rounded.
@@ -91,7 +92,7 @@ impl Outline {
     fn find_corners(&mut self) {
         let key = |point: Vec2| point.to_array().map(|part| (part + 0.0).to_bits());
         self.walls
-            .sort_unstable_by_key(|wall| (key(wall.from), key(wall.to)));
+            .order_by_key(|wall| (key(wall.from), key(wall.to)));
         self.corners.clear();
         self.is_led_into.clear();
         self.is_led_into.resize(self.walls.len(), false);

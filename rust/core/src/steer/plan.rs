@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::detour::Detour;
 use super::outline::OuterCorner;
 use super::problem::{CLEARANCE, COMFORT, FIT, Problem, SQUEEZE_COST, SWITCH_COST, Turn, Way};
+use crate::ordering::OrderBy;
 
 /// Keeps the work bounded where cells are small and walls are ragged.
 const MAX_TURNS: usize = 40;
@@ -53,7 +54,7 @@ impl Planner {
         if self.turns.len() > MAX_TURNS {
             let obstacle = problem.start + problem.aim * (problem.depth - problem.run_out * 2.0);
             let gap = |turn: &Turn| turn.at.distance_squared(obstacle);
-            self.turns[1..].sort_unstable_by(|a, b| gap(a).total_cmp(&gap(b)));
+            self.turns[1..].order_by(|a, b| gap(a).total_cmp(&gap(b)));
             self.turns.truncate(MAX_TURNS);
         }
     }

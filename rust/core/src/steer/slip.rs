@@ -3,6 +3,7 @@
 use glam::{DVec2, Mat2, Vec2};
 
 use crate::cells::Segment;
+use crate::ordering::OrderBy;
 use crate::surface::Wall;
 
 /// How far a box is moved sideways at most, as a share of its half width.
@@ -21,7 +22,7 @@ pub(super) fn way_past_corner(
     course: Vec2,
 ) -> Option<Vec2> {
     let mut axes = [half_axes.x_axis, half_axes.y_axis];
-    axes.sort_by(|a, b| {
+    axes.order_by(|a, b| {
         (b.normalize().dot(course).abs()).total_cmp(&a.normalize().dot(course).abs())
     });
     let [forward, side] = [axes[0] * axes[0].dot(course).signum(), axes[1]];

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use crate::cells::{Link, Rect, Stature};
+use crate::ordering::OrderBy;
 
 /// A link in cell space, with x and z in the coordinates of nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,12 +88,12 @@ impl LinkList {
         let ends =
             (all.iter().zip(0..)).flat_map(|(link, index)| link.columns().map(|end| (end, index)));
         let mut ends = Vec::from_iter(ends);
-        ends.sort_unstable_by_key(|(end, _)| end.y);
+        ends.order_by_key(|(end, _)| end.y);
         let mut widths = Vec::from_iter(
             all.iter()
                 .flat_map(|link| [link.width, link.for_wider_than()]),
         );
-        widths.sort_unstable_by(f32::total_cmp);
+        widths.order_by(f32::total_cmp);
         widths.dedup();
         Self {
             layers: all.iter().fold(0, |layers, link| layers | link.layers),

@@ -5,6 +5,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::{BodyFit, Costs, Metric, PlacedLink, Shortcuts, View, Viewed};
 use crate::cells::{Ground, Link, Node};
+use crate::ordering::OrderBy;
 use crate::pool::lock;
 use crate::surface::{Footprint, centre_of};
 
@@ -133,9 +134,9 @@ impl LinkEdges {
                 );
             }
         }
-        all.sort_by_key(|crossing| (crossing.from, crossing.to, crossing.link.tag));
+        all.order_by_key(|crossing| (crossing.from, crossing.to, crossing.link.tag));
         let mut by_end = Vec::from_iter(0..all.len() as u32);
-        by_end.sort_by_key(|&index| all[index as usize].to);
+        by_end.order_by_key(|&index| all[index as usize].to);
         Self {
             starts: all.iter().map(|edge| edge.from).collect(),
             all,

@@ -3,6 +3,7 @@
 
 use super::{Corners, Costs, MoveTile, Part, View, Viewed};
 use crate::cells::{Dir, Ground, Node, Rect, SOLID, TILE, TILE_AREA};
+use crate::ordering::OrderBy;
 
 const NO_PART: u16 = u16::MAX;
 
@@ -183,7 +184,7 @@ impl Regions {
             .map(|crossing| (region(crossing.from), region(crossing.to)))
             .filter(|(a, b)| a != b)
             .collect();
-        one_way.sort_unstable();
+        one_way.order();
         one_way.dedup();
         Self {
             firsts,

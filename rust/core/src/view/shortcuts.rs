@@ -1,5 +1,6 @@
 //! How far links can beat a walk over open ground, which an estimate must allow for.
 
+use crate::ordering::OrderBy;
 use glam::IVec2;
 
 /// The links that save most are looked at by each search. The rest only scale its estimate.
@@ -49,7 +50,7 @@ impl Shortcuts {
     pub fn new(ways: impl Iterator<Item = (IVec2, IVec2, f64)>, metric: Metric) -> Self {
         let spans = ways.map(|(from, to, cost)| (to, cost, metric.span((to - from).abs())));
         let mut saving = Vec::from_iter(spans.filter(|&(_, cost, span)| cost < span));
-        saving.sort_unstable_by(|a, b| (a.1 / a.2).total_cmp(&(b.1 / b.2)));
+        saving.order_by(|a, b| (a.1 / a.2).total_cmp(&(b.1 / b.2)));
         // A little under, so that rounding never lifts an estimate over the true cost.
         let share = saving
             .get(MOST_LISTED)

@@ -9,7 +9,9 @@ use gridwalk::bake::{SeenPart, Sighting, bounds_after, box_corners};
 use gridwalk::grid::{Frame, Rect};
 
 use crate::physics::{Obstacles, ShapeBounds};
-use crate::space::{cell_to_core, cell_to_godot, from_2d, from_3d, lift_2d, lift_3d, to_2d};
+use crate::space::{
+    cell_to_core, cell_to_godot, from_2d, from_3d, lift_2d, lift_3d, rect_to_core, to_2d,
+};
 use crate::spatial::Spatial;
 
 /// Shapes, or a `GridMap`'s cells, in one step.
@@ -177,8 +179,12 @@ impl Scan {
             return false;
         }
         if self.done == 0 {
-            self.squares =
-                tiles_under(layer, watched.cells, self.sighting.place).blocks(TILE_SHIFT);
+            self.squares = tiles_under(layer, watched.cells, self.sighting.place)
+                .intersection(rect_to_core(layer.get_used_rect()))
+                .blocks(TILE_SHIFT);
+            if self.squares.is_empty() {
+                return false;
+            }
         }
         let across = self.squares.size().x.max(1) as usize;
         let square =

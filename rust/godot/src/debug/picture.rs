@@ -88,7 +88,17 @@ impl Picture {
         let snapshots = agents.snapshots(grid);
         while let Some((index, cells)) = self.chunks.take_stale() {
             let floors = cells_mesh(&snapshots[0], grid.cells(), cells, colouring);
-            self.draw(index, Layer::Cells, &floors);
+            // The layer of cells rules squares.
+            let is_hexagon = snapshots[0].frame().shape().is_hexagon();
+            self.draw(
+                index,
+                if is_hexagon {
+                    Layer::Marks
+                } else {
+                    Layer::Cells
+                },
+                &floors,
+            );
             // As lines, which a lintel or a roof does not hide.
             self.draw(index, Layer::Lines, &gaps_mesh(&snapshots, cells));
             self.redrawn += 1;

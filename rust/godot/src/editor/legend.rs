@@ -65,6 +65,10 @@ pub fn key(grid: &AnyGrid, is_probing: bool) -> Key {
         Some(Colouring::Regions) => vec![(palette::region(0), "One colour: connected".into())],
     };
     key.extend(limits(grid, &agents));
+    if grid.cells(|grid| !grid.ground().edges().is_empty() || !grid.edits().edges.is_empty()) {
+        key.push((palette::EDGE_WALL, "Thin wall".into()));
+        key.push((palette::PASSAGE, "One-way passage".into()));
+    }
     if is_probing {
         key.push((palette::OPEN_SET, "Open set".into()));
         key.push((palette::CLOSED_SET, "Closed set".into()));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 use godot::classes::Engine;
 use godot::prelude::*;
 use gridwalk::follow::{Agent, AgentId, Drive, Settings, State};
@@ -421,6 +421,11 @@ impl Follower {
             }
             reported(self.class(), query)
         })
+    }
+
+    pub fn cell(&self) -> Option<IVec2> {
+        let feet = self.find_feet(false)?;
+        self.agent(|agent| agent.cell(feet))
     }
 
     pub fn blend_vector(&self) -> Vector2 {

@@ -29,9 +29,10 @@ impl Follower {
         // The engine takes a body along with its floor only in the slide that ends this tick.
         let to_feet = self.size.get().to_feet + floor_velocity.unwrap_or_default() * delta;
         agent.follow_ground(&around.frame, || pose.map(|pose| pose.origin() + to_feet));
+        agent.set_paused(pose.is_none() || !self.is_processing());
+        pose.inspect(|pose| agent.observe_idle_piece(pose.origin() + to_feet));
         let pose = pose.filter(|_| self.is_processing());
         self.pose.set(pose);
-        agent.set_paused(pose.is_none());
         let is_disabled = || {
             body.as_ref()
                 .is_some_and(|body| body.spatial().is_disabled())

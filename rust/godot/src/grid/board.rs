@@ -1,7 +1,5 @@
 //! Edges, sight and trials, with a script's arguments.
 
-use std::sync::Arc;
-
 use glam::{IVec2, Vec3};
 use godot::prelude::*;
 use gridwalk::bake::terrain_of_text;
@@ -15,26 +13,16 @@ use crate::space::cell_to_core;
 
 impl GridState {
     pub fn set_opaque_terrains(&mut self, terrains: PackedStringArray) {
-        let number = |text: &GString| {
-            let text = text.to_string();
-            terrain_of_text(&self.names.known, &text)
-                .unwrap_or_else(|_| self.names.find_or_warn(&text))
-        };
-        Arc::make_mut(&mut self.opacity).terrains =
-            terrains.as_slice().iter().filter_map(number).collect();
+        let number = |text: &GString| terrain_of_text(&self.names.known, &text.to_string());
+        let numbers = Vec::from_iter(terrains.as_slice().iter().map(number));
+        if let Some(index) = numbers.iter().position(Result::is_err) {
+            self.names.warn_once(format!(
+                "opaque_terrains has \"{}\", which is neither one of terrain_names nor from 1 to 255.",
+                terrains.as_slice()[index]
+            ));
+        }
+        self.opaque_terrains = numbers.into_iter().flatten().flatten().collect();
         self.stored.opaque_terrains = terrains;
-    }
-
-    pub fn set_cell_transparent(&mut self, cell: IVec2, is_transparent: bool) {
-        let cells = &mut Arc::make_mut(&mut self.opacity).clear_cells;
-        match is_transparent {
-            true => cells.insert(cell),
-            false => cells.remove(&cell),
-        };
-    }
-
-    pub fn is_cell_transparent(&self, cell: IVec2) -> bool {
-        self.opacity.clear_cells.contains(&cell)
     }
 }
 
@@ -81,12 +69,13 @@ impl SharedGrid {
         .unwrap_or_default()
     }
 
-    fn sight(&self) -> (Snapshot, Arc<Opacity>) {
+    fn sight(&self) -> (Snapshot, Opacity) {
         self.synced(|grid| {
-            (
-                grid.world.grid.snapshot(&Query::default()),
-                grid.opacity.clone(),
-            )
+            let opacity = Opacity {
+                terrains: grid.opaque_terrains.clone(),
+                clear_cells: grid.world.grid.edits().transparent_cells.clone(),
+            };
+            (grid.world.grid.snapshot(&Query::default()), opacity)
         })
     }
 }

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3};
 use godot::prelude::*;
 use gridwalk::Error;
-use gridwalk::grid::{Ground, MAX_FLOORS, Rect};
+use gridwalk::grid::{Ground, Layout, MAX_FLOORS, Rect};
 use gridwalk::search::Snapshot;
 
 use super::state::GridState;
@@ -36,7 +36,13 @@ impl GridState {
 
     pub fn load_chunk(&mut self, rect: Rect, terrains: &[u8]) {
         const CALL: &str = "load_chunk";
-        if reported(CALL, Ground::flat(rect, terrains)).is_none() {
+        let is_rect = require(
+            CALL,
+            Layout::new(rect).is_ok(),
+            "rect",
+            "of a size that a region may have",
+        );
+        if !is_rect || reported(CALL, Ground::flat(rect, terrains)).is_none() {
             return;
         }
         if !self.world.grid.is_baked() {

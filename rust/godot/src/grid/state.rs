@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use glam::{Affine3A, IVec2, Vec3};
 use godot::classes::Engine;
@@ -10,7 +9,7 @@ use godot::prelude::*;
 use gridwalk::bake::{Recipe, Task, Walker, bounds_after};
 use gridwalk::follow::Senses;
 use gridwalk::grid::{CellShape, Frame, Rect};
-use gridwalk::search::{Opacity, Path};
+use gridwalk::search::Path;
 use gridwalk::{TickReport, World};
 
 use super::answers::Handles;
@@ -62,8 +61,7 @@ pub struct GridState {
     pub(super) marks: MarkLayer,
     pub(super) handles: Handles,
     pub(super) last_query: LastQuery,
-    /// Shared with the threads that look.
-    pub(super) opacity: Arc<Opacity>,
+    pub(super) opaque_terrains: Vec<u8>,
     /// That of the cells, as the game last heard of it.
     pub(super) told_region: Rect,
     placement: Option<(Affine3A, CellShape)>,
@@ -114,7 +112,7 @@ impl GridState {
             marks: MarkLayer::default(),
             handles: Handles::default(),
             last_query: LastQuery::default(),
-            opacity: Arc::default(),
+            opaque_terrains: Vec::new(),
             told_region: Rect::default(),
             placement: None,
         }

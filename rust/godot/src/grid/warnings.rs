@@ -15,6 +15,7 @@ const PART_OUTSIDE: &str = "Part of the level lies outside Region, and has no ce
 const LEVEL_ELSEWHERE: &str = "The level's colliders are all outside the grid. Press Fit to Level, turn on Fit on Bake, or move the grid to them.";
 const UNDER_TARGET: &str = "The grid is its Follow Target or lies under it, so its cells move with the target and not with the level. Put the grid in the level.";
 const NO_JUMPS: &str = "Hexagons have one level floor, so no links are generated. Set the Jumps to 0, or Cell Shape to Square.";
+const NO_BOARD: &str = "No floor was found. Hexagons lie level with this node: move it to within Max Step of the floor's top.";
 const NO_FLOOR: &str = "No floor was found. A floor must be within Bake Height and Bake Depth of this node, no steeper than Max Slope, and have Agent Height of room above it. Press Fit to Level, or change those.";
 const ALL_BLOCKED: &str = "Every cell is blocked. In 2D each collider is a wall: take the ground's physics layer out of Collision Mask, or lower Cell Size. If Region was fitted to a lone wall, set it by hand, or set Tile Map to the floor's layer.";
 const OUT_OF_DATE: &str = "The saved Data is out of date: the level or the bake settings have changed, and the game would not match this preview. Press Bake, or Clear to bake when the game starts.";
@@ -59,7 +60,7 @@ impl GridState {
         }
         let emptiness = self.emptiness();
         let is_mistake = |&warning: &&str| match warning {
-            NO_WALL | LEVEL_ELSEWHERE => true,
+            NO_WALL | LEVEL_ELSEWHERE | NO_BOARD => true,
             // With nothing that could be baked, the level is an open field or is yet to be built.
             NO_COLLIDER if self.is_2d => self.scene_holds(&["StaticBody2D", "TileMap"]),
             NO_COLLIDER => {
@@ -107,6 +108,7 @@ impl GridState {
                 (true, false) => NO_COLLIDER,
             }),
             (_, 0) if self.is_2d => Some(ALL_BLOCKED),
+            (_, 0) if self.recipe().has_hexagons => Some(NO_BOARD),
             (_, 0) => Some(NO_FLOOR),
             (_, open) => {
                 let is_all_open = has_tiles && u64::from(open) == self.world.grid.region().area();

@@ -62,7 +62,8 @@ macro_rules! board_methods {
 
             /// Whether no path would lead from one point to the other if `cells` were solid, as for a
             /// tower that is about to be placed. The grid does not change. Also true when there is no
-            /// path now, when an end is in one of the cells, and after an error.
+            /// path now, when an end is in one of the cells, and after an error. If `to` is solid, as a
+            /// base is, a path that gets up to it will do.
             #[func]
             fn would_block(
                 &self,
@@ -102,22 +103,31 @@ macro_rules! board_methods {
             }
 
             /// Lets sight through a cell even if it is solid, as for a piece, a pit or a low fence.
-            /// This is not saved.
+            /// It is an edit, so it is saved, and `clear_cell_edit` undoes it.
             #[func]
             fn set_cell_transparent(
                 &self,
                 cell: Vector2i,
                 #[opt(default = true)] transparent: bool,
             ) {
-                self.grid
-                    .with(|grid| grid.set_cell_transparent(cell_to_core(cell), transparent));
+                let edit = self.grid.with(|grid| {
+                    grid.world
+                        .grid
+                        .set_cell_transparent(cell_to_core(cell), transparent)
+                });
+                reported("set_cell_transparent", edit);
             }
 
             /// What `set_cell_transparent` has set.
             #[func]
             fn is_cell_transparent(&self, cell: Vector2i) -> bool {
-                self.grid
-                    .with(|grid| grid.is_cell_transparent(cell_to_core(cell)))
+                self.grid.with(|grid| {
+                    grid.world
+                        .grid
+                        .edits()
+                        .transparent_cells
+                        .contains(&[cell.x, cell.y])
+                })
             }
         }
     };

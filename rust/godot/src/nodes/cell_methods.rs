@@ -124,14 +124,14 @@ macro_rules! cell_methods {
                 })
             }
 
-            /// Undoes `set_cell_solid` and `set_cell_terrain` for one cell.
+            /// Undoes `set_cell_solid`, `set_cell_terrain` and `set_cell_transparent` for one cell.
             #[func]
             fn clear_cell_edit(&self, cell: Vector2i, #[opt(default = -1)] floor: i64) {
                 self.grid
                     .synced(|grid| grid.clear_cell_edit(cell_to_core(cell), floor));
             }
 
-            /// Undoes every `set_cell_solid`, `set_cell_terrain` and `set_edge_solid`.
+            /// Undoes every edit of a cell or an edge.
             #[func]
             fn clear_cell_edits(&self) {
                 self.grid

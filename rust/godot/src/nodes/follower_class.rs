@@ -326,7 +326,7 @@ macro_rules! follower_class {
             /// it has had a physics tick on a baked grid.
             #[func]
             fn get_cell(&self) -> Vector2i {
-                (self.follower.agent(|agent| agent.cell())).map_or(Vector2i::MIN, $crate::space::cell_to_godot)
+                self.follower.read(|follower| follower.cell()).map_or(Vector2i::MIN, $crate::space::cell_to_godot)
             }
 
             /// The turning points still ahead, the next one first. Empty with no path.

@@ -43,6 +43,8 @@ pub struct Surface {
     /// In 3D: its shapes at the rest that it has left, until the grids have baked that again, and
     /// the seconds since.
     vacated: RefCell<Option<(Vec<Placement>, f32)>>,
+    /// In 3D: the stops that it comes down on, while it is away from them, and its shapes there.
+    shafts: RefCell<(Vec<Affine3A>, Vec<Placement>)>,
     pub(super) state: RefCell<SurfaceState>,
 }
 
@@ -73,6 +75,7 @@ impl Surface {
             body,
             is_floor: Cell::new(false),
             vacated: RefCell::default(),
+            shafts: RefCell::default(),
             state: RefCell::default(),
         }
     }
@@ -88,19 +91,26 @@ impl Surface {
     /// In 2D a collider is a wall, so the floor is laid over the baked cells. In 3D it is baked, and
     /// must be closed sooner than a refresh can take it out.
     pub fn look(&self) -> Look {
-        let (placements, effect) = match &*self.vacated.borrow() {
-            Some((placements, _)) => (
-                placements.clone(),
+        let mut closed = self.shafts.borrow().1.clone();
+        closed.extend(
+            self.vacated
+                .borrow()
+                .iter()
+                .flat_map(|vacated| vacated.0.clone()),
+        );
+        let (placements, effect) = match closed.is_empty() {
+            false => (
+                closed,
                 Effect::Area {
                     terrain: SOLID,
                     priority: i32::MAX,
                 },
             ),
-            None if self.is_2d() && self.is_floor.get() => (
+            true if self.is_2d() && self.is_floor.get() => (
                 Physics2D::placements_of(&self.body.to_node()),
                 Effect::Floor,
             ),
-            None => return Look::Nothing,
+            true => return Look::Nothing,
         };
         Look::Shapes {
             placements,
@@ -110,13 +120,22 @@ impl Surface {
         }
     }
 
-    /// The body is at `now`, and was at `rest` in the last tick.
-    fn vacate(&self, rest: Affine3A, now: Affine3A) {
+    /// The body's shapes as they would be at `pose`. It is at `now`.
+    fn placements_at(&self, pose: Affine3A, now: Affine3A) -> Vec<Placement> {
         let mut placements = Physics3D::placements_of(&self.body.to_node());
         for placement in &mut placements {
-            placement.transform = rest * now.inverse() * placement.transform;
+            placement.transform = pose * now.inverse() * placement.transform;
         }
-        self.vacated.replace(Some((placements, 0.0)));
+        placements
+    }
+
+    fn close_shafts(&self, stops: Vec<Affine3A>, now: Affine3A) {
+        if self.shafts.borrow().0 != stops {
+            let placements = stops.iter().flat_map(|&stop| self.placements_at(stop, now));
+            let placements = placements.collect();
+            self.shafts.replace((stops, placements));
+            self.touch.touch();
+        }
     }
 
     fn review_vacated(&self, grids: &[Rc<GridFollowers>], delta: f32) {
@@ -173,6 +192,7 @@ impl Surface {
         let pose = without_scale(self.body.transform()).filter(|_| self.options.get().is_enabled);
         let Some(pose) = pose else {
             state.shuttle = None;
+            self.close_shafts(Vec::new(), Affine3A::IDENTITY);
             self.set_floor(state, None, &mut marks.borrow_mut());
             return None;
         };
@@ -219,9 +239,14 @@ impl Surface {
             _ => None,
         };
         if let Some(rest) = left.filter(|_| !self.is_2d()) {
-            self.vacate(rest, pose);
+            self.vacated
+                .replace(Some((self.placements_at(rest, pose), 0.0)));
         }
         let shape = state.shape.as_ref()?;
+        self.close_shafts(
+            shape.shafts(&state.stops, rested_for.map(|_| pose), step),
+            pose,
+        );
         state.deck = Some(Deck {
             tag: key(self.node),
             pose: shape.top_at(pose),

@@ -147,13 +147,8 @@ impl Scene {
                         .contains(cells.frame().cell_at(beside))
                         .then_some(())?;
                     let snapshot = cells.snapshot(&Query::default());
-                    snapshot
-                        .is_walkable(beside, LANDING_ROOM * deck.reach)
-                        .then_some(())?;
-                    Some((
-                        snapshot.on_floor(snapshot.floor_for(beside)?, beside),
-                        grid.recipe().mask,
-                    ))
+                    let floor = snapshot.walkable_floor(beside, LANDING_ROOM * deck.reach)?;
+                    Some((floor, grid.recipe().mask))
                 })
             })?;
             let knee = Vec3::Y * 2.0 * deck.step;

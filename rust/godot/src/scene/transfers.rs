@@ -65,7 +65,7 @@ impl Scene {
         self.grids.borrow().iter().all(is_ready)
     }
 
-    /// Shows the queues of `own` who is coming from other grids.
+    /// Shows the queues of `own` who is coming from other grids, and its orders whether those have changed.
     pub(super) fn share_queues(&self, own: &GridFollowers) {
         let name = Some(own.name());
         let mut arrivals: Vec<Passage> = Vec::new();
@@ -77,7 +77,15 @@ impl Scene {
                     .filter(|passage| passage.onward_grid() == name),
             );
         }
-        own.grid.with(|grid| grid.world.crowd.arrivals = arrivals);
+        let grids = self.grids.borrow();
+        let others = grids.iter().filter(|other| other.name() != own.name());
+        let version = others
+            .map(|other| other.grid.with(|grid| grid.world.grid.version()))
+            .sum();
+        own.grid.with(|grid| {
+            grid.world.crowd.arrivals = arrivals;
+            grid.world.crowd.outlook.others_version = version;
+        });
     }
 
     /// Moves the followers that have crossed to another grid in the last tick. That may run a script.

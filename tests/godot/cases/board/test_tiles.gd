@@ -44,7 +44,8 @@ func test_cells_are_the_tiles_in_every_layout():
 		for cell in cells(AREA):
 			var place := map.to_global(map.map_to_local(cell))
 			check_near(grid.cell_to_world(cell), place, 0.01, str(settings))
-			check_eq(grid.world_to_cell(place + Vector2(11, -9)), cell)
+			var click := map.map_to_local(cell) + Vector2(26.3, -24.1)
+			check_eq(grid.world_to_cell(map.to_global(click)), map.local_to_map(click))
 			check(sorted(grid.get_neighbours(cell)) == sorted(map.get_surrounding_cells(cell)))
 		check_eq(blocked(grid), [Vector2i(1, 1)], str(settings))
 		check_eq(grid.get_cell_terrain(Vector2i(-2, 1)), 3)

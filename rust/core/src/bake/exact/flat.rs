@@ -7,6 +7,7 @@ use super::{SHORTEST, joined_within};
 use crate::bake::column::Faces;
 use crate::bake::cover::{self, SAMPLE};
 use crate::grid::{Boundary, ExactPatch, Patch, Rect, SOLID, Segment};
+use crate::ordering::OrderBy;
 
 const END: u32 = u32::MAX;
 
@@ -117,7 +118,7 @@ impl FlatBaker {
                 next = after;
             }
         }
-        hidden.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+        hidden.order_by(|a, b| a[0].total_cmp(&b[0]));
         let (mut start, shortest) = (0.0, SHORTEST / line.line().length());
         for &[from, to] in hidden.iter().chain(&[[1.0; 2]]) {
             if from - start > shortest || hidden.is_empty() {

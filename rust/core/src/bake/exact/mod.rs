@@ -18,6 +18,7 @@ pub(super) use sides::outline_of;
 pub(super) use tracer::Tracer;
 
 use crate::grid::{Boundary, Rect};
+use crate::ordering::OrderBy;
 
 /// How far to either side of a line the level is looked at, in cells.
 const ASIDE: f64 = 0.002;
@@ -28,7 +29,7 @@ const SHORTEST: f64 = 0.01;
 fn joined_within(boundaries: &[Boundary], rect: Rect) -> Vec<Boundary> {
     let mut parts: Vec<_> = boundaries.iter().filter_map(|b| b.within(rect)).collect();
     let start = |boundary: &Boundary| boundary.end_key(0);
-    parts.sort_unstable_by_key(start);
+    parts.order_by_key(start);
     let mut is_taken = vec![false; parts.len()];
     for index in 0..parts.len() {
         while !is_taken[index] {

@@ -10,6 +10,7 @@ use crate::bake::cover;
 use crate::bake::cross_section::Line;
 use crate::bake::walker::CellWalker;
 use crate::grid::Segment;
+use crate::ordering::OrderBy;
 
 /// The front of the line, then its back.
 pub(super) const SIDES: [f64; 2] = [1.0, -1.0];
@@ -104,7 +105,7 @@ impl Section {
         self.stops
             .retain(|stop| (SHORTEST..length - SHORTEST).contains(stop));
         self.stops.extend([0.0, length]);
-        self.stops.sort_unstable_by(f64::total_cmp);
+        self.stops.order_by(f64::total_cmp);
         self.stops
             .dedup_by(|next, last| *next - *last < SHORTEST && *next < length);
     }

@@ -9,6 +9,7 @@ use crate::bake::cover;
 use crate::bake::tile::TileBaker;
 use crate::bake::walker::CellWalker;
 use crate::grid::{Floor, Rect};
+use crate::ordering::OrderBy;
 
 /// Points are looked up this far off, in cells, because levels put seams on round numbers.
 const OFF_SEAMS: DVec2 = DVec2::new(0.000_213, 0.000_131);
@@ -175,7 +176,7 @@ impl<'a> Scenery<'a> {
         let pieces = pieces.chain(self.tile.sheets.iter().copied());
         let near = pieces.filter(|piece| piece.high > low && piece.low < high);
         let mut faces = Vec::from_iter(near.map(|piece| piece.face));
-        faces.sort_unstable();
+        faces.order();
         faces.dedup();
         faces
     }

@@ -26,12 +26,15 @@ struct Turn<'a, 'b> {
 }
 
 impl Agent {
-    /// The cell that its feet are in. For a piece in mid-step, the one that it is stepping to.
-    /// `None` with no grid.
-    pub fn cell(&self) -> Option<IVec2> {
-        let own = self.piece().and_then(|piece| piece.stand);
-        let under = || Some(self.footing.frame()?.cell_at(self.feet()));
-        own.map(|stand| stand.cell()).or_else(under)
+    /// The cell of a body that is at `feet` now. For a piece in mid-step, the one that it is
+    /// stepping to. `None` with no grid.
+    pub fn cell(&self, feet: Vec3) -> Option<IVec2> {
+        let frame = self.footing.frame()?;
+        let piece = self
+            .piece()
+            .filter(|piece| self.is_on_link() || !piece.is_displaced(feet, frame));
+        let own = piece.and_then(|piece| piece.stand);
+        Some(own.map_or_else(|| frame.cell_at(feet), |stand| stand.cell()))
     }
 
     /// Its cell, and the one that it is leaving.
@@ -41,16 +44,31 @@ impl Agent {
         Some((piece.stand?, piece.left()))
     }
 
-    /// The centre of the cell that it keeps for itself, if it is not on its way anywhere.
-    pub(in crate::follow) fn standing_place(&self) -> Option<Vec3> {
-        let (stand, _) = self.reservation().filter(|_| self.is_standing_piece())?;
-        Some(stand.centre(self.footing.frame()?))
+    /// The centres of the cells that it keeps for itself, if it is not on its way anywhere.
+    pub(in crate::follow) fn standing_places(&self) -> impl Iterator<Item = Vec3> {
+        let held = self.reservation().filter(|_| self.is_standing_piece());
+        let stands = held.map(|(stand, left)| [Some(stand), left.filter(|_| self.is_frozen())]);
+        let stands = stands.into_iter().flatten().flatten();
+        stands.filter_map(|stand| Some(stand.centre(self.footing.frame()?)))
     }
 
     pub(in crate::follow) fn is_standing_piece(&self) -> bool {
         let waits = matches!(self.order.state(), State::AtTarget | State::OutsideRegion);
-        let is_free = self.is_driving() && !self.is_held() && self.full_speed > 0.0;
+        let is_free = !self.is_frozen() && !self.is_held();
         self.goal().is_none() || waits || !is_free && !self.is_on_link()
+    }
+
+    /// It will not end the step that it is taking.
+    pub(in crate::follow) fn is_frozen(&self) -> bool {
+        !self.is_driving() || self.full_speed == 0.0
+    }
+
+    /// Tells a piece that is paused or taken over where its body is, so that it holds the right cell.
+    pub fn observe_idle_piece(&mut self, feet: Vec3) {
+        let is_idle = !self.is_driving();
+        if let Some(piece) = self.piece.as_deref_mut().filter(|_| is_idle) {
+            piece.is_placed &= self.motion.swap_feet(feet) == feet;
+        }
     }
 
     pub(in crate::follow) fn piece(&self) -> Option<&Piece> {
@@ -93,7 +111,8 @@ impl Agent {
     /// Returns whether that is all that the piece has to do in this tick.
     pub(in crate::follow) fn rest_as_piece(&mut self, crowd: &CrowdView) -> bool {
         if !self.is_driving() {
-            return true;
+            return self.footing.frame().is_none()
+                || self.piece().is_none_or(|piece| piece.is_placed);
         }
         let (feet, tolerance) = (self.feet(), situation!(self).tolerance());
         self.mind_decks(crowd.decks);
@@ -133,7 +152,8 @@ impl Agent {
         board: &mut Board,
         crowd: &CrowdView,
     ) {
-        let Some(mut piece) = self.piece.take() else {
+        let is_driving = self.is_driving();
+        let Some(mut piece) = self.piece.take_if(|_| is_driving) else {
             return;
         };
         let mut turn = Turn {
@@ -279,7 +299,7 @@ impl Agent {
         let (traffic, delta) = (&mut turn.piece.traffic, turn.crowd.delta);
         traffic.blocker = Some(holder.id);
         traffic.fruitless += delta;
-        traffic.barred = match holder.is_standing {
+        traffic.barred = match holder.is_standing || traffic.is_deadlocked {
             true => traffic.barred + delta,
             false => 0.0,
         };

@@ -28,6 +28,8 @@ const RESTING_HORIZON: f32 = 0.3;
 /// A velocity is deflected when it differs from the wanted one by this share, squared.
 const LEAST_DEFLECTION_SQUARED: f32 = 1e-4;
 
+/// A body that has jumped is too near to those within this gap, in radii.
+const SQUEEZE_GAP: f32 = 0.4;
 /// Cheap terrain speeds a body up this many times at the most.
 pub(super) const FASTEST_TERRAIN: f32 = 4.0;
 
@@ -130,7 +132,8 @@ impl Agent {
                 .and_then(|crossing| crossing.way_off());
             let claim = onward.unwrap_or_default() * self.settings.speed;
             self.yielding.claim_as_passer_by(claim, index);
-            self.steadiness = Steadiness::default();
+            (self.steadiness, self.is_squeezed) =
+                (Steadiness::default(), self.is_jumping() || self.is_squeezed);
             self.motion.cross(&stride, self.settings.drive, delta);
             return self.motion.limit_momentum(self.settings.speed);
         }
@@ -142,9 +145,26 @@ impl Agent {
         self.add_outside_motion(delta);
         self.motion.commit_step(self.settings.drive, delta);
         self.hold -= if self.is_held() { delta } else { 0.0 };
-        if self.settings.drive == Drive::Grid {
+        if self.settings.drive == Drive::Grid || self.needs_holding(&near, crowd.outlook) {
             self.glide(crowd.outlook, delta);
         }
+    }
+
+    /// Whether physics might drop the body out of the level in this tick: where a sliding region has
+    /// left it and its floor may be freed, or where one has jumped on to another.
+    fn needs_holding(&mut self, near: &Neighbourhood, outlook: Outlook) -> bool {
+        let was_squeezed = std::mem::take(&mut self.is_squeezed);
+        let is_walker = self.settings.drive == Drive::Physics && !self.settings.flies();
+        if !is_walker || self.steered_velocity.is_some() || self.motion.impulse() != Vec3::ZERO {
+            return false;
+        }
+        self.is_squeezed = self.footing.is_on_floor()
+            && (near.within(SQUEEZE_GAP * self.settings.radius))
+                .any(|(_, other)| was_squeezed || other.is_jumping);
+        self.is_squeezed
+            || self.order.is_resting()
+                && self.footing.has_heights()
+                && outlook.is_beyond_grid(self.feet(), &self.footing)
     }
 
     /// A deck that sets off takes along whoever stands on it, but leaves a player to physics.
@@ -228,6 +248,7 @@ impl Agent {
             is_displaced: self.yielding.is_displaced(),
             flow: self.order.flow(),
             is_on_link: self.order.is_on_link(),
+            is_jumping: self.is_jumping(),
             is_landing_spot: false,
         }
     }

@@ -12,6 +12,7 @@ use glam::IVec2;
 use super::lattice::{Lattice, Spot, Stand};
 use super::{Agents, Board};
 use crate::follow::crowd::AgentId;
+use crate::ordering::OrderBy;
 
 /// A ring of more pieces than this is not noticed.
 const LARGEST_RING: usize = 64;
@@ -20,8 +21,9 @@ const MOST_SEARCHED: usize = 512;
 /// Seconds between two tries of a piece that has found no refuge, or cannot go there yet.
 const PAUSE: f32 = 0.1;
 
-/// The greater has the right of way: by priority, and then by the tick in which it set out.
-type Rank = (u32, Reverse<u64>, AgentId);
+/// The greater has the right of way: by promotion, by priority, and then by the tick in which it set
+/// out.
+type Rank = (u32, u32, Reverse<u64>, AgentId);
 
 /// One piece's part in a jam.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +42,8 @@ pub(in crate::follow) struct Traffic {
     pub fruitless: f32,
     /// Seconds for which a standing piece has been in its way.
     pub barred: f32,
+    /// It waits in a ring that nobody has room to leave.
+    pub is_deadlocked: bool,
 }
 
 /// What a piece that stands on a centre does in this tick.
@@ -58,13 +62,15 @@ struct Yield {
     gate: IVec2,
     /// The cell of a piece that needs this one's, on its own way to a refuge.
     pushed_from: Option<Spot>,
+    /// Then it must not go back, even to a cell that is off the other's way.
+    was_pushed: bool,
 }
 
 impl Traffic {
     /// Starts afresh if `goal` is a new one.
     pub fn set_out(&mut self, goal: IVec2, id: AgentId, priority: f32, tick_number: u64) {
         if self.goal != Some(goal) {
-            let rank = (priority.abs().to_bits(), Reverse(tick_number), id);
+            let rank = (0, priority.abs().to_bits(), Reverse(tick_number), id);
             self.rank = self.goal.map_or(rank, |_| self.rank);
             (self.goal, self.least_left) = (Some(goal), f32::MAX);
             (self.fruitless, self.barred) = (0.0, 0.0);
@@ -73,7 +79,7 @@ impl Traffic {
 
     /// At each step along its own route, with `left` of that to go.
     pub fn note_step(&mut self, left: f32) {
-        self.barred = 0.0;
+        (self.barred, self.is_deadlocked) = (0.0, false);
         if left < self.least_left * 0.999 {
             (self.least_left, self.fruitless) = (left, 0.0);
         }
@@ -157,47 +163,59 @@ impl Jam<'_, '_> {
         let mut pairs = [[id, blocker], [blocker, id]];
         pairs.rotate_left(usize::from(goes_last));
         self.traffic_mut(id).pause = PAUSE;
-        for [winner, loser] in pairs {
+        // Those queued behind either may outrank both, so the winner is put above all if need be.
+        let ranks = self
+            .agents
+            .keys()
+            .filter_map(|other| traffic(other, self.agents));
+        let promotion = ranks.map(|other| other.rank.0).max()?.saturating_add(1);
+        let promoted = (promotion, own.rank.1, own.rank.2, own.rank.3);
+        let tries = [own.rank, promoted].map(|rank| pairs.map(|pair| (rank, pair)));
+        for (rank, [winner, loser]) in tries.into_iter().flatten() {
             let yields = Yield {
                 to: winner,
                 gate: self.stand(loser)?.cell(),
                 pushed_from: None,
+                was_pushed: false,
             };
-            if (winner == id || is_head_on) && self.step_to_refuge(loser, yields).is_some() {
-                let ranks = [own.rank, theirs.rank];
+            if (winner == id || is_head_on) && self.step_to_refuge(loser, yields, rank).is_some() {
                 let ahead = self.traffic_mut(winner);
-                (ahead.rank, ahead.yields, ahead.instruction) =
-                    (ranks[0], None, Default::default());
+                (ahead.rank, ahead.yields, ahead.instruction) = (rank, None, Default::default());
                 let behind = self.traffic_mut(loser);
-                (behind.rank, behind.yields, behind.pause) = (ranks[1], Some(yields), 0.0);
-                break;
+                (behind.rank, behind.yields, behind.pause) = (theirs.rank, Some(yields), 0.0);
+                self.traffic_mut(id).is_deadlocked = false;
+                return Some(());
             }
         }
+        self.traffic_mut(id).is_deadlocked = true;
         Some(())
     }
 
     /// `None` once the piece has nobody to make way for, or no room to.
     fn give_way(&mut self, id: AgentId) -> Option<Instruction> {
         let mut yields = traffic(id, self.agents)?.yields?;
-        traffic(yields.to, self.agents)?;
+        let rank = traffic(yields.to, self.agents)?.rank;
         let (way, own_way) = (self.way(yields.to), self.way(id));
         let here = self.stand(id).filter(|_| way.contains(&yields.gate))?;
         let is_in_way = way.contains(&here.cell());
         if !is_in_way && yields.pushed_from.is_none() {
             let next = own_way.iter().find(|&&cell| cell != here.cell());
-            return Some(match next.is_none_or(|next| way.contains(next)) {
-                true => Instruction::WaitFor(yields.to),
-                false => Instruction::CarryOn,
-            });
+            return Some(
+                match yields.was_pushed || next.is_none_or(|next| way.contains(next)) {
+                    true => Instruction::WaitFor(yields.to),
+                    false => Instruction::CarryOn,
+                },
+            );
         }
         yields.gate = if is_in_way { here.cell() } else { yields.gate };
-        let step = self.step_to_refuge(id, yields)?;
+        let step = self.step_to_refuge(id, yields, rank)?;
         let holder = self.board.reservations.holder(step.spot);
         let pushed = holder.map(|holder| holder.id).filter(|&other| other != id);
         // One that is only leaving the cell need not be pushed.
         if let Some(other) = pushed.filter(|&other| self.stand(other) == Some(step)) {
             self.traffic_mut(other).yields = Some(Yield {
                 pushed_from: Some(here.spot),
+                was_pushed: true,
                 ..yields
             });
             self.traffic_mut(id).pause = PAUSE;
@@ -207,10 +225,11 @@ impl Jam<'_, '_> {
         Some(Instruction::StepAside(step))
     }
 
-    /// The first step to the nearest free cell off the way of the piece that it `yields` to.
-    fn step_to_refuge(&mut self, id: AgentId, yields: Yield) -> Option<Stand> {
+    /// The first step to the nearest free cell off the way of the piece that it `yields` to, which
+    /// has this `rank`.
+    fn step_to_refuge(&mut self, id: AgentId, yields: Yield, rank: Rank) -> Option<Stand> {
         let lattice: Lattice = self.board.lattice(self.agents[id].settings());
-        let (here, rank) = (self.stand(id)?, traffic(yields.to, self.agents)?.rank);
+        let here = self.stand(id)?;
         let (way, table) = (
             HashSet::<IVec2>::from_iter(self.way(yields.to)),
             &self.board.reservations,
@@ -224,7 +243,7 @@ impl Jam<'_, '_> {
         while let Some(from) = queue.pop_front() {
             let mut steps = lattice.steps_from(from);
             // Free cells first, so that nobody is pushed without need.
-            steps.sort_by_key(|step| table.holder(step.spot).is_some());
+            steps.order_by_key(|step| table.holder(step.spot).is_some());
             for step in steps {
                 let holder = table.holder(step.spot).filter(|holder| holder.id != id);
                 if first_steps.contains_key(&step.spot)

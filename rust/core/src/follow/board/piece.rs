@@ -77,7 +77,7 @@ impl Piece {
         !self.is_placed || is_off_link || self.is_displaced(feet, frame)
     }
 
-    fn is_displaced(&self, feet: Vec3, frame: &Frame) -> bool {
+    pub fn is_displaced(&self, feet: Vec3, frame: &Frame) -> bool {
         self.stand.is_none_or(|stand| {
             feet.distance(stand.centre(frame) + self.offset) > DISPLACED * frame.cell_length()
         })

@@ -38,7 +38,12 @@ impl Reservations {
             table.spots.insert(stand.spot, Holder { id, is_standing });
             table.standing.extend(is_standing.then_some(stand));
             if let Some(left) = left {
-                table.hold(id, left);
+                let is_standing = is_standing && agent.is_frozen();
+                table
+                    .spots
+                    .entry(left.spot)
+                    .or_insert(Holder { id, is_standing });
+                table.standing.extend(is_standing.then_some(left));
                 table.corners.insert(left.cell() + stand.cell(), id);
             }
         }
@@ -47,13 +52,11 @@ impl Reservations {
 
     /// For a step that begins now.
     pub fn reserve(&mut self, id: AgentId, [from, to]: [Stand; 2]) {
-        self.hold(id, to);
-        self.corners.insert(from.cell() + to.cell(), id);
-    }
-
-    fn hold(&mut self, id: AgentId, stand: Stand) {
         let is_standing = false;
-        (self.spots.entry(stand.spot)).or_insert(Holder { id, is_standing });
+        self.spots
+            .entry(to.spot)
+            .or_insert(Holder { id, is_standing });
+        self.corners.insert(from.cell() + to.cell(), id);
     }
 
     pub fn holder(&self, spot: Spot) -> Option<Holder> {

@@ -1,12 +1,13 @@
 //! Boarding a deck, standing on it, and getting off.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{CrossingTick, End, LOOK_AROUND, Stride};
 use crate::avoid::Disc;
 use crate::follow::deck::Deck;
 use crate::follow::ground_move::GroundMove;
 use crate::follow::report::Event;
+use crate::follow::settings::Drive;
 use crate::follow::situation::Situation;
 
 /// Riders pass each other this near, as a share of both radii.
@@ -98,10 +99,11 @@ impl Ride {
     }
 
     pub fn advance(&mut self, at: Vec3, exit: Vec3, tick: CrossingTick) -> Stride {
-        let deck = tick
-            .near
-            .deck(self.tag)
-            .filter(|deck| deck.pose.y_axis.y > STEEPEST);
+        let deck = tick.near.deck(self.tag).filter(|deck| {
+            deck.pose.y_axis.y > STEEPEST
+                || self.stage == Stage::Back
+                || self.slide_off(deck, tick.body)
+        });
         let Some(deck) = deck.filter(|deck| !self.is_over(deck, tick)) else {
             return Stride {
                 end: Some(End::Elsewhere),
@@ -142,6 +144,35 @@ impl Ride {
             stride.event = Some(Event::RideStarted { tag: self.tag });
         }
         stride
+    }
+
+    /// A body with no gravity would be left in the air by a deck that tilts, so it goes to the floor
+    /// at the deck's lower or upper edge. Returns whether it does.
+    fn slide_off(&mut self, deck: &Deck, body: Situation) -> bool {
+        let down = deck
+            .pose
+            .inverse()
+            .transform_vector3(Vec3::NEG_Y)
+            .xz()
+            .normalize_or_zero();
+        let beyond = |way: Vec2| {
+            let edge = (self.local.xz() + way * 2.0 * deck.half_size.length())
+                .clamp(-deck.half_size, deck.half_size);
+            let outward = deck
+                .pose
+                .transform_vector3(Vec3::new(way.x, 0.0, way.y))
+                .with_y(0.0);
+            deck.pose.transform_point3(Vec3::new(edge.x, 0.0, edge.y))
+                + outward.normalize_or_zero() * deck.reach
+        };
+        let floor = [down, -down]
+            .map(beyond)
+            .into_iter()
+            .find(|&place| !body.footing.holds_wall(place));
+        let floor = floor.filter(|_| body.settings.drive == Drive::Grid);
+        floor
+            .inspect(|&floor| (self.landings, self.stage) = (Some([floor; 2]), Stage::Back))
+            .is_some()
     }
 
     /// Whether the rider should find its own way from where the deck has stopped.

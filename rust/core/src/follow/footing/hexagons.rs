@@ -2,11 +2,13 @@
 //! crossed are the walls.
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::Footing;
 use crate::grid::{Grid, Node, Rect};
+use crate::ordering::OrderBy;
 use crate::search::{Opacity, Query, Snapshot};
 use crate::surface::{Closed, Wall};
 
@@ -39,6 +41,16 @@ impl Hexagons {
         Some(Self(grid.snapshot(&query)))
     }
 
+    /// The walls are those of true hexagons, even where a click goes by half-offset squares.
+    fn cell_at(&self, point: Vec3) -> IVec2 {
+        let (frame, shape) = (self.0.frame(), self.0.frame().shape());
+        shape.cell_at_regular(shape.to_regular(frame.to_cells(point).xz().as_dvec2()))
+    }
+
+    fn floor_at(&self, point: Vec3) -> Option<Node> {
+        self.0.ground().column(self.cell_at(point)).next()
+    }
+
     fn steps_from(&self, node: Node, closed: &Closed) -> Vec<Node> {
         let mut steps = self.0.steps_from(node);
         steps.retain(|&step| !closed.holds(self.0.ground().terrain(step)));
@@ -51,7 +63,7 @@ impl Hexagons {
         let centre = |cell| frame.centre(cell, self.0.height(node)).xz();
         let mut around = Vec::from_iter(frame.shape().neighbours(cell));
         let angle = |other: &IVec2| (centre(*other) - centre(cell)).to_angle();
-        around.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+        around.order_by(|a, b| angle(a).total_cmp(&angle(b)));
         let steps = self.steps_from(node, closed);
         for (index, &other) in around.iter().enumerate() {
             if other != skipped && steps.iter().all(|&step| self.0.cell(step) != other) {
@@ -68,7 +80,7 @@ impl Hexagons {
     /// The target's own cell may be blocked.
     pub(super) fn has_view(&self, from: Vec3, to: Vec3) -> bool {
         let opacity = Opacity {
-            clear_cells: [self.0.frame().cell_at(to)].into(),
+            clear_cells: Arc::new([self.0.frame().cell_at(to).into()].into()),
             ..Opacity::default()
         };
         self.0.raycast(from, to, &opacity).is_none()
@@ -76,13 +88,13 @@ impl Hexagons {
 
     /// How far a straight walk from `from` towards `to` gets.
     pub(super) fn furthest_between(&self, from: Vec3, to: Vec3, closed: &Closed) -> Vec3 {
-        let Some(mut node) = self.0.floor_for(from) else {
+        let Some(mut node) = self.floor_at(from) else {
             return from;
         };
         let frame = self.0.frame();
         let count = (from.distance(to) / frame.cell_length() * SAMPLES).ceil();
         for sample in 1..=count.min(LONGEST_LINE * SAMPLES) as u32 {
-            let cell = frame.cell_at(from.lerp(to, sample as f32 / count));
+            let cell = self.cell_at(from.lerp(to, sample as f32 / count));
             if cell != self.0.cell(node) {
                 let mut steps = self.steps_from(node, closed).into_iter();
                 match steps.find(|&step| self.0.cell(step) == cell) {
@@ -91,7 +103,7 @@ impl Hexagons {
                 }
             }
         }
-        match self.0.cell(node) == frame.cell_at(to) {
+        match self.0.cell(node) == self.cell_at(to) {
             true => to,
             false => self.0.centre(node),
         }
@@ -109,7 +121,7 @@ impl Footing {
         let Some(hexagons) = self.site.as_ref().and_then(|site| site.hexagons.as_ref()) else {
             return;
         };
-        let node = hexagons.0.floor_for(feet);
+        let node = hexagons.floor_at(feet);
         if std::mem::replace(&mut self.node, node) == node {
             return;
         }

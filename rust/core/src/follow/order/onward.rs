@@ -9,6 +9,9 @@ use crate::follow::situation::Situation;
 use crate::follow::transfer::{Guidance, Transfer, entry_reach};
 use crate::search::PathLink;
 
+/// The least time between two searches for the sake of changes on other grids, in seconds.
+const CHANGE_PAUSE: f32 = 0.5;
+
 #[derive(Debug, Default)]
 pub(super) struct Onward {
     /// The goal is on another storey, however near it looks.
@@ -18,6 +21,8 @@ pub(super) struct Onward {
     /// `transfer` has been worked out since the last search.
     is_guided: bool,
     pub transfer: Option<Transfer>,
+    /// The [`Outlook::others_version`](crate::follow::Outlook::others_version) that it goes by.
+    version: u64,
 }
 
 impl Onward {
@@ -36,6 +41,19 @@ impl Order {
         }
         if was_elsewhere != is_goal_elsewhere {
             self.replan();
+        }
+    }
+
+    /// The way beyond a link may have been shut since the link was chosen.
+    pub(super) fn note_other_grids(&mut self, version: u64) {
+        let Some(onward) = &self.onward else {
+            return;
+        };
+        let is_current = onward.transfer.is_none()
+            || onward.version == version
+            || self.replan_after(CHANGE_PAUSE);
+        if let Some(onward) = self.onward.as_mut().filter(|_| is_current) {
+            onward.version = version;
         }
     }
 

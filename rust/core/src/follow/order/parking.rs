@@ -19,6 +19,7 @@ pub(super) struct Parking {
 impl Order {
     /// Once a tick, before the order is pursued.
     pub fn review_outlook(&mut self, outlook: Outlook, body: Situation) {
+        self.note_other_grids(outlook.others_version);
         let goal = self.goal().filter(|_| self.searches_grid(body.settings));
         let was_stranded = self.parking.is_stranded;
         let is_stranded = goal.is_some()

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::chase::ChaseTarget;
 use crate::follow::situation::Situation;
+use crate::ordering::OrderBy;
 
 /// Places are tried this far apart along the ring, in radii or quarters of its own, and this many
 /// each way.
@@ -49,7 +50,7 @@ impl RingWalk<'_> {
             let (count, at) = self.places(side).enumerate().find(|&(_, at)| serves(at))?;
             Some((count, at, side))
         });
-        found.sort_by_key(|found| found.map(|(count, ..)| count));
+        found.order_by_key(|found| found.map(|(count, ..)| count));
         found.into_iter().flatten()
     }
 

@@ -53,6 +53,7 @@ impl Turn {
             distance: link.distance,
             is_due: false,
             waited: 0.0,
+            stood_back: 0.0,
             landing_spot: None,
             onward_grid: None,
         };

@@ -2,6 +2,7 @@ use glam::IVec2;
 
 use super::SIDE;
 use crate::cells::{Dir, Node, Rect};
+use crate::ordering::OrderBy;
 use crate::search::queue::OpenList;
 use crate::search::{NOT_ROUNDING, Snapshot};
 use crate::view::onward_moves;
@@ -185,7 +186,7 @@ fn entrances(snapshot: &Snapshot, cells: Rect) -> Vec<Node> {
             }
         }
     }
-    found.sort_unstable();
+    found.order();
     found.dedup();
     found
 }

@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use glam::{DVec2, Vec2};
 
 use crate::cells::{Node, Rect};
+use crate::ordering::OrderBy;
 use crate::surface::centre_of;
 use crate::view::{Costs, Viewed};
 
@@ -60,7 +61,7 @@ impl Byways {
         ) {
             old.retain(|item| !is_patched(item));
             old.extend(new.iter().copied().filter(is_patched));
-            old.sort_by_key(key);
+            old.order_by_key(key);
             old.shrink_to_fit();
         }
         let holds = |node: Node| node.floor() == floor && piece.contains(node.at());

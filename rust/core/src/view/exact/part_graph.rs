@@ -3,6 +3,7 @@
 use super::byways::{Byways, Part, SparePart};
 use super::raster::Raster;
 use crate::cells::{Dir, Node, Rect};
+use crate::ordering::OrderBy;
 use crate::surface::{Surface, centre_of};
 use crate::view::window::Window;
 
@@ -46,9 +47,9 @@ impl PartGraph<'_> {
                 });
             }
         }
-        byways.steps.sort_unstable();
+        byways.steps.order();
         byways.steps.dedup();
-        byways.forks.sort_unstable();
+        byways.forks.order();
         byways.forks.dedup();
         byways
     }

@@ -6,6 +6,7 @@
 use glam::{DVec2, Vec2};
 
 use crate::cells::{Node, Segment};
+use crate::ordering::OrderBy;
 use crate::surface::{Barrier, Footprint, Surface, centre_of, edge_of};
 
 /// A gate has a bit for each of this many stretches of a side.
@@ -92,7 +93,7 @@ impl Surveyor {
         self.parts
             .extend(parts.filter(|&(_, anchor)| surface.holds(node, anchor)));
         self.parts
-            .sort_by_key(|&(part, _)| std::cmp::Reverse(worth(part)));
+            .order_by_key(|&(part, _)| std::cmp::Reverse(worth(part)));
         passages.extend(self.parts.iter().map(|&(part, anchor)| {
             let inwards = Segment::new(anchor, centre_of(node));
             let met = barriers
@@ -117,8 +118,7 @@ impl Surveyor {
                 );
             }
         }
-        self.blocked
-            .sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+        self.blocked.order_by(|a, b| a.0[0].total_cmp(&b.0[0]));
         self.arcs.clear();
         let Some(&([first, mut reached], number)) = self.blocked.first() else {
             return self.arcs.push(Arc {

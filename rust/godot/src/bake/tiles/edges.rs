@@ -40,7 +40,11 @@ impl EdgeReader {
             layer,
             lattice,
             data_name,
-        } in &self.layers
+            ..
+        } in self
+            .layers
+            .iter()
+            .filter(|layer| layer.cells.contains(cell))
         {
             let tile = layer.local_to_map(*lattice * centre);
             let Some(data) = layer.get_cell_tile_data(tile) else {

@@ -178,6 +178,7 @@ impl Tiles {
             _ => CellShape::Hexagon(Hexagons {
                 is_flat_topped: set.get_tile_offset_axis() == TileOffsetAxis::VERTICAL,
                 numbering: *Numbering::ALL.get(set.get_tile_layout().ord() as usize)?,
+                are_bricks: set.get_tile_shape() == TileShape::HALF_OFFSET_SQUARE,
             }),
         };
         let lattice = Transform2D::from_cols(a, b, first - (a + b) / 2.0);

@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 use godot::classes::{TileData, TileMapLayer};
 use godot::prelude::*;
 use gridwalk::bake::{Band, NotATerrain, folded, terrain_of_number, terrain_of_text};
-use gridwalk::grid::SOLID;
+use gridwalk::grid::{Rect, SOLID};
 
 use super::edges::EdgeReader;
 use super::{BATCH, Tiles};
+use crate::space::{cell_to_godot, rect_to_core};
 use crate::terrains::TerrainNames;
 
 /// Fills in the terrains and edges of bands, a few tiles at a time.
@@ -31,6 +32,8 @@ pub(super) struct DataLayer {
     pub lattice: Transform2D,
     /// As the tile set spells it.
     pub data_name: GString,
+    /// Those that its tiles may cover. A world may have a layer for each chunk.
+    pub cells: Rect,
 }
 
 impl DataLayer {
@@ -41,6 +44,23 @@ impl DataLayer {
 
 fn is_there(layer: &Gd<TileMapLayer>) -> bool {
     layer.is_instance_valid() && layer.get_tile_set().is_some()
+}
+
+fn used_cells(layer: &TileMapLayer, lattice: Transform2D) -> Rect {
+    let Rect { min, max } = rect_to_core(layer.get_used_rect()).grown(2);
+    let cell_of = |tile| {
+        let point = lattice.affine_inverse() * layer.map_to_local(cell_to_godot(tile));
+        Rect::of_cell(
+            Vec2::from(point.to_array())
+                .clamp_length_max(1e8)
+                .as_ivec2(),
+        )
+    };
+    let corners = [min, max, min.with_x(max.x), max.with_x(min.x)].map(cell_of);
+    corners
+        .into_iter()
+        .fold(Rect::default(), Rect::union)
+        .grown(2)
 }
 
 /// `main`, the layers beside it and the layers under those, in the order in which they are drawn.
@@ -99,6 +119,7 @@ impl TileReader {
                 lattice = place.affine_inverse() * main.get_global_transform() * lattice;
             }
             Some(DataLayer {
+                cells: used_cells(&layer, lattice),
                 layer,
                 lattice,
                 data_name,
@@ -132,16 +153,22 @@ impl TileReader {
         let terrains = terrains.get_or_insert_with(|| Vec::with_capacity(area));
         self.layers.retain(DataLayer::is_there);
         self.edges.layers.retain(DataLayer::is_there);
-        let layer_count = self.layers.len() + self.edges.layers.len();
+        let mut lookups = 0;
         let has_main = is_there(&self.tiles.layer);
-        for index in (terrains.len()..area).take(BATCH.div_ceil(layer_count.max(1))) {
+        while terrains.len() < area && lookups < BATCH {
+            let index = terrains.len();
             let cell = rect.min + IVec2::new((index % width) as i32, (index / width) as i32);
             let centre = Vector2::from_array(self.tiles.shape.centre(cell).as_vec2().into());
+            let layers = self.layers.iter().chain(&self.edges.layers);
+            lookups += layers
+                .filter(|layer| layer.cells.contains(cell))
+                .count()
+                .max(1);
             self.edges.read(cell, centre, edges, names);
             let is_solid = self.is_empty_solid && !(has_main && self.tiles.has_tile(centre));
             terrains.push(match is_solid {
                 true => SOLID,
-                false => self.terrain_at(centre, names),
+                false => self.terrain_at(cell, centre, names),
             });
         }
         self.band += usize::from(terrains.len() == area);
@@ -149,9 +176,13 @@ impl TileReader {
     }
 
     /// Solid on any layer is solid. Otherwise the topmost tile that has a terrain decides.
-    fn terrain_at(&mut self, centre: Vector2, names: &mut TerrainNames) -> u8 {
+    fn terrain_at(&mut self, cell: IVec2, centre: Vector2, names: &mut TerrainNames) -> u8 {
         let mut terrain = 1;
-        for source in &self.layers {
+        for source in self
+            .layers
+            .iter()
+            .filter(|layer| layer.cells.contains(cell))
+        {
             let tile = source.layer.local_to_map(source.lattice * centre);
             let Some(data) = source.layer.get_cell_tile_data(tile) else {
                 continue;

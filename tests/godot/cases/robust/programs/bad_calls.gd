@@ -71,6 +71,9 @@ func in_each_handler():
 		var types := classes_of(is_3d)
 		for type in types:
 			for announced in ClassDB.class_get_signal_list(type, true):
+				# Nobody jumps in 2D.
+				if not is_3d and announced.name.begins_with("jump_"):
+					continue
 				var level := Level.new(is_3d)
 				var moment := "in a handler of %s.%s" % [type, announced.name]
 				var handled := []
