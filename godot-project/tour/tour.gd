@@ -2,7 +2,7 @@ extends Node
 ## With `-- --tour` on the command line, plays every game with input events, checks what happens
 ## and quits. `-- --tour crowd` plays only the games named. Otherwise it does nothing.
 
-const GAMES: Array[String] = ["courtyard", "dungeon", "crowd", "tactics"]
+const GAMES: Array[String] = ["courtyard", "dungeon", "crowd", "tactics", "endless"]
 
 
 func _ready() -> void:

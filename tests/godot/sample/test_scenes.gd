@@ -13,6 +13,8 @@ func test_each_scene_opens_and_stays():
 			if file.ends_with(".tscn") and folder != "runner":
 				paths.append("res://%s/%s" % [folder, file])
 	check(paths.size() > 10, "the scenes are found")
+	for game in load("res://tour/tour.gd").GAMES:
+		check("res://%s/%s.tscn" % [game, game] in paths, game + " is among them")
 	for path in paths:
 		EditorInterface.open_scene_from_path(path)
 		# Long enough for an effect that plays once to finish.

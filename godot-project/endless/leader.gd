@@ -1,0 +1,53 @@
+class_name Leader
+extends Hiker
+## The player. Steering takes no links, so a push at an edge becomes an order to the other side,
+## which the follower carries out by a jump or the lift.
+
+## An edge this near is crossed, if there is ground at FAR_SIDE.
+const EDGE := 1.2
+const FAR_SIDE := 4.5
+## A point belongs to the floor below it, so the far side is sought from above any cliff.
+const OVERHEAD := Vector3(0.0, 4.0, 0.0)
+
+@export var grid: AStarGrid
+@export var camera: Camera3D
+## Its max_cost keeps a push from becoming a long way round.
+@export var crossing_query: GridQuery
+
+var last_landing := Vector3.ZERO
+
+var _crossing := Vector3.ZERO
+
+
+func _ready() -> void:
+	follower.camera = camera
+
+
+func _physics_process(_delta: float) -> void:
+	var push := Input.get_vector(&"move_left", &"move_right", &"move_up", &"move_down")
+	var heading := Vector3(push.x, 0.0, push.y).rotated(Vector3.UP, camera.global_rotation.y)
+	heading = heading.normalized()
+	var is_carried := follower.is_jumping() or follower.get_state() == PathFollower.STATE_RIDING
+	if is_carried:
+		_crossing = Vector3.ZERO
+	elif follower.has_order() and heading.dot(_crossing) > 0.7:
+		return
+	elif push != Vector2.ZERO and _can_cross(heading):
+		_crossing = heading
+		follower.steer(Vector2.ZERO)
+		follower.move_to(position + heading * FAR_SIDE + OVERHEAD)
+	else:
+		_crossing = Vector3.ZERO
+		follower.steer(push)
+
+
+func _can_cross(heading: Vector3) -> bool:
+	if not grid.is_baked() or grid.has_line_of_sight(position, position + heading * EDGE):
+		return false
+	var path := grid.find_path(position, position + heading * FAR_SIDE + OVERHEAD, crossing_query)
+	return path.status == GridPath.STATUS_FOUND and not path.get_links().is_empty()
+
+
+func _on_jump_ended() -> void:
+	super()
+	last_landing = position
