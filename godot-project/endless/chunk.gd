@@ -28,6 +28,7 @@ const TREES: Array[PackedScene] = [
 
 var _random := RandomNumberGenerator.new()
 var _has_gems := false
+var _tops: Array[Vector3] = []
 
 
 func _init(level_seed: int, index: int, has_gems: bool) -> void:
@@ -46,8 +47,14 @@ func _init(level_seed: int, index: int, has_gems: bool) -> void:
 			_add(LIFT, Vector3(ground.end.x + LIFT_GAP / 2.0, 0.0, 0.0))
 
 
+## The middle of the island that lies nearest to this x.
+func get_top_at(x: float) -> Vector3:
+	return position + _tops[mini(roundi((x - position.x) / SPACING), _tops.size() - 1)]
+
+
 func _add_main_island(ground: Rect2, ledges: int, has_gem: bool) -> void:
 	var top := _add_island(ground, ledges, ledges >= 2)
+	_tops.append(top)
 	if has_gem:
 		_add_gem(top + _scatter(1.2))
 	# Tall things stand at the back, where they hide nobody.

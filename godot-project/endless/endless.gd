@@ -5,7 +5,7 @@ extends Node3D
 
 const LEVEL_LAYER := 1
 const CAMERA_LAG := 0.25
-## A companion this far behind is fetched, before its chunk is freed under it.
+## A companion this far behind is fetched, before the grid slides away from under it.
 const MAX_LAG := 30.0
 
 ## The same seed gives the same islands. With 0, each game picks its own.
@@ -37,9 +37,10 @@ func _ready() -> void:
 
 func _physics_process(delta: float) -> void:
 	_update_chunks()
-	for companion: Hiker in companions:
-		if absf(companion.position.x - leader.position.x) > MAX_LAG:
-			companion.position = leader.last_landing
+	for hiker: Hiker in companions + [leader]:
+		var lag := absf(hiker.position.x - leader.position.x)
+		if lag > MAX_LAG or hiker.position.y < Island.SEA_LEVEL:
+			hiker.position = chunks[_get_leaders_chunk()].get_top_at(leader.position.x)
 	_camera_rig.position = _camera_rig.position.lerp(leader.position, delta / CAMERA_LAG)
 	_sea.position.x = leader.position.x
 	var path := PackedVector3Array([leader.global_position])
@@ -50,7 +51,7 @@ func _physics_process(delta: float) -> void:
 
 # Chunks go further off than they come, so that pacing at a border rebuilds nothing.
 func _update_chunks() -> void:
-	var here := floori(leader.position.x / Chunk.LENGTH)
+	var here := _get_leaders_chunk()
 	for index: int in range(here - 1, here + 2):
 		if not chunks.has(index):
 			_add_chunk(index)
@@ -58,6 +59,10 @@ func _update_chunks() -> void:
 		if absi(index - here) > 2:
 			chunks[index].queue_free()
 			chunks.erase(index)
+
+
+func _get_leaders_chunk() -> int:
+	return floori(leader.position.x / Chunk.LENGTH)
 
 
 func _add_chunk(index: int) -> void:

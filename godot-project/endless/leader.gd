@@ -14,8 +14,7 @@ const OVERHEAD := Vector3(0.0, 4.0, 0.0)
 ## Its max_cost keeps a push from becoming a long way round.
 @export var crossing_query: GridQuery
 
-var last_landing := Vector3.ZERO
-
+## The heading that gave the present order. A turn from it, or a release, goes back to steering.
 var _crossing := Vector3.ZERO
 
 
@@ -46,8 +45,3 @@ func _can_cross(heading: Vector3) -> bool:
 		return false
 	var path := grid.find_path(position, position + heading * FAR_SIDE + OVERHEAD, crossing_query)
 	return path.status == GridPath.STATUS_FOUND and not path.get_links().is_empty()
-
-
-func _on_jump_ended() -> void:
-	super()
-	last_landing = position

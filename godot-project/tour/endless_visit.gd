@@ -34,7 +34,7 @@ func _physics_process(_delta: float) -> void:
 		if is_waiting and _is_by_a_lift(hiker):
 			_waited_for_lift[hiker] = true
 		var arm: Node3D = hiker.get_node(^"Figure/Torso/RightArm")
-		if hiker.follower.is_jumping() and arm.rotation.z > 1.5:
+		if hiker.follower.is_jumping() and arm.rotation.x > 2.0:
 			_posed[hiker] = true
 
 
@@ -56,6 +56,9 @@ func _play(game: Endless) -> void:
 	check(_mishaps == 0, "nobody fell, or had to be fetched")
 	(game.companions[0] as Hiker).position.x += Endless.MAX_LAG + 10.0
 	check(await until(_is_together, 10.0), "a companion that is put far away is fetched")
+	_leader.position.z += 25.0
+	await wait(2.0)
+	check(game.grid.is_walkable(_leader.position), "so is a leader who is dropped in the sea")
 	check(_chases_ended == 0, "no companion has lost its order")
 
 
@@ -90,7 +93,7 @@ func _follow_the_gems() -> void:
 	for hiker: Hiker in _hikers:
 		var counts := [hiker.name, _jumps[hiker], _rides[hiker]]
 		check(_jumps[hiker] >= 8 and _rides[hiker] >= 2, "%s: %d jumps, %d rides" % counts)
-	check(_posed.size() == _hikers.size(), "all throw up their arms in a jump")
+	check(_posed.size() == _hikers.size(), "all strike the pose in a jump")
 	check(not _waited_for_lift.is_empty(), "%d have waited for a lift" % _waited_for_lift.size())
 
 
