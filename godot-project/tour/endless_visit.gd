@@ -1,5 +1,5 @@
 extends Visit
-## Follows the gems by taps, goes on by the stick, and turns back by the keys.
+## Follows the gems by taps and clicks, goes on by the stick, and turns back by the keys.
 
 ## Anybody below this has fallen off the lowest islet.
 const LOWEST := -1.5
@@ -82,7 +82,12 @@ func _follow_the_gems() -> void:
 		# Whoever has missed a lift gets time for its next trip.
 		await until(_is_together.bind(10.0), 20.0)
 		await wait(0.6)
-		await tap(_game.camera.unproject_position(_find_next_gem()))
+		var at := _game.camera.unproject_position(_find_next_gem())
+		if taps % 2 == 0:
+			await tap(at)
+		else:
+			hold_mouse(at, true)
+			hold_mouse(at, false)
 		taps += 1
 		await until(func() -> bool: return not _leader.follower.has_order(), 30.0)
 	check(_game.distance >= 110.0 and _slides >= 5, "%d m in %d slides" % [_game.distance, _slides])
