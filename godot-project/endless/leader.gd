@@ -26,22 +26,27 @@ func _physics_process(_delta: float) -> void:
 	var push := Input.get_vector(&"move_left", &"move_right", &"move_up", &"move_down")
 	var heading := Vector3(push.x, 0.0, push.y).rotated(Vector3.UP, camera.global_rotation.y)
 	heading = heading.normalized()
-	var is_carried := follower.is_jumping() or follower.get_state() == PathFollower.STATE_RIDING
-	if is_carried:
+	# A tilt cancels the order, so it waits until the jump or the ride is over.
+	if follower.is_jumping() or follower.get_state() == PathFollower.STATE_RIDING:
 		_crossing = Vector3.ZERO
-	elif follower.has_order() and heading.dot(_crossing) > 0.7:
 		return
-	elif push != Vector2.ZERO and _can_cross(heading):
+	if follower.has_order() and heading.dot(_crossing) > 0.7:
+		return
+	var far_side := _find_far_side(heading)
+	if far_side.is_finite():
 		_crossing = heading
 		follower.steer(Vector2.ZERO)
-		follower.move_to(position + heading * FAR_SIDE + OVERHEAD)
+		follower.move_to(far_side)
 	else:
 		_crossing = Vector3.ZERO
 		follower.steer(push)
 
 
-func _can_cross(heading: Vector3) -> bool:
-	if not grid.is_baked() or grid.has_line_of_sight(position, position + heading * EDGE):
-		return false
+## Vector3.INF, unless an edge lies ahead and a link leads over it.
+func _find_far_side(heading: Vector3) -> Vector3:
+	if heading == Vector3.ZERO or not grid.is_baked():
+		return Vector3.INF
+	if grid.has_line_of_sight(position, position + heading * EDGE):
+		return Vector3.INF
 	var path := grid.find_path(position, position + heading * FAR_SIDE + OVERHEAD, crossing_query)
-	return path.status == GridPath.STATUS_FOUND and not path.get_links().is_empty()
+	return Vector3.INF if path.get_links().is_empty() else path.points[-1]
