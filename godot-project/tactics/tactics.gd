@@ -2,17 +2,24 @@ class_name Tactics
 extends Node3D
 ## Each side moves one unit a turn. A unit that stops beside an enemy knocks it out.
 
-const MARKER := preload("res://tactics/marker.tscn")
+const SQUARES := preload("res://tactics/squares.tscn")
+const HEXAGONS := preload("res://tactics/hexagons.tscn")
 const FIELD_OF_VIEW := 30.0
+## The most steps that red takes while it sees nobody, so that it does not rush out of the fog.
+const SCOUTING_STEPS := 2
 
-var blue: Array[Unit] = []
-var red: Array[Unit] = []
+## Static, so that a restart keeps the map.
+static var is_hexagonal := false
+
+var board: Board
 ## Null while a move is played.
 var selected: Unit
-## The selected unit's range, as a cost for each cell's centre.
-var reach := {}
+## The selected unit's range, as a cost for each cell.
+var reach: Dictionary[Vector2i, float] = {}
 
-@onready var board: Board = $Board
+## The cells that the moving unit has yet to enter.
+var _ahead: Array[Vector2i] = []
+
 @onready var camera: Camera3D = $Camera3D
 @onready var _markers: Node3D = $Markers
 @onready var _halo: Node3D = $Halo
@@ -21,9 +28,13 @@ var reach := {}
 
 
 func _ready() -> void:
-	blue.assign($Blue.get_children())
-	red.assign($Red.get_children())
-	_select(blue[0])
+	_hud.switch.set_pressed_no_signal(is_hexagonal)
+	board = (HEXAGONS if is_hexagonal else SQUARES).instantiate()
+	add_child(board)
+	for unit: Unit in board.blue + board.red:
+		unit.follower.cell_reached.connect(_on_cell_reached.bind(unit))
+	board.update_fog()
+	_select(board.blue[0])
 	get_viewport().size_changed.connect(_fit_board)
 	_fit_board()
 
@@ -34,38 +45,58 @@ func _fit_board() -> void:
 	camera.fov = FIELD_OF_VIEW * growth
 
 
+func _on_hexagons_switched(is_on: bool) -> void:
+	is_hexagonal = is_on
+	# The switch's shortcut also works once the match has ended.
+	get_tree().paused = false
+	get_tree().reload_current_scene.call_deferred()
+
+
 func _on_pointer_pressed(at: Vector2) -> void:
 	if not selected:
 		return
-	var point := _tile_under(at)
-	for unit: Unit in blue:
-		if unit.position.distance_to(point) < 0.5:
+	var cell := _cell_under(at)
+	for unit: Unit in board.blue:
+		if board.cell_of(unit) == cell:
 			_select(unit)
 			return
-	if reach.has(point):
-		_play_turn(selected, point)
+	if reach.has(cell):
+		_play_turn(selected, cell)
 
 
 func _on_pointer_moved(at: Vector2) -> void:
-	var point := _tile_under(at)
-	_trail.show_path(_path_to(selected, point) if reach.has(point) else PackedVector3Array())
+	var cell := _cell_under(at)
+	if reach.has(cell):
+		_trail.show_path(board.get_route(selected, cell).points)
+	else:
+		_trail.show_path([])
 
 
-func _tile_under(at: Vector2) -> Vector3:
+func _on_cell_reached(cell: Vector2i, unit: Unit) -> void:
+	board.update_fog()
+	_ahead.erase(cell)
+	# Blue plans without the enemies that it cannot see, so one may be in the way.
+	if not _ahead.is_empty() and _ahead[0] in board.cells_of(board.red):
+		unit.follower.stop()
+
+
+func _cell_under(at: Vector2) -> Vector2i:
 	var origin := camera.project_ray_origin(at)
 	var direction := camera.project_ray_normal(at)
-	return board.cell_to_world(board.world_to_cell(origin - direction * origin.y / direction.y))
+	return board.world_to_cell(origin - direction * origin.y / direction.y)
 
 
 func _select(unit: Unit) -> void:
 	_deselect()
 	selected = unit
-	board.make_way_for(unit, blue + red)
+	# The range must give away neither hidden enemies nor the ground under the clouds.
+	var spotted := board.red.filter(func(enemy: Unit) -> bool: return enemy.visible)
+	board.block_for(unit, board.cells_of(board.blue + spotted) + board.get_unseen_cells())
 	reach = board.get_range(unit)
-	for point: Vector3 in reach:
-		var marker: RangeMarker = MARKER.instantiate()
-		var strikes: bool = reach[point] > 0.0 and _enemy_beside(point, red) != null
-		marker.mark(point, reach[point], strikes)
+	for cell: Vector2i in reach:
+		var marker: RangeMarker = board.marker.instantiate()
+		var strikes := reach[cell] > 0.0 and _enemy_beside(cell, spotted) != null
+		marker.mark(board.cell_to_world(cell), reach[cell], strikes)
 		_markers.add_child(marker)
 	_halo.position = unit.position + Vector3.UP * 0.06
 	_halo.show()
@@ -81,29 +112,29 @@ func _deselect() -> void:
 		marker.queue_free()
 
 
-func _play_turn(unit: Unit, to: Vector3) -> void:
+func _play_turn(unit: Unit, to: Vector2i) -> void:
 	_deselect()
-	await _move(unit, to, red)
-	if red.is_empty():
+	await _move(unit, to, board.red)
+	if board.red.is_empty():
 		_hud.show_result("Victory!")
 		return
 	_hud.status.text = "Red is moving"
 	await _play_red()
-	if blue.is_empty():
+	if board.blue.is_empty():
 		_hud.show_result("Red wins this time")
 	else:
-		_select(unit if is_instance_valid(unit) and unit in blue else blue[0])
+		_select(unit if is_instance_valid(unit) and unit in board.blue else board.blue[0])
 
 
 ## Moves the red unit that is the fewest turns from striking.
 func _play_red() -> void:
+	var goals := PackedVector3Array()
+	for enemy: Unit in board.blue:
+		goals.append_array(board.get_sides(enemy).map(board.cell_to_world))
 	var best: Unit
 	var best_path: GridPath
-	for unit: Unit in red:
-		board.make_way_for(unit, blue + red)
-		var goals := PackedVector3Array()
-		for enemy: Unit in blue:
-			goals.append_array(board.get_sides(enemy))
+	for unit: Unit in board.red:
+		board.block_for(unit, board.cells_of(board.blue + board.red))
 		var path := board.find_path_to_nearest(unit.position, goals, unit.query)
 		if path.status != GridPath.STATUS_FOUND:
 			continue
@@ -111,27 +142,31 @@ func _play_red() -> void:
 			best = unit
 			best_path = path
 	if best:
-		board.make_way_for(best, blue + red)
 		var in_range := board.get_cells_within_cost(best.position, best.moves, best.query)
 		var steps := best_path.get_cells().filter(in_range.has)
-		await _move(best, board.cell_to_world(steps.back()), blue)
+		if not board.cells_of(board.blue).any(board.get_view(board.red).has):
+			steps = steps.slice(0, SCOUTING_STEPS + 1)
+		await _move(best, steps.back(), board.blue)
 
 
-func _move(unit: Unit, to: Vector3, enemies: Array[Unit]) -> void:
-	unit.follower.follow_points(_path_to(unit, to))
-	await unit.follower.finished
-	var victim := _enemy_beside(to, enemies)
+func _move(unit: Unit, to: Vector2i, enemies: Array[Unit]) -> void:
+	if to != board.cell_of(unit):
+		var route := board.get_route(unit, to)
+		_ahead = route.get_cells().slice(1)
+		unit.follower.follow_points(route.points)
+		await unit.follower.finished
+	var cell := board.cell_of(unit)
+	board.open_doors_at(cell)
+	board.update_fog()
+	var victim := _enemy_beside(cell, enemies)
 	if victim:
 		enemies.erase(victim)
 		await victim.knock_out().finished
+		board.update_fog()
 
 
-func _path_to(unit: Unit, point: Vector3) -> PackedVector3Array:
-	return board.find_path(unit.position, point, unit.query).points
-
-
-func _enemy_beside(point: Vector3, enemies: Array[Unit]) -> Unit:
+func _enemy_beside(cell: Vector2i, enemies: Array[Unit]) -> Unit:
 	for enemy: Unit in enemies:
-		if enemy.is_beside(point):
+		if cell in board.get_sides(enemy):
 			return enemy
 	return null

@@ -1,11 +1,13 @@
 @tool
 class_name Unit
-extends CharacterBody3D
+extends Node3D
 ## A piece on the board. Its GridQuery holds the terrain costs that are its own.
 
 @export var cloth: Material
 ## The most that one move may cost.
 @export var moves := 3.0
+## How far it sees, in world units.
+@export var sight := 4.5
 @export var query: GridQuery
 @export var perk := ""
 
@@ -15,10 +17,6 @@ extends CharacterBody3D
 
 func _ready() -> void:
 	_figure.cloth = cloth
-
-
-func is_beside(point: Vector3) -> bool:
-	return position.distance_to(point) < 1.2
 
 
 func knock_out() -> Tween:
