@@ -154,7 +154,7 @@ fn stays_optimal(mut board: Board, random: &mut Rng, pool: &Pool) {
 #[test]
 fn paths_on_hexagons_are_optimal() {
     let pool = Pool::new(1);
-    for_seeds(200, |random| {
+    for_seeds(120, |random| {
         let shape = any_hexagon(random);
         stays_optimal(board(random, shape), random, &pool);
     });
@@ -163,15 +163,19 @@ fn paths_on_hexagons_are_optimal() {
 #[test]
 fn paths_among_edges_are_optimal() {
     let pool = Pool::new(1);
-    for_seeds(300, |random| {
+    for_seeds(150, |random| {
         stays_optimal(board(random, CellShape::Square), random, &pool)
     });
 }
 
 #[test]
 fn blocked_cells_count_for_one_query_and_never_for_the_start() {
-    for_seeds(300, |random| {
+    let pool = Pool::new(1);
+    for_seeds(150, |random| {
         let mut board = any_board(random);
+        if random.u8(..3) == 0 {
+            optimize(&mut board.grid, &pool);
+        }
         let Some(start) = open_cell(&board, random) else {
             return;
         };

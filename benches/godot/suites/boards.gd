@@ -1,7 +1,7 @@
 extends "../search_suite.gd"
 ## Paths on hexagons beside AStar2D on the same graph, and trials beside one search.
 
-const QUERIES := 300
+const QUERIES := 200
 const LARGEST_BLOCK := 6
 
 var _random := RandomNumberGenerator.new()
@@ -9,14 +9,19 @@ var _random := RandomNumberGenerator.new()
 
 func run():
 	_random.seed = 19 + OS.get_environment("GRIDWALK_SEED").to_int()
+	var by_map := {}
+	for map in read_maps("uniform"):
+		var grid: AStarGridNode2D = map.grid()
+		grid.cell_shape = AStarGrid.CELL_SHAPE_HEXAGON
+		by_map[map.name] = _over_the_peer(grid)
+	judge("the public maps as hexagons, over AStar2D", by_map, 10.0)
 	var by_board := {}
 	for side in [32, 128, 256]:
 		for is_weighted in [false, true]:
 			var label := "%d x %d%s" % [side, side, ", weighted" if is_weighted else ""]
-			by_board[label] = _over_the_peer(
-				_board(side, is_weighted, AStarGrid.CELL_SHAPE_HEXAGON)
-			)
-	judge("hexagons, over AStar2D", by_board, 10.0)
+			var board := _board(side, is_weighted, AStarGrid.CELL_SHAPE_HEXAGON)
+			by_board[label] = _over_the_peer(board)
+	judge("generated boards, over AStar2D", by_board, 10.0)
 	for shape in [AStarGrid.CELL_SHAPE_SQUARE, AStarGrid.CELL_SHAPE_HEXAGON]:
 		_time_trials(_board(128, false, shape))
 	_time_sight(_board(128, false, AStarGrid.CELL_SHAPE_SQUARE))
@@ -86,6 +91,7 @@ func _peer_of(grid: AStarGridNode2D) -> AStar2D:
 func _over_the_peer(grid: AStarGridNode2D) -> float:
 	var peer := _peer_of(grid)
 	var ends := _trips(grid)
+	optimize(grid)
 	var ids := ends.map(
 		func(all): return all.map(func(at): return _id(grid, grid.world_to_cell(at)))
 	)

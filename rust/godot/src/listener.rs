@@ -1,5 +1,7 @@
 use godot::prelude::*;
 
+type Handler = Box<dyn FnMut(&[&Variant])>;
+
 /// A closure connected to a signal until this is dropped.
 pub struct Listener {
     signal: Signal,
@@ -12,10 +14,15 @@ impl Listener {
     }
 
     pub fn with_arguments(
-        mut object: Gd<Object>,
+        object: Gd<Object>,
         signal: &str,
         heard: impl FnMut(&[&Variant]) + 'static,
     ) -> Self {
+        Self::connect(object, signal, Box::new(heard))
+    }
+
+    /// Not generic, as each kind of callable adds kilobytes to the library.
+    fn connect(mut object: Gd<Object>, signal: &str, heard: Handler) -> Self {
         let callable = Callable::from_fn("gridwalk", heard);
         // In the editor, godot-rust's own `connect` keeps every closure for hot reloading, and warns
         // of them at exit even if they were disconnected.

@@ -8,9 +8,12 @@ pub const MAIN_THREAD: &str = "the main thread; use call_deferred()";
 
 /// The value, or `None` after printing why `call` was refused.
 pub fn reported<T>(call: &str, result: Result<T, impl Display>) -> Option<T> {
-    result
-        .inspect_err(|error| godot_error!("Gridwalk: {call}: {error}."))
-        .ok()
+    result.inspect_err(|error| report(call, error)).ok()
+}
+
+#[cold]
+fn report(call: &str, error: &dyn Display) {
+    godot_error!("Gridwalk: {call}: {error}.");
 }
 
 /// What a value must be, if it is not.

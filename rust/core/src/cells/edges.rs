@@ -100,8 +100,9 @@ impl Edges {
 
 impl FromIterator<Edge> for Edges {
     fn from_iter<I: IntoIterator<Item = Edge>>(edges: I) -> Self {
-        let entry = |edge: Edge| (key(edge.cell, edge.neighbour), edge);
-        Self(Arc::new(edges.into_iter().map(entry).collect()))
+        let mut all = Self::default();
+        edges.into_iter().for_each(|edge| all.insert(edge));
+        all
     }
 }
 

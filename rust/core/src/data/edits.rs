@@ -99,5 +99,9 @@ pub(super) fn write_cells(cells: &BTreeSet<[i32; 2]>) -> Result<Writer, DataErro
 
 pub(super) fn read_cells(reader: &mut Reader) -> Result<BTreeSet<[i32; 2]>, DataError> {
     let count = at_most(reader.take()?, MOST_LISTED_CELLS, "transparent cells")?;
-    (0..count).map(|_| reader.take()).collect()
+    let mut cells = BTreeSet::new();
+    for _ in 0..count {
+        cells.insert(reader.take()?);
+    }
+    Ok(cells)
 }

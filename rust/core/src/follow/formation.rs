@@ -5,6 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::cells::{SIDES, Segment};
+use crate::ordering::OrderBy;
 use crate::search::{Snapshot, Status};
 
 /// From one slot to the next, in the largest member's radii.
@@ -206,7 +207,7 @@ fn fit_to_floor(points: &mut [Vec3], centre: Vec3, spacing: Vec2, grid: &Snapsho
                 };
                 let mut nearest = Vec::from_iter(&spares);
                 // Near to the middle too, on foot, which keeps a group out of the next room.
-                nearest.sort_by_cached_key(|spare| {
+                nearest.order_by_key(|spare| {
                     (spare.point.distance(wanted)
                         + 0.5 * spare.point.distance(centre)
                         + DETOUR_WEIGHT * spare.detour)

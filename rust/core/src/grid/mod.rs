@@ -316,6 +316,8 @@ impl Grid {
             view,
             truest: self.layers.truest().clone(),
             hierarchy: None,
+            hexagon_landmarks: (self.tables.hexagon_landmarks(self.frame.shape()))
+                .filter(|_| Arc::ptr_eq(&kind.costs, &self.costs)),
             ground,
             costs: kind.costs.clone(),
             frame: self.frame,

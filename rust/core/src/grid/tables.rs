@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use super::basis::{Basis, BodyRange};
 use super::hierarchies::{AgentKind, Hierarchies};
 use super::{Grid, Reader};
-use crate::cells::{Changes, Ground};
+use crate::cells::{CellShape, Changes, Ground};
 use crate::pool::{Pool, Signal, share_core};
-use crate::search::{Hierarchy, Landmarks, Query, Snapshot};
+use crate::search::{HexagonLandmarks, Hierarchy, Landmarks, Query, Snapshot};
 use crate::view::{
     Corners, Costs, DiagonalMode, JumpTable, LinkFilter, LinkList, PlacedLink, Size, View, Viewed,
 };
@@ -28,11 +28,13 @@ enum Purpose {
     Jumps { since: Instant },
     Hierarchy(AgentKind),
     Landmarks(Basis),
+    Hexagons(CellShape),
 }
 
 #[derive(Default)]
 struct Built {
     landmarks: Option<Landmarks>,
+    hexagon_landmarks: Option<HexagonLandmarks>,
     hierarchy_fits: bool,
     jump_tables: Vec<(Arc<View>, JumpTable)>,
 }
@@ -71,6 +73,8 @@ pub(super) struct Tables {
     /// For whole cells, and for the exact ground.
     measured: [Option<Measured>; 2],
     pub hierarchies: Hierarchies,
+    /// The only table on hexagons, with the shape that it is for. Inside, `None` is over the cap.
+    hexagons: Option<(CellShape, Option<Arc<HexagonLandmarks>>)>,
     job: Option<(Purpose, TableJob)>,
     last_change: Option<Instant>,
     /// The last change that was not an obstacle's. Those never outdate the landmarks.
@@ -112,8 +116,9 @@ impl Tables {
                 basis.note(changes, by_obstacle);
                 basis.reshaped
             }
-            _ => matches!(purpose, Purpose::Jumps { .. }),
+            _ => matches!(purpose, Purpose::Jumps { .. } | Purpose::Hexagons(_)),
         });
+        self.hexagons = None;
         self.hierarchies.note(&changes.rects, is_exact, links);
         (self.last_change, self.warmed, self.listed) = (Some(Instant::now()), 0, 0);
         if !by_obstacle {
@@ -146,6 +151,14 @@ impl Tables {
         Some((measured.landmarks.clone()?, scale)).filter(|_| scale > 0.0)
     }
 
+    pub fn hexagon_landmarks(&self, shape: CellShape) -> Option<Arc<HexagonLandmarks>> {
+        self.hexagons
+            .as_ref()
+            .filter(|built| built.0 == shape)?
+            .1
+            .clone()
+    }
+
     fn landmark_bytes(&self) -> usize {
         self.measured.iter().flatten().map(Measured::bytes).sum()
     }
@@ -176,6 +189,7 @@ impl Grid {
 
     pub(super) fn table_bytes(&self) -> usize {
         self.tables.landmark_bytes()
+            + (self.tables.hexagon_landmarks(self.frame.shape())).map_or(0, |table| table.bytes())
             + self.tables.hierarchies.bytes()
             + self
                 .views
@@ -204,8 +218,7 @@ impl Grid {
             None => {}
         }
         // Without a worker a build would stall the game, and searches manage without tables.
-        // Hexagons have none.
-        self.tables.builds_none = pool.workers() == 0 || self.frame.shape().is_hexagon();
+        self.tables.builds_none = pool.workers() == 0;
         if !self.is_baked() || self.tables.builds_none {
             return;
         }
@@ -214,7 +227,11 @@ impl Grid {
             quiet_for(self.tables.last_change),
             quiet_for(self.tables.last_edit),
         );
-        if self.regions_are_stale() && unchanged >= QUIET {
+        if self.frame.shape().is_hexagon() {
+            if self.lacks_hexagon_landmarks() && unchanged >= QUIET {
+                self.start_hexagon_landmarks(pool);
+            }
+        } else if self.regions_are_stale() && unchanged >= QUIET {
             self.start_regions(pool);
         } else if let Some((kind, hierarchy)) = self.tables.hierarchies.wanted() {
             self.start_hierarchy(pool, kind, hierarchy);
@@ -230,12 +247,19 @@ impl Grid {
         let busy = self.links.have_changed()
             || self.tables.job.is_some()
             || self.tables.hierarchies.wanted().is_some();
-        self.is_baked()
-            && (self.tables.builds_none
-                || !(busy
-                    || self.regions_are_stale()
+        let are_stale = || match self.frame.shape().is_hexagon() {
+            true => self.lacks_hexagon_landmarks(),
+            false => {
+                busy || self.regions_are_stale()
                     || self.jumps_are_stale()
-                    || self.stale_landmarks().is_some()))
+                    || self.stale_landmarks().is_some()
+            }
+        };
+        self.is_baked() && (self.tables.builds_none || !are_stale())
+    }
+
+    fn lacks_hexagon_landmarks(&self) -> bool {
+        (self.tables.hexagons.as_ref()).is_none_or(|built| built.0 != self.frame.shape())
     }
 
     fn regions_are_stale(&self) -> bool {
@@ -274,6 +298,9 @@ impl Grid {
                     landmarks: built.landmarks.map(Arc::new),
                     is_usable: false,
                 });
+            }
+            Some((Purpose::Hexagons(shape), _)) => {
+                self.tables.hexagons = Some((shape, built.hexagon_landmarks.map(Arc::new)))
             }
             Some((Purpose::Hierarchy(kind), _)) => {
                 self.tables.hierarchies.built(&kind, built.hierarchy_fits)
@@ -408,6 +435,16 @@ impl Grid {
         self.start(pool, Purpose::Landmarks(basis), move |stop| Built {
             landmarks: Landmarks::build(&snapshot, bytes, stop),
             ..Built::default()
+        });
+    }
+
+    fn start_hexagon_landmarks(&mut self, pool: &Pool) {
+        let (snapshot, bytes) = (self.snapshot(&Query::default()), self.table_budget());
+        self.start(pool, Purpose::Hexagons(self.frame.shape()), move |stop| {
+            Built {
+                hexagon_landmarks: HexagonLandmarks::build(&snapshot, bytes, stop),
+                ..Built::default()
+            }
         });
     }
 

@@ -11,6 +11,7 @@ use super::guides::Goal;
 use super::member::Member;
 use super::tick::footing_for;
 use super::trail::Trail;
+use crate::ordering::OrderBy;
 use crate::smooth::Point;
 
 /// In radii: between two places.
@@ -119,7 +120,7 @@ impl Horde {
     /// `asking` are places among the members.
     pub(super) fn give_places(&mut self, mut asking: Vec<usize>) {
         let members = &mut self.roster.members;
-        asking.sort_by(|&a, &b| members[a].rank.total_cmp(&members[b].rank));
+        asking.order_by(|&a, &b| members[a].rank.total_cmp(&members[b].rank));
         for &place in &asking {
             let member = &members[place];
             let footing = footing_for(&self.sizes, &self.plane, member.size);

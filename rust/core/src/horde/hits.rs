@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::Horde;
 use super::roster::MemberId;
 use crate::bake::bounds_after;
+use crate::ordering::OrderBy;
 
 impl Horde {
     /// Those whose positions are within `radius` of `centre`, in the order of their ids.
@@ -61,7 +62,7 @@ impl Horde {
         };
         self.index.each_in(bounds, |id| test(id, false));
         self.unindexed.iter().for_each(|&id| test(id, true));
-        hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        hits.order_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         hits.into_iter().map(|(_, id)| id).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Searches on hexagons: plain A* over the cells, with no jumps or tables. Costs here are in cells.
+//! Searches on hexagons: A* over the cells, with no jumps. Costs here are in cells.
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
@@ -29,6 +29,25 @@ pub(super) struct HexagonSteps<'a> {
 }
 
 impl HexagonSteps<'_> {
+    /// Calls `visit` with each open cell that a step joins to `node` in either direction, and the mean
+    /// of their costs.
+    pub fn each_join(&self, node: Node, mut visit: impl FnMut(Node, f64)) {
+        let (ground, cost) = (self.ground, |node| self.costs.of(self.ground.terrain(node)));
+        let row = self.hexagons.axial(ground.cell(node)).y;
+        for (side, &offset) in self.offsets[(row & 1) as usize].iter().enumerate() {
+            if ground.layout().extent().contains(node.at() + offset) {
+                let next = node.moved(offset);
+                let is_walled = ground.closed_exits(node) >> side
+                    & ground.closed_exits(next) >> ((side + 3) % 6)
+                    & 1
+                    != 0;
+                if !is_walled && cost(next).is_finite() {
+                    visit(next, cost(node).midpoint(cost(next)));
+                }
+            }
+        }
+    }
+
     /// Calls `visit` with each cell that can be stepped on to, its axial numbers and what that costs.
     #[inline(always)]
     pub fn each(&self, node: Node, mut visit: impl FnMut(Node, IVec2, f64)) {
@@ -223,13 +242,28 @@ impl Snapshot {
             &[goal] => (axial(goal), self.least_cost_of_a_hexagon(axial)),
             _ => (IVec2::ZERO, 0.0),
         };
-        let estimate = |at: IVec2| unit * f64::from(Hexagons::steps(aim - at));
+        let cost_of = |node| costs.of(self.ground().terrain(node));
+        let landmarks = (self.sources.hexagon_landmarks.as_deref())
+            .filter(|_| {
+                goals.len() == 1 && self.crossings().is_empty() && cost_of(goals[0]).is_finite()
+            })
+            .map(|table| (table, *table.at(goals[0]), cost_of(goals[0])));
+        // A start that is blocked has an infinite cost, and so only the plain estimate.
+        let estimate = |node: Node, at: IVec2, own_cost: f64| {
+            let plain = unit * f64::from(Hexagons::steps(aim - at));
+            landmarks
+                .as_ref()
+                .map_or(plain, |(table, goal, goal_cost)| {
+                    plain.max(table.bound(node, goal) + (goal_cost - own_cost) / 2.0)
+                })
+        };
+        let least = estimate(start, axial(start), cost_of(start));
         let links =
             (!self.crossings().is_empty()).then(|| self.sources.view.crossings(self.ground()));
         visits.reset(self.ground(), Spread::SideBySide);
-        queue.reset(estimate(axial(start)), self.cheapest / BUCKETS_PER_STEP);
+        queue.reset(least, self.cheapest / BUCKETS_PER_STEP);
         visits.improve(start, 0.0, start, Arrival::START);
-        queue.push(estimate(axial(start)), start);
+        queue.push(least, start);
         // The allowance lets a path cost exactly the limit, which came through an `f32`.
         let (mut limit, mut best) = (most_cost * (1.0 + 1e-6) + f64::MIN_POSITIVE, None);
         let (mut left, mut taken) = (self.expansions_left(*expanded), [start]);
@@ -253,8 +287,11 @@ impl Snapshot {
                 .for_each(|trace| trace.push(Step::Closed(node)));
             // As a link, a step is listed with no corners between its ends.
             let mut offer = |next: Node, at: IVec2, step: f64| {
-                let key = cost + step + estimate(at);
-                if key < limit && visits.improve(next, cost + step, node, Arrival::LINK) {
+                if !visits.improve(next, cost + step, node, Arrival::LINK) {
+                    return;
+                }
+                let key = cost + step + estimate(next, at, step);
+                if key < limit {
                     queue.push(key, next);
                     trace
                         .iter_mut()

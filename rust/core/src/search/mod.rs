@@ -8,6 +8,7 @@ mod exact_ends;
 mod find;
 mod flow;
 mod gradient;
+mod hexagon_landmarks;
 mod hexagons;
 mod hierarchy;
 mod jump;
@@ -30,6 +31,7 @@ mod visits;
 
 pub(crate) use flow::FlowField;
 pub(crate) use gradient::{Exit, FieldCell, GradientField, direction_of};
+pub(crate) use hexagon_landmarks::HexagonLandmarks;
 pub(crate) use hierarchy::Hierarchy;
 pub(crate) use landmarks::Landmarks;
 pub use path::{Path, PathLink, Status};

@@ -21,6 +21,7 @@ pub(crate) struct Sources {
     /// With the factor that makes their distances lower bounds under `costs`.
     pub landmarks: Option<(Arc<Landmarks>, f64)>,
     pub hierarchy: Option<Arc<Hierarchy>>,
+    pub hexagon_landmarks: Option<Arc<super::HexagonLandmarks>>,
     pub frame: Frame,
     pub stature: Stature,
     pub diagonals: DiagonalMode,
@@ -82,6 +83,7 @@ impl Snapshot {
     /// Ignores the tables that have a say in which path is found, since they arrive at no fixed time.
     pub fn repeatable(mut self) -> Self {
         (self.sources.landmarks, self.sources.hierarchy) = (None, None);
+        self.sources.hexagon_landmarks = None;
         self.is_repeatable = true;
         self
     }

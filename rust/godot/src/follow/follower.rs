@@ -273,18 +273,15 @@ impl Follower {
         }
     }
 
-    /// Stores the property `name`, if its value has passed its `check`.
-    pub fn set<T>(
-        self: &Rc<Self>,
-        name: &'static str,
-        check: Checked,
-        store: &RefCell<T>,
-        write: impl FnOnce(&mut T),
-    ) {
-        if !require_that(self.class(), name, check) {
-            return;
-        }
-        write(&mut store.borrow_mut());
+    /// Whether a value for the property `name` has passed its `check`.
+    #[inline(never)]
+    pub fn accepts(&self, name: &'static str, check: Checked) -> bool {
+        require_that(self.class(), name, check)
+    }
+
+    /// After the property `name` has been stored. There are many, so this is not inlined.
+    #[inline(never)]
+    pub fn note_set(self: &Rc<Self>, name: &'static str) {
         if name.starts_with("animation_") {
             self.animator.take();
         }

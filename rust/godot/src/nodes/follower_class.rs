@@ -376,24 +376,30 @@ macro_rules! follower_class {
                 /// Returns the property of this name.
                 #[func]
                 fn $get(&self) -> $type {
-                    match self.follower.get() {
-                        Some(follower) => follower.$store.borrow().$name.load(),
-                        None => Follower::new(self.base().instance_id(), $is_2d).$store.borrow().$name.load(),
-                    }
+                    self.readable().$store.borrow().$name.load()
                 }
 
                 /// Sets the property of this name. A value out of range is an error and changes nothing.
                 #[func]
                 fn $set(&self, value: $type) {
                     self.follower.read(|follower| {
-                        let check = options::$check(&value);
-                        follower.set(stringify!($name), check, &follower.$store, |store| store.$name.store(value));
+                        if follower.accepts(stringify!($name), options::$check(&value)) {
+                            follower.$store.borrow_mut().$name.store(value);
+                            follower.note_set(stringify!($name));
+                        }
                     });
                 }
             )*
         }
 
         impl $Class {
+            /// On a thread that may not read the follower, a blank one.
+            #[inline(never)]
+            fn readable(&self) -> Rc<Follower> {
+                let blank = || Rc::new(Follower::new(self.base().instance_id(), $is_2d));
+                self.follower.get().map_or_else(blank, Rc::clone)
+            }
+
             /// Runs `act`, which may emit signals, with the node unbound.
             fn unbound(this: &Gd<Self>, act: impl FnOnce(&Rc<Follower>)) {
                 let follower = this.bind().follower.get().cloned();

@@ -133,3 +133,21 @@ func test_orders_end_once_the_ferry_is_switched_off_or_freed() -> void:
 			surface.enabled = false
 		await run([follower], 8)
 		check_eq(results[follower], [PathFollower.RESULT_NEAREST], "results")
+
+
+func test_a_bridge_that_rises_leaves_nobody_in_the_air() -> void:
+	var bridge := add_platform(Vector3(10.05, 0, 10), Vector2(6.1, 3))
+	await bake_level()
+	var follower := add_passenger(10.2, 10)
+	follower.drive_mode = PathFollower.DRIVE_GRID
+	await ticks(20)
+	if is_2d():
+		check_near(place_of(follower), Vector2(10.2, 10), 0.01, "in 2D nothing tilts")
+		return
+	var hinge := Transform3D().translated(Vector3(7, 0, 10))
+	var lowered: Transform3D = hinge.inverse() * bridge.transform
+	for tick in 300:
+		bridge.transform = hinge * lowered.rotated(Vector3.BACK, minf(tick / 80.0, 1.4))
+		await tick_in_step()
+	check_near(follower.get_parent().position.y, 0.0, 0.05, "its height")
+	check(place_of(follower).x < 7.0, "on the bank")

@@ -118,3 +118,39 @@ func test_warnings_name_the_fix() -> void:
 	check(says.call("Remove one"), "an obstacle as well")
 	expect_warning("GridSurface has no floor")
 	add_child(GridSurface.new())
+
+
+func test_no_landing_lies_in_the_air_beside_a_wide_floor() -> void:
+	give_stops()
+	await bake_level()
+	await run([], 1)
+	await until(
+		func(): return not grid.find_path(point(2, 2), upstairs(4.0)).get_links().is_empty()
+	)
+	for side in [-2.7, 2.7]:
+		var path: GridPath = grid.find_path(point(2, 2), beside_lift(Vector3(1.8, 3.9, side)))
+		var landing := (path.points[path.get_link_indices()[0] + 1] - FOOT).rotated(
+			Vector3.UP, -0.3
+		)
+		check(landing.x > 1.3, "a landing at %s from the lift" % landing)
+
+
+func test_the_shaft_is_closed_while_the_lift_is_up() -> void:
+	give_stops()
+	await bake_level()
+	for height in [4.0, FOOT.y]:
+		lift.position.y = height
+		for tick in 40:
+			await tick_in_step()
+		check_eq(grid.is_walkable(FOOT), height == FOOT.y, "with the lift at %s" % height)
+
+
+func test_one_who_waits_on_the_rim_of_the_shaft_boards() -> void:
+	give_stops()
+	await bake_level()
+	var follower := add_walker(0, 0)
+	follower.get_parent().position = beside_lift(Vector3(1.31, 3.9, 0.4))
+	follower.move_to(point(2, 2))
+	shuttle(lift, [FOOT + Vector3.UP * 3.9], 3.0)
+	await run([follower], 14)
+	await arrives(follower, 2, 2, 0)

@@ -185,3 +185,17 @@ func test_a_follower_on_a_storey_with_no_grid_is_warned() -> void:
 	await ticks(5)
 	check_eq(follower.get_state(), PathFollower.STATE_WAITING_FOR_GRID, "its state")
 	check("storey 3" in "".join(follower.get_setup_warnings()), "the warning names the storey")
+
+
+func test_it_takes_another_stair_when_the_far_end_of_one_is_shut() -> void:
+	add_grid(0, 0)
+	var upstairs := add_grid(0, 0, 1)
+	add_link(Vector2(8.5, 1.5), Vector2(8.5, 3.5), [0, 1])
+	var other := add_link(Vector2(1.5, 8.5), Vector2(3.5, 8.5), [0, 1])
+	var follower := add_walker(1.5, 1.5)
+	var taken := links_taken(follower)
+	follower.move_to_storey(point(8.5, 5.5), 1)
+	await ticks(20)
+	upstairs.fill_solid_region(Rect2i(7, 2, 3, 3))
+	await arrives(follower, 8.5, 5.5)
+	check_eq(taken, [other], "links")

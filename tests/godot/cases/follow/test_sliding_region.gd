@@ -80,3 +80,17 @@ func test_orders_still_end_where_the_region_is_not_to_blame() -> void:
 	follower.move_to(point(9.3, 7.5))
 	await run([follower], 10)
 	check_eq(results[follower], [PathFollower.RESULT_NEAREST], "for a goal in a wall")
+
+
+func test_one_who_is_left_behind_does_not_fall_when_its_floor_is_freed() -> void:
+	var follower := add_walker(1.2, 2.3)
+	follower.move_to(point(6.5, 17.1))
+	slide_to(10)
+	await run([follower], 1)
+	if not is_2d():
+		get_child(0).free()
+		await run([follower], 2)
+		add_floor()
+	slide_to(0)
+	await run([follower], 12)
+	await arrives(follower, 6.5, 17.1, 0)

@@ -7,6 +7,7 @@ use crate::bake::cover;
 use crate::bake::tile::TileBaker;
 use crate::bake::walker::CellWalker;
 use crate::grid::{Boundary, Segment};
+use crate::ordering::OrderBy;
 
 /// Under a sloping ceiling, head room is known to within this factor.
 pub(super) const HEAD_ROOM_STEP: f64 = 1.1;
@@ -57,7 +58,7 @@ impl Candidates {
         self.edges.sort_unstable_by_key(FaceEdge::place);
         lines.clear();
         for stacked in self.edges.chunk_by_mut(|a, b| a.ends == b.ends) {
-            stacked.sort_unstable();
+            stacked.order();
             let is_shared = |same: &[FaceEdge]| {
                 same[0].kind != FaceKind::Alone
                     && same[0].is_reversed != same[same.len() - 1].is_reversed
@@ -150,7 +151,7 @@ impl Candidates {
                 }
             }
         }
-        self.crossings.sort_unstable();
+        self.crossings.order();
         self.crossings.dedup();
         for index in 0..self.crossings.len() {
             let (face, floor, level) = self.crossings[index];

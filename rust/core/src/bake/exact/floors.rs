@@ -11,6 +11,7 @@ use crate::bake::column::Stand;
 use crate::bake::tile::{TileBaker, patch_of};
 use crate::bake::walker::CellWalker;
 use crate::grid::{Boundary, ExactPatch, Floor, MAX_FLOORS, NO_FLOOR, Rect, SOLID, Segment};
+use crate::ordering::OrderBy;
 use crate::surface::Facing;
 
 /// A boundary in a cell.
@@ -125,7 +126,7 @@ impl ExactFloors {
                 .iter()
                 .filter(|boundary| boundary.head_room == 0.0),
         );
-        self.walls.sort_by(|a, b| a.height.total_cmp(&b.height));
+        self.walls.order_by(|a, b| a.height.total_cmp(&b.height));
         self.unsorted_marks.clear();
         self.places.clear();
         self.places.resize(window.area() as usize, 0);
@@ -256,7 +257,7 @@ impl ExactFloors {
             }
         }
         self.column
-            .sort_unstable_by(|a, b| a.0.height.total_cmp(&b.0.height));
+            .order_by(|a, b| a.0.height.total_cmp(&b.0.height));
         self.starts.push(self.floors.len() as u32);
         self.floors
             .extend(self.column.iter().map(|&(floor, _)| floor));
@@ -396,7 +397,7 @@ impl ExactFloors {
             }
             pairs.retain(|pair| pair.0 != JoinReason::None);
         }
-        pairs.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        pairs.order_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         for &(_, _, [ours, theirs]) in &pairs {
             let (a, b) = (here.start + ours, there.start + theirs);
             if self.floors[a].sides[axis] == NO_FLOOR && self.floors[b].sides[axis + 2] == NO_FLOOR

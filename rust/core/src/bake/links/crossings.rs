@@ -8,6 +8,7 @@ use super::Jumper;
 use super::scenery::{Scenery, Spot};
 use crate::bake::cover::{self, SAMPLE};
 use crate::grid::{Rect, SIDES, Segment};
+use crate::ordering::OrderBy;
 
 /// The directions in which to look, as turns from straight out.
 const TURNS: [f64; 5] = [
@@ -89,14 +90,20 @@ impl Jumper {
             }
         }
         let middle = (block.min + block.max).as_dvec2() / 2.0;
-        crossings.sort_by_cached_key(|crossing| {
+        let rank = |crossing: &Crossing| {
             // Shorter by a body's width counts for more than nearer the middle.
             let length = (crossing.gap() / self.width) as i32;
             let off_middle = (crossing.ledge.at.distance(middle) * 16.0) as i32;
             let is_one_way = crossing.directions != [true; 2];
             (crossing.is_oblique(), is_one_way, length, off_middle)
-        });
-        crossings
+        };
+        let mut ranked = Vec::from_iter(
+            crossings
+                .into_iter()
+                .map(|crossing| (rank(&crossing), crossing)),
+        );
+        ranked.order_by_key(|ranked| ranked.0);
+        ranked.into_iter().map(|ranked| ranked.1).collect()
     }
 
     fn look_out(

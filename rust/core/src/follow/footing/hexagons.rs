@@ -2,7 +2,6 @@
 //! crossed are the walls.
 
 use std::fmt;
-use std::sync::Arc;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
@@ -79,11 +78,8 @@ impl Hexagons {
 
     /// The target's own cell may be blocked.
     pub(super) fn has_view(&self, from: Vec3, to: Vec3) -> bool {
-        let opacity = Opacity {
-            clear_cells: Arc::new([self.0.frame().cell_at(to).into()].into()),
-            ..Opacity::default()
-        };
-        self.0.raycast(from, to, &opacity).is_none()
+        let hit = self.0.raycast(from, to, &Opacity::default());
+        hit.is_none_or(|hit| hit.cell == self.cell_at(to) && self.0.locate(to).is_none())
     }
 
     /// How far a straight walk from `from` towards `to` gets.

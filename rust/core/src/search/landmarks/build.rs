@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::flood::{Flood, FloodDirection};
 use super::{BACK_BITS, LANES, Landmarks};
 use crate::cells::{Node, TILE_AREA};
+use crate::ordering::OrderBy;
 use crate::search::Snapshot;
 
 /// A search of a smaller island is quick with no help.
@@ -79,7 +80,7 @@ impl Landmarks {
                 let outermost =
                     flood.run(self, seed, FloodDirection::Back, |node| members.push(node))?;
                 if members.len() >= SMALLEST_ISLAND {
-                    members.sort_unstable_by_key(|&node| self.number_of(node));
+                    members.order_by_key(|&node| self.number_of(node));
                     members.dedup();
                     let span = 2.0 * flood.distances[self.number_of(outermost)];
                     islands.push(Island {
@@ -90,7 +91,7 @@ impl Landmarks {
                 }
             }
         }
-        islands.sort_by_key(|island| Reverse(island.members.len()));
+        islands.order_by_key(|island| Reverse(island.members.len()));
         Some(islands)
     }
 
@@ -151,7 +152,8 @@ fn pack(to: &mut [u16], back: &[u16], unit: &mut u16) {
         .map(|(&to, &back)| excess(to, back))
         .collect();
     let middle = all.len() / 2;
-    let median = *all.select_nth_unstable(middle).1;
+    all.order();
+    let median = all[middle];
     let [least, most] = all.iter().fold([median; 2], |[least, most], &one| {
         [least.min(one), most.max(one)]
     });

@@ -1,5 +1,6 @@
 use super::Landmarks;
 use crate::cells::Node;
+use crate::ordering::OrderBy;
 use crate::search::queue::OpenList;
 use crate::search::{NOT_ROUNDING, Snapshot};
 use crate::view::LinkEdge;
@@ -32,7 +33,7 @@ impl<'a> Flood<'a> {
             ]
         };
         let mut links: Vec<_> = snapshot.crossings().iter().flat_map(both_ways).collect();
-        links.sort_by_key(|link| link.0);
+        links.order_by_key(|link| link.0);
         Self {
             snapshot,
             stop,

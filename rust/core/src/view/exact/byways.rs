@@ -161,7 +161,8 @@ impl<'a> Viewed<'a> {
     /// The byways from a main part, or the ways out of a spare one. Each can be walked back.
     #[cold]
     pub fn ways_from(&self, start: Part, costs: &Costs) -> Ways {
-        let mut reached = BTreeMap::from([(start, (0.0, start))]);
+        let mut reached = BTreeMap::new();
+        reached.insert(start, (0.0, start));
         // Costs are positive, so their bits sort as they do.
         let mut open = BinaryHeap::from([Reverse((0, start))]);
         while let Some(Reverse((bits, part))) = open.pop() {
