@@ -58,6 +58,9 @@ func test_the_inspector_has_groups_ranges_and_pickers():
 			if property.name.ends_with("_mask") or property.name.ends_with("_layers"):
 				var pickers := range(PROPERTY_HINT_LAYERS_2D_RENDER, PROPERTY_HINT_FILE)
 				var is_picker: bool = property.hint in pickers + [PROPERTY_HINT_LAYERS_AVOIDANCE]
+				# The engine has no layers for storeys.
+				if property.name == "storey_mask":
+					is_picker = property.hint == PROPERTY_HINT_FLAGS
 				check(is_picker, what + " has a layer picker")
 			elif property.type in [TYPE_INT, TYPE_FLOAT]:
 				check(property.hint != PROPERTY_HINT_NONE, what + " has a range or a list")

@@ -139,7 +139,9 @@ impl Work {
     /// A slide starts from the ground of another region, which takes too long to copy in a frame.
     fn laid_out<'a>(&self, ground: &'a Mutex<Ground>) -> MutexGuard<'a, Ground> {
         let (mut ground, region) = (lock(ground), self.settings.region);
+        // A refresh that outlives the cells must not bring any back.
         if ground.region() != region
+            && !ground.region().is_empty()
             && let Ok(relaid) = ground.relaid(region)
         {
             *ground = relaid;

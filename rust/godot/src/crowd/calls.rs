@@ -95,11 +95,10 @@ impl Crowd {
         };
         let is_valid =
             points.iter().all(is_sound) && require(call, radius >= 0.0, "radius", "zero or more");
-        packed(
-            is_valid
-                .then(|| self.horde(|horde| find(horde)))
-                .unwrap_or_default(),
-        )
+        packed(match is_valid {
+            true => self.horde(|horde| find(horde)),
+            false => Default::default(),
+        })
     }
 
     /// Of an agent, for a ray to hit.

@@ -153,7 +153,7 @@ func test_bad_arguments_are_refused_and_change_nothing():
 	stranger.free()
 	expect_error("steer: stick must be")
 	follower.steer(Vector2(NAN, 0.0))
-	var bad := {speed = NAN, radius = -1.0, acceleration = INF, drive_mode = 3, avoidance_mask = -1}
+	var bad := {speed = NAN, radius = -1.0, acceleration = INF, drive_mode = 4, avoidance_mask = -1}
 	for property in bad:
 		var before = follower.get(property)
 		expect_error("%s must be" % property)
