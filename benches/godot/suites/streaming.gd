@@ -14,6 +14,7 @@ var _chunks := {}
 var _floor := BoxShape3D.new()
 var _box := BoxShape3D.new()
 var _frame_started := 0
+var _waited := 0
 var _bake_times := PackedInt32Array()
 
 
@@ -70,6 +71,8 @@ func _stream(middle: Vector3, reach: int, most: int) -> void:
 ## From the call until the cells are there, with frames unthrottled.
 func _time_slides(side: int) -> void:
 	_build(side)
+	# The default region would bring a warning that the level is larger.
+	_grid.region.position.x += 8
 	_grid.table_memory_mb = 0.001
 	_stream(Vector3.ZERO, ceili(side * 0.5 * 0.7 / CHUNK), 1 << 30)
 	await wait_for(_grid.baked, 60.0)
@@ -145,6 +148,7 @@ func _add_walkers(length: float, results: Array) -> Array:
 		_level.add_child(body)
 		if index % 2:
 			follower.chase_range = 2.0
+			follower.chase_finishes = false
 			follower.chase(bodies[-1])
 		else:
 			follower.move_to(_clear_of_boxes(body.position + Vector3.RIGHT * length))
@@ -189,11 +193,19 @@ func _clock_bakes(is_on: bool) -> void:
 
 
 func _begin_frame() -> void:
+	_waited = _time_waited()
 	_frame_started = Time.get_ticks_usec()
 
 
 func _end_frame() -> void:
-	_bake_times.append(Time.get_ticks_usec() - _frame_started)
+	var elapsed := Time.get_ticks_usec() - _frame_started
+	_bake_times.append(maxi(elapsed - (_time_waited() - _waited), 0))
+
+
+## The microseconds for which the system has had this thread wait for a core.
+func _time_waited() -> int:
+	var line := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line()
+	return roundi(line.get_slice(" ", 1).to_float() / 1000.0)
 
 
 func _resident_megabytes() -> float:
