@@ -42,13 +42,6 @@ func cells_of(units: Array[Unit]) -> Array[Vector2i]:
 	return cells
 
 
-## Bars these cells to the unit alone. Its own stays open, or a unit that is hemmed in would start
-## from the nearest free cell.
-func block_for(unit: Unit, cells: Array[Vector2i]) -> void:
-	var own := cell_of(unit)
-	unit.query.blocked_cells = cells.filter(func(cell: Vector2i) -> bool: return cell != own)
-
-
 ## Maps each cell that the unit can reach this turn to what the move costs.
 func get_range(unit: Unit) -> Dictionary[Vector2i, float]:
 	var costs: Dictionary[Vector2i, float] = {}

@@ -91,7 +91,7 @@ func _select(unit: Unit) -> void:
 	selected = unit
 	# The range must give away neither hidden enemies nor the ground under the clouds.
 	var spotted := board.red.filter(func(enemy: Unit) -> bool: return enemy.visible)
-	board.block_for(unit, board.cells_of(board.blue + spotted) + board.get_unseen_cells())
+	unit.query.blocked_cells = board.cells_of(board.blue + spotted) + board.get_unseen_cells()
 	reach = board.get_range(unit)
 	for cell: Vector2i in reach:
 		var marker: RangeMarker = board.marker.instantiate()
@@ -134,7 +134,7 @@ func _play_red() -> void:
 	var best: Unit
 	var best_path: GridPath
 	for unit: Unit in board.red:
-		board.block_for(unit, board.cells_of(board.blue + board.red))
+		unit.query.blocked_cells = board.cells_of(board.blue + board.red)
 		var path := board.find_path_to_nearest(unit.position, goals, unit.query)
 		if path.status != GridPath.STATUS_FOUND:
 			continue
