@@ -21,6 +21,10 @@ pub enum Beyond {
 const LEDGE_HORIZON: f32 = 0.1;
 /// How far from a drop the body's middle stays, in radii.
 const BRINK: f32 = 0.6;
+/// Nearer than this, it has slid round another body, and only backs away. In radii.
+const TOO_NEAR: f32 = 0.4;
+/// The share of its speed at which it does.
+const BACKING_OFF: f32 = 0.25;
 /// How far past an edge the game is asked about, in radii.
 const BEYOND: f32 = 0.75;
 /// Seconds for which an answer holds. A lift may come or go.
@@ -39,12 +43,15 @@ pub(super) struct LedgeGuard {
     probed: Vec<ProbedEdge>,
     /// For this tick. Empty unless a drop is near.
     planes: Vec<HalfPlane>,
+    /// Away from a drop that is too near.
+    way_back: Option<Vec2>,
 }
 
 impl LedgeGuard {
     pub fn rest(&mut self) {
         self.probed.clear();
         self.planes.clear();
+        self.way_back = None;
     }
 
     /// `probe` is given the way from the feet to a point just past an edge.
@@ -60,6 +67,7 @@ impl LedgeGuard {
         self.probed.iter_mut().for_each(|edge| edge.age += delta);
         self.probed.retain(|edge| edge.age < ANSWER_LIFE);
         self.planes.clear();
+        self.way_back = None;
         // On a lift the grid knows no edges, so the body stops where the way ahead has no floor.
         if !body.footing.is_on_floor() {
             let (ahead, speed) = wish.normalize_and_length();
@@ -93,6 +101,9 @@ impl LedgeGuard {
                 beyond
             });
             has_drop |= beyond == Beyond::Drop;
+            if beyond == Beyond::Drop && distance < TOO_NEAR * radius {
+                self.way_back = Some(-inward);
+            }
             let room = match beyond {
                 Beyond::Drop => BRINK * radius,
                 // A body that slides along a wall goes where it was not sent.
@@ -111,6 +122,10 @@ impl LedgeGuard {
     pub fn limit(&self, wanted: Vec2) -> Vec2 {
         if self.planes.is_empty() {
             return wanted;
+        }
+        let is_heading_back = |way: &Vec2| wanted.dot(*way) > wanted.length() / 2.0;
+        if let Some(way) = self.way_back.filter(|way| !is_heading_back(way)) {
+            return way * wanted.length() * BACKING_OFF;
         }
         let mut limits = Limits::new(wanted.length());
         self.planes.iter().for_each(|&plane| limits.require(plane));

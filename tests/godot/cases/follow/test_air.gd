@@ -100,3 +100,15 @@ func test_a_flyer_chases_a_target_overhead():
 	follower.chase(target)
 	await finishes(follower, [ARRIVED])
 	check_near(follower.get_parent().position.y, 6.2, 0.3)
+
+
+func test_all_chasers_of_a_target_that_falls_out_of_the_level_finish():
+	add_block(Vector3(6, -0.5, 10), Vector3(12, 1, 20))
+	await bake_level()
+	var target := add_walker(12.8, 10.0)
+	var chasers := []
+	for index in 4:
+		chasers.append(add_walker(1.0, 6.0 + 2.0 * index, 0.5))
+		chasers[-1].chase(target.get_parent())
+	for chaser in chasers:
+		await finishes(chaser, [PathFollower.RESULT_NEAREST], 12.0)

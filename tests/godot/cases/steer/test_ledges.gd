@@ -31,6 +31,21 @@ func test_the_guard_slides_the_body_along_the_edge_and_into_the_corner():
 	check_near(place().y, 7.7, 0.3)
 
 
+func test_a_guarded_body_does_not_slide_round_another_and_over_the_edge():
+	await _start_guarded()
+	var bystander := CharacterBody3D.new()
+	for child in body.get_children():
+		if child is CollisionShape3D:
+			bystander.add_child(child.duplicate())
+	bystander.position = Vector3(EDGE - 1.6 * RADIUS, DECK, 3)
+	add_child(bystander)
+	for angle in [0.3, 0.7]:
+		body.position = Vector3(EDGE - RADIUS, DECK, 0)
+		push(Vector2(sin(angle), cos(angle)))
+		await run(140)
+		check_near(body.position.y, DECK, 0.05, "its height")
+
+
 func test_a_guarded_body_walks_up_to_a_wall():
 	add_slab(Vector3(6.5, DECK + 1, 0), Vector3(1, 2, 16))
 	await _start_guarded()

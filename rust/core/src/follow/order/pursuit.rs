@@ -18,6 +18,8 @@ const REPLAN_PAUSE: f32 = 0.2;
 const GLANCE_INTERVAL: f32 = 0.07;
 /// Seconds for which one agent's progress keeps the whole of its queue hopeful.
 const FLOW_MEMORY: f32 = 1.0;
+/// A target with no floor has left the level once it is this far below, in the chaser's heights.
+const LOST_DEPTH: f32 = 20.0;
 /// Those within this gap are in one queue with the agent, in radii.
 const QUEUE_GAP: f32 = 3.0;
 
@@ -45,6 +47,9 @@ impl Pursuit<'_> {
             self.wait_for_route();
             return DesiredMove::REST;
         }
+        if glances && self.has_lost_target() {
+            return self.end(Outcome::Nearest, DesiredMove::REST);
+        }
         waypoints::pass(self.order, body, self.near, self.deflection, glances, delta);
         if self.order.is_on_link() {
             return DesiredMove::REST;
@@ -59,6 +64,19 @@ impl Pursuit<'_> {
             self.mind_others();
         }
         self.walk_route(arrival::stop_ahead(self.order, body), true)
+    }
+
+    /// A target that falls out of the level moves too fast for any path to be the last.
+    fn has_lost_target(&self) -> bool {
+        let (body, order) = (self.body, &*self.order);
+        let has_fallen = |feet: Vec3| {
+            body.feet().y - feet.y > LOST_DEPTH * body.settings.height
+                && body.footing.holds_wall(feet)
+        };
+        (order.state == State::Blocked || order.is_at_end)
+            && order
+                .chase_target()
+                .is_some_and(|target| has_fallen(target.feet))
     }
 
     /// Stops `short` of the route's end, at `end_speed`. That ends the order if it `may_finish`.
