@@ -109,7 +109,7 @@ impl Snapshot {
                 .filter_map(|(index, &goal)| Some((index, self.goal_at(self.in_cells(goal)?)?)))
                 .collect();
             let mut nodes: Vec<_> = ends.iter().map(|(_, end)| end.node).collect();
-            nodes.order();
+            nodes.sort_unstable();
             nodes.dedup();
             let mut expanded = 0;
             let (reached, cost) =
@@ -164,7 +164,7 @@ impl Snapshot {
                 return Vec::new();
             };
             let mut cells = self.spread(scratch, start.node, cost);
-            cells.order_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+            cells.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
             cells
         })
     }
@@ -180,7 +180,7 @@ impl Snapshot {
         } else {
             Run::new(self, frontier, start, &[], most).resume(self.expansions_left(0), closed);
         }
-        nodes.order();
+        nodes.sort_unstable();
         nodes.dedup();
         nodes
             .into_iter()

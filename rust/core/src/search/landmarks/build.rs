@@ -80,7 +80,7 @@ impl Landmarks {
                 let outermost =
                     flood.run(self, seed, FloodDirection::Back, |node| members.push(node))?;
                 if members.len() >= SMALLEST_ISLAND {
-                    members.order_by_key(|&node| self.number_of(node));
+                    members.sort_unstable_by_key(|&node| self.number_of(node));
                     members.dedup();
                     let span = 2.0 * flood.distances[self.number_of(outermost)];
                     islands.push(Island {
@@ -152,8 +152,7 @@ fn pack(to: &mut [u16], back: &[u16], unit: &mut u16) {
         .map(|(&to, &back)| excess(to, back))
         .collect();
     let middle = all.len() / 2;
-    all.order();
-    let median = all[middle];
+    let median = *all.select_nth_unstable(middle).1;
     let [least, most] = all.iter().fold([median; 2], |[least, most], &one| {
         [least.min(one), most.max(one)]
     });
