@@ -17,6 +17,8 @@ use crate::refuse::reported;
 use crate::terrains::TerrainNames;
 
 const DEFAULT_BUDGET_MS: f32 = 1.0;
+/// Of the budget. The rest is kept for a last step that is longer than any before it.
+const READING_SHARE: f32 = 0.8;
 /// The editor draws few frames while it is idle.
 const EDITOR_BUDGET: Duration = Duration::from_millis(10);
 
@@ -90,7 +92,7 @@ impl Baker {
             (frame_number(), self.upkeep.recipe, self.upkeep.is_fitting());
         // A slow frame has several physics ticks.
         let may_read = may_read && self.read_in.replace(frame) != Some(frame);
-        let deadline = Instant::now() + self.budget();
+        let deadline = Instant::now() + self.budget().mul_f32(READING_SHARE);
         let may_read = may_read && self.watch_level(grid, &level, frame);
         let queue = self.upkeep.due_queue();
         if may_read {
