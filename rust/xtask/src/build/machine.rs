@@ -165,6 +165,8 @@ pub fn link_options(platform: &Platform) -> Vec<String> {
             "-zmax-page-size=16384".into(),
             format!("-soname={file}"),
             "--no-undefined".into(),
+            // Folding identical functions keeps x86_64 under the size limit.
+            "--icf=all".into(),
         ],
         System::MacOs | System::Ios => vec!["-install_name".into(), apple::INSTALL_NAME.into()],
         System::Linux | System::Windows => Vec::new(),
