@@ -181,9 +181,13 @@ func test_tables_build_by_themselves_and_the_cache_can_be_switched_off():
 func _tables():
 	draw(range(64).map(func(row): return ".".repeat(64) if row % 9 else "#".repeat(60) + "...."))
 	check_eq(grid.get_memory_usage().tables, 0)
+	# Asking is_optimized() would start them.
 	while grid.get_memory_usage().tables < 64 * 64 * 8:
 		await ticks()
-	check(grid.is_optimized() and grid.get_memory_usage().tables <= 64 * 64 * 32)
+	# The jumps are listed again after the landmarks.
+	while not grid.is_optimized():
+		await ticks()
+	check(grid.get_memory_usage().tables <= 64 * 64 * 32)
 	check(grid.find_path(at(1, 1), at(1, 60)).get_expanded_count() > 0)
 	check_eq(grid.find_path(at(1, 1), at(1, 60)).get_expanded_count(), 0)
 	grid.path_cache_size = 0
