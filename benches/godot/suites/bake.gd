@@ -29,7 +29,7 @@ func run():
 		if run_number == 0:
 			check_eq(grid.get_bake_info().colliders, 2001)
 			# On two cores, building tables beside a bake would take the main thread's core.
-			check(await until(grid.is_optimized, 10_000_000), "the tables are built")
+			await soon(grid.is_optimized, "the tables are built", 600)
 			report("longest frame of a second bake", (await time_bake(grid)).y, "ms")
 			report_memory(grid)
 		grid.free()

@@ -131,7 +131,7 @@ func _bake_grid(level: Node) -> void:
 	grid.fixed_delivery_ticks = 2
 	level.add_child(grid)
 	await wait_for(grid.baked, 60.0)
-	check(await until(grid.is_optimized, 10_000_000), "the tables are built")
+	await soon(grid.is_optimized, "the tables are built", 600)
 
 
 func _bake_mesh(level: Node) -> void:
@@ -149,7 +149,7 @@ func _bake_mesh(level: Node) -> void:
 			NavigationServer3D.map_get_iteration_id(map) > 0
 			and NavigationServer3D.map_get_closest_point_owner(map, Vector3.ONE).is_valid()
 		)
-	check(await until(is_ready, 1_000_000), "the navigation map is ready")
+	await soon(is_ready, "the navigation map is ready", 600)
 
 
 func _is_free(x: int, z: int) -> bool:

@@ -49,7 +49,7 @@ func _measure(grid: Node, view: int):
 func _redraw(grid: Node) -> Vector2:
 	var before: Dictionary = grid.get_debug_draw_info()
 	await ticks(2)
-	check(await until(func(): return grid.get_debug_draw_info().stale == 0, 10000))
+	await soon(func(): return grid.get_debug_draw_info().stale == 0)
 	var after: Dictionary = grid.get_debug_draw_info()
 	return Vector2(after.redrawn - before.get("redrawn", 0), after.usec - before.get("usec", 0))
 

@@ -53,7 +53,7 @@ func _measure():
 		add_child(scene)
 		await wait_for(scene.grid.baked)
 		scene.add_mesh(Scene.SIZE)
-		check(await until(scene.is_mesh_ready, 100000), "the navigation map has the mesh")
+		await soon(scene.is_mesh_ready, "the navigation map has the mesh")
 		_ours.append(await _play(scene, false, scene.goals, formation))
 		_theirs.append(await _play(scene, true, _ours[-1].goals, -1))
 		plot.add(scene, [_ours[-1], _theirs[-1]])

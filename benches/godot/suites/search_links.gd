@@ -50,7 +50,7 @@ func _measure(links: int) -> float:
 		while grid.get_child_count() < links:
 			_try_link(grid)
 		await ticks(3)
-		check(await until(grid.is_optimized, 10_000_000), "the tables are built")
+		await soon(grid.is_optimized, "the tables are built", 600)
 		times.append(time_paths(grid, Map.centres(_map.starts), Map.centres(_map.goals), query()))
 		grid.free()
 	return median(times)

@@ -4,7 +4,6 @@ extends TestCase
 
 const NEEDS_DISPLAY := true
 const TIME_LIMIT := 240
-const PATIENCE_MSEC := 40000
 const Levels := preload("levels.gd")
 
 var scene_path := ""
@@ -65,14 +64,6 @@ func select(node: Node) -> void:
 	EditorInterface.get_selection().clear()
 	EditorInterface.get_selection().add_node(node)
 	await frames(3)
-
-
-## A check that waits in real time, as the editor's previews do.
-func soon(condition: Callable, why: String) -> bool:
-	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
-	while not condition.call() and Time.get_ticks_msec() < deadline:
-		await frames(1)
-	return check(condition.call(), why)
 
 
 func settle() -> void:

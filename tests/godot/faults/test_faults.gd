@@ -21,6 +21,16 @@ func test_different_types():
 	check_eq(1, "1")
 
 
+# Fails with: not within 2 ticks
+func test_ticks_run_out():
+	await until(func(): return false, 2)
+
+
+# Fails with: not within 0.1 s
+func test_time_runs_out():
+	await soon(func(): return false, "", 0.1)
+
+
 # Fails with: got nan
 func test_nan_is_not_near():
 	check_near(NAN, 0.0, INF)

@@ -76,13 +76,28 @@ func frames(count := 1) -> void:
 		await get_tree().process_frame
 
 
-## Returns whether [param condition] came true in time. It is no check: wrap it in one.
-func until(condition: Callable, max_ticks := 600) -> bool:
-	for _tick in max_ticks:
-		if condition.call():
-			return true
+## Checks that [param condition] comes true within so many ticks. They run as fast as they can, so
+## use [method soon] for what depends on the clock or on another thread.
+func until(condition: Callable, max_ticks := 600, why := "") -> bool:
+	var where := _caller()
+	var left := max_ticks
+	while not condition.call():
+		if left == 0:
+			return _check_at(where, false, "not within %d ticks. %s" % [max_ticks, why])
+		left -= 1
 		await get_tree().physics_frame
-	return true if condition.call() else false
+	return _check_at(where, true, "")
+
+
+## Checks that [param condition] comes true in real time.
+func soon(condition: Callable, why := "", seconds := 40.0) -> bool:
+	var where := _caller()
+	var deadline := _deadline(seconds)
+	while not condition.call():
+		if Time.get_ticks_msec() >= deadline:
+			return _check_at(where, false, "not within %s s. %s" % [seconds, why])
+		await get_tree().process_frame
+	return _check_at(where, true, "")
 
 
 ## Waits in real time, as work on other threads takes. Fails the test if the signal does not come.
@@ -91,15 +106,24 @@ func wait_for(awaited: Signal, seconds := 10.0) -> Variant:
 	var received := []
 	var where := _caller()
 	_receive(awaited, received)
-	var patience := maxi(1, OS.get_environment("GRIDWALK_PATIENCE").to_int())
-	var deadline := Time.get_ticks_msec() + seconds * 1000.0 * patience
+	var deadline := _deadline(seconds)
 	while received.is_empty() and Time.get_ticks_msec() < deadline:
 		await get_tree().process_frame
+	var why := "no %s signal within %s s" % [awaited.get_name(), seconds]
+	return received[0] if _check_at(where, not received.is_empty(), why) else null
+
+
+## The stack is gone after an `await`, so a wait notes its caller first.
+func _check_at(where: String, ok: bool, why: String) -> bool:
 	checks_made += 1
-	if received.is_empty():
-		tell("fail", "%sno %s signal within %s s" % [where, awaited.get_name(), seconds])
-		return null
-	return received[0]
+	if not ok:
+		tell("fail", where + why)
+	return ok
+
+
+func _deadline(seconds: float) -> float:
+	var patience := maxi(1, OS.get_environment("GRIDWALK_PATIENCE").to_int())
+	return Time.get_ticks_msec() + seconds * 1000.0 * patience
 
 
 func _receive(awaited: Signal, received: Array) -> void:

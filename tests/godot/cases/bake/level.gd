@@ -36,10 +36,7 @@ func baked_2d() -> AStarGridNode2D:
 func settle(grid) -> void:
 	await frames(2)
 	await ticks(2)
-	var deadline := Time.get_ticks_msec() + 20000
-	while grid.is_baking() and Time.get_ticks_msec() < deadline:
-		await frames()
-	check(not grid.is_baking(), "the grid settles")
+	await soon(func(): return not grid.is_baking(), "the grid settles")
 
 
 static func with(object: Object, properties: Dictionary):

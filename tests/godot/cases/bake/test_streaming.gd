@@ -13,9 +13,7 @@ func endless_3d(settings := {}) -> AStarGrid:
 
 ## Waits for the grid to notice by itself that just those cells are blocked.
 func check_noticed(grid, want: Array, why: String) -> void:
-	var deadline := Time.get_ticks_msec() + 10000
-	while blocked(grid) != want and Time.get_ticks_msec() < deadline:
-		await frames()
+	await soon(func(): return blocked(grid) == want, why)
 	check_eq(blocked(grid), want, why)
 
 

@@ -195,8 +195,12 @@ func test_a_trial_disturbs_nothing():
 	var creep := add_piece(0, 0)
 	creep.take_short_cuts = true
 	creep.move_to(at(4, 0))
-	await until(grid.is_optimized)
+	# The creep's own search comes first, since a new kind of agent needs tables of its own.
 	await ticks(4)
+	creep.process_mode = PROCESS_MODE_DISABLED
+	await soon(grid.is_optimized)
+	creep.process_mode = PROCESS_MODE_INHERIT
+	check(creep.has_order())
 	var heard := []
 	creep.path_changed.connect(heard.append.bind("path"))
 	grid.changed.connect(heard.append)

@@ -74,7 +74,7 @@ func test_a_tile_with_a_collider_blocks_its_own_hexagon_alone():
 	check_eq(blocked(grid), [Vector2i(1, 1)])
 	map.set_cell(Vector2i(1, 1), 0, Vector2i.ZERO)
 	map.set_cell(Vector2i(-2, 2), 0, Vector2i(1, 0))
-	await until(func(): return blocked(grid) == [Vector2i(-2, 2)])
+	await soon(func(): return blocked(grid) == [Vector2i(-2, 2)])
 
 
 func test_tiles_of_the_other_shape_get_a_warning_that_names_the_fix():

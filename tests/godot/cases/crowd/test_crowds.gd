@@ -48,7 +48,7 @@ func test_an_order_before_the_bake_leads_round_colliders():
 		for at in crowd.get_positions(ids):
 			check(grid.is_walkable(at, 0.24 * metre()) or batches.is_empty(), str(at))
 		return finished_with(GridCrowd.RESULT_ARRIVED) == 30
-	check(await until(is_done, 1500))
+	await until(is_done, 1500)
 	check(places(ids).all(func(at): return at.distance_to(Vector2(17, 4)) < 6.0 and at.x > 10.2))
 
 
@@ -149,7 +149,7 @@ func test_agents_outlast_a_pause_their_grid_and_leaving_the_tree():
 		await ticks(10)
 		check_eq(places(ids), before)
 		interruption[1].call()
-	check(await until(func(): return finished_with(GridCrowd.RESULT_ARRIVED) == 1))
+	await until(func(): return finished_with(GridCrowd.RESULT_ARRIVED) == 1)
 	check_near(places(ids)[0], Vector2(18, 2), 0.01)
 
 

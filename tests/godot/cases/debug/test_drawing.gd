@@ -58,7 +58,7 @@ func test_an_edit_redraws_one_chunk():
 	cells.fill(1)
 	grid.load_cells(Rect2i(0, 0, 256, 256), cells)
 	grid.debug_draw = true
-	check(await until(func(): return grid.get_debug_draw_info().get("redrawn") == 16))
+	await soon(func(): return grid.get_debug_draw_info().get("redrawn") == 16)
 	grid.set_cell_solid(Vector2i(3, 3))
 	check(_is_red(await _seen(3.5, 3.5)))
 	check_eq(grid.get_debug_draw_info().redrawn, 17)

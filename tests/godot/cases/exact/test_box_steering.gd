@@ -18,5 +18,5 @@ func test_a_box_is_steered_through_a_door_a_tenth_wider():
 			collider.shape.size = size * metre()
 			follower.steer(Vector2.RIGHT)
 			var is_through := func(): return place_of(follower).x > 2.0
-			check(await until(is_through, 180), "a box of %s from %s" % [size, aside])
+			await until(is_through, 180, "a box of %s from %s" % [size, aside])
 			follower.get_parent().free()

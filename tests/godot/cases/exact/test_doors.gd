@@ -63,7 +63,7 @@ func test_exact_walls_can_be_turned_off_and_on():
 	check(grid.exact_walls and is_passable(sized(RADIUS)))
 	grid.exact_walls = false
 	check(not is_passable(sized(RADIUS)), "the very next query has whole cells")
-	check(await until(func(): return not grid.is_baking()))
+	await soon(func(): return not grid.is_baking())
 	check(not is_passable(sized(RADIUS)))
 	check_eq(_solid_cells(), solid, "whole cells are the same either way")
 	grid.exact_walls = true

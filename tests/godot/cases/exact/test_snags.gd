@@ -52,7 +52,7 @@ func test_steering_takes_a_narrow_stair_that_the_stick_points_at():
 		await bake()
 		var follower := add_posed_walker(-5, 0.2)
 		follower.steer(pose.x)
-		check(await until(func(): return follower.get_parent().position.y > 1.7, 150), str(angle))
+		await until(func(): return follower.get_parent().position.y > 1.7, 150, str(angle))
 
 
 func _turn_stage(angle: float) -> void:

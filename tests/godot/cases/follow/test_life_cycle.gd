@@ -161,7 +161,7 @@ func test_a_script_that_hears_of_a_move_may_call_the_follower_and_remove_it():
 				follower.stop()
 				body.remove_child(follower)
 		body.moved.connect(meddle)
-		check(await until(func(): return follower.get_parent() == null))
+		await until(func(): return follower.get_parent() == null)
 		await ticks(2)
 		check_eq(results[follower], [PathFollower.RESULT_CANCELLED])
 		follower.free()

@@ -124,9 +124,7 @@ func test_no_landing_lies_in_the_air_beside_a_wide_floor() -> void:
 	give_stops()
 	await bake_level()
 	await run([], 1)
-	await until(
-		func(): return not grid.find_path(point(2, 2), upstairs(4.0)).get_links().is_empty()
-	)
+	await soon(func(): return not grid.find_path(point(2, 2), upstairs(4.0)).get_links().is_empty())
 	for side in [-2.7, 2.7]:
 		var path: GridPath = grid.find_path(point(2, 2), beside_lift(Vector3(1.8, 3.9, side)))
 		var landing := (path.points[path.get_link_indices()[0] + 1] - FOOT).rotated(

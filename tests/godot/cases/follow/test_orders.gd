@@ -92,7 +92,7 @@ func test_a_crate_dropped_in_one_of_two_corridors_sends_it_down_the_other():
 	await ticks(50)
 	var crate := add_block(Vector3(9.5, 0.5, 0.5), Vector3(0.8, 1.0, 0.8))
 	crate.add_child(GridObstacle.new())
-	check(await until(func(): return place_of(follower).y > 2.0))
+	await until(func(): return place_of(follower).y > 2.0)
 	await arrives(follower, 13.5, 0.5)
 
 
@@ -110,7 +110,7 @@ func test_a_chase_ends_on_touching_or_when_the_target_is_freed():
 	check_near(place_of(follower).distance_to(from_above(target.position)), 0.9, 0.15)
 	follower.chase_finishes = false
 	follower.chase(target)
-	check(await until(func(): return follower.get_state() == PathFollower.STATE_AT_TARGET))
+	await until(func(): return follower.get_state() == PathFollower.STATE_AT_TARGET)
 	target.free()
 	await finishes(follower, [ARRIVED, PathFollower.RESULT_UNREACHABLE])
 

@@ -95,7 +95,7 @@ func test_an_obstacle_that_the_grid_lacks_is_passed_or_reported():
 	var unlucky := add_walker(2.0, 14.0)
 	lucky.move_to(point(10.0, 3.0))
 	unlucky.move_to(point(10.0, 14.0))
-	check(await until(func(): return unlucky.get_state() == PathFollower.STATE_RECOVERING))
+	await until(func(): return unlucky.get_state() == PathFollower.STATE_RECOVERING)
 	await arrives(lucky, 10.0, 3.0)
 	await finishes(unlucky, [PathFollower.RESULT_STUCK], 5.0)
 

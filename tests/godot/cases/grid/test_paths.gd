@@ -264,9 +264,9 @@ func _limits():
 	var cut = ask.call({"max_expansions": 3})
 	check_eq([cut.status, cut.get_expanded_count()], [GridPath.STATUS_PARTIAL, 3])
 
-	check(await until(grid.is_optimized, 1_000_000))
+	await soon(grid.is_optimized)
 	check(grid.get_memory_usage().tables > 50_000)
 	grid.table_memory_mb = 0.04
-	check(await until(grid.is_optimized, 1_000_000))
+	await soon(grid.is_optimized)
 	check(grid.get_memory_usage().tables < 50_000)
 	check_near(ask.call({}).cost, best, 0.001)

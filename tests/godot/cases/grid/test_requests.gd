@@ -19,7 +19,7 @@ func _waits():
 	check_eq(answers, [path])
 	check_eq(path.points, grid.find_path(at(0, 0), at(6, 0)).points)
 	check(request.get_path() == path and not request.is_pending())
-	check(await until(grid.is_optimized, 1_000_000))
+	await soon(grid.is_optimized)
 
 
 func test_a_cancelled_request_is_never_answered():

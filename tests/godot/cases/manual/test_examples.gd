@@ -110,10 +110,8 @@ func _start(example: Array):
 	if not level.grid.is_baked():
 		await wait_for(level.grid.baked)
 	# By the clock, because a further bake runs on other threads.
-	var deadline := Time.get_ticks_msec() + 20_000
-	while level.host.has_meta(&"in_ready") and Time.get_ticks_msec() < deadline:
-		await ticks(1)
-	check(not level.host.has_meta(&"in_ready"), title + " gets to the end of _ready")
+	var is_past_ready := func(): return not level.host.has_meta(&"in_ready")
+	await soon(is_past_ready, title + " gets to the end of _ready")
 	return level
 
 

@@ -30,7 +30,8 @@ func test_expected_complaints_pass():
 
 func test_waiting():
 	var start := Engine.get_physics_frames()
-	check(await until(func(): return Engine.get_physics_frames() == start + 3, 5))
-	check(not await until(func(): return false, 2))
+	await until(func(): return Engine.get_physics_frames() == start + 3, 5)
+	var later := Time.get_ticks_msec() + 50
+	await soon(func(): return Time.get_ticks_msec() >= later)
 	answered.emit.call_deferred(42)
 	check_eq(await wait_for(answered, 5), 42)

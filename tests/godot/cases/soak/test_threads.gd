@@ -41,7 +41,7 @@ func test_threads_and_the_tick_lose_nothing():
 		await ticks()
 	_is_over = true
 	var tallies := threads.map(func(thread): return thread.wait_to_finish())
-	await until(func(): return grid.get_pending_request_count() == 0)
+	await soon(func(): return grid.get_pending_request_count() == 0)
 	walkers.map(func(walker): walker.stop())
 	check_eq(_answers, asked, "the game's requests")
 	check_eq(walkers.reduce(func(sum, walker): return sum + results[walker].size(), 0), orders)

@@ -108,7 +108,8 @@ func test_the_stick_cancels_an_order():
 	var results := []
 	follower.finished.connect(results.append)
 	follower.move_to(to_world(Vector2(10, 0)))
-	check(await until(func(): return place().x > 1.0, 100000), "the order is under way")
+	await soon(func(): return place().x > 1.0, "the order is under way")
+	await ticks()
 	push(Vector2.DOWN)
 	check_near((await run(1)).normalized(), Vector2.DOWN, 0.005)
 	await run(10)

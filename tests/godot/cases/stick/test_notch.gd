@@ -21,6 +21,6 @@ func test_the_resting_stick_is_drawn_again_when_the_notch_moves():
 	await frames(40)
 	check_eq(drawn, [], "it rests while nothing moves")
 	get_window().position = Vector2i(-130, 0)
-	await until(func(): return not drawn.is_empty())
+	await soon(func(): return not drawn.is_empty())
 	check_eq(drawn, [Vector2(180, 150)])
 	get_window().position = before
