@@ -398,6 +398,30 @@ fn a_tap_is_one_step_and_a_held_stick_goes_on_up_to_a_wall() {
 }
 
 #[test]
+fn taps_during_a_step_are_taken_after_it_in_order() {
+    let (east, south) = (Vec2::X, Vec2::Y);
+    let taps_and_cells = [
+        (vec![east, south, east], vec![[2, 1], [2, 2], [3, 2]]),
+        (vec![east; 7], vec![[2, 1], [3, 1], [4, 1], [5, 1]]),
+    ];
+    for (taps, cells) in taps_and_cells {
+        let mut scene = Scene::open(12);
+        let slow = Settings {
+            speed: 1.0,
+            ..piece()
+        };
+        let body = scene.add(slow, centre(1, 1));
+        for stick in taps.into_iter().flat_map(|tap| [tap, Vec2::ZERO]) {
+            scene.agent(body).set_stick(Some(stick));
+            scene.run(0.05);
+        }
+        scene.run(8.0);
+        let reached = cells_reached(&scene, body);
+        assert_eq!(Vec::from_iter(reached.iter().map(IVec2::to_array)), cells);
+    }
+}
+
+#[test]
 fn a_stick_held_between_two_hexagons_zigzags_along_its_line() {
     let shape = CellShape::Hexagon(Default::default());
     let board = Board::new(&mut Rng::with_seed(1), shape, IVec2::splat(30), 0.0);

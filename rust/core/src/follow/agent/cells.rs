@@ -187,7 +187,7 @@ impl Agent {
             Some(goal) => {
                 let (goal, priority) = (turn.frame.cell_at(goal), self.settings.avoidance.priority);
                 (piece.traffic).set_out(goal, turn.id, priority, turn.crowd.tick_number);
-                piece.keys.forget_tap();
+                piece.keys.forget_taps();
             }
             None => piece.traffic = Default::default(),
         }
@@ -202,7 +202,7 @@ impl Agent {
         if self.obey_shove(here, &lattice, turn).is_some() {
             self.order.lose_route();
         } else if self.is_held() || self.full_speed == 0.0 {
-            turn.piece.keys.forget_tap();
+            turn.piece.keys.forget_taps();
         } else if let Some(way) = turn.piece.keys.take(self.settings.step_repeat_delay) {
             if let Some(to) = self.step_towards(way, here, &lattice, turn) {
                 self.begin_step([here, to], self.walk_into(to, &lattice), turn);
