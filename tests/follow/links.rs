@@ -162,6 +162,61 @@ fn neither_side_waits_for_all_of_the_other() {
     );
 }
 
+/// A chasm from x = 12, with a row of stones one cell in size, and the x of its far bank.
+fn stepping_stones(count: i32, arc_height: f32) -> (Scene, f32) {
+    let far = 14 + 3 * count;
+    let mut scene = Scene::generated([far + 12, 20], |x, z| {
+        !(12..far).contains(&x) || z == 10 && (x - 11) % 3 == 0
+    });
+    for hop in 0..=count {
+        let x = 11.5 + 3.0 * hop as f32;
+        let link = Link {
+            from: at(x, 10.5),
+            to: at(x + 3.0, 10.5),
+            arc_height,
+            ..Link::default()
+        };
+        scene.world.grid.add_link(link).unwrap();
+    }
+    (scene, far as f32)
+}
+
+#[test]
+fn a_row_of_stepping_stones_is_taken_one_way_at_a_time() {
+    for (count, arc_height, each_side) in [(1, 0.8, 1), (2, 0.8, 1), (4, 0.8, 5), (3, 0.0, 3)] {
+        for head_start in [0.0, 0.9, 2.3, 3.7] {
+            let (mut scene, far) = stepping_stones(count, arc_height);
+            let beyond = |place: Vec3| at(far + 12.0 - place.x, place.z);
+            for index in 0..each_side {
+                scene.send(walker(RADIUS), below(index), beyond(below(index + 12)));
+            }
+            scene.run(head_start);
+            for index in 0..each_side {
+                scene.send(walker(RADIUS), beyond(below(index)), below(index + 12));
+            }
+            run_without_overlap(&mut scene, 10.0 + 6.0 * (count + each_side as i32) as f32);
+        }
+    }
+}
+
+#[test]
+fn a_stream_over_stepping_stones_lets_the_other_side_across() {
+    let (mut scene, far) = stepping_stones(3, 0.8);
+    for index in 0..24 {
+        let goal = below(23 - index);
+        scene.send(
+            walker(RADIUS),
+            below(index),
+            at(far + 12.0 - goal.x, goal.z),
+        );
+    }
+    scene.run(3.0);
+    let late = scene.send(walker(RADIUS), at(far + 2.5, 13.5), at(9.0, 18.0));
+    scene.run(20.0);
+    assert_eq!(scene.outcomes(late), [Outcome::Arrived]);
+    assert!(scene.arrivals() < 15);
+}
+
 #[test]
 fn a_wide_link_takes_several_abreast() {
     let time_with = |width: f32| {

@@ -40,6 +40,11 @@ impl Deck {
             && (local.xz().abs() - self.half_size).max_element() <= margin
     }
 
+    /// Whether a body of `radius` stands well on its top.
+    pub(super) fn carries(&self, feet: Vec3, radius: f32) -> bool {
+        self.holds(self.to_local(feet), -radius / 2.0)
+    }
+
     /// Whether it rests where one can step on to it from `landing`.
     pub fn serves(&self, landing: Vec3) -> bool {
         self.rested_for.is_some() && self.holds(self.to_local(landing), SLACK * self.reach)

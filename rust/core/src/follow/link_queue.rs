@@ -15,6 +15,8 @@ use crate::ordering::OrderBy;
 
 /// Seconds after which the one at the head of a queue stops the traffic from the other side.
 const TURN_TIME: f32 = 3.0;
+/// Seconds after which one stops waiting for a row of stepping stones to clear.
+const STONES_TIME: f32 = 45.0;
 
 /// Calls those of `passages` whose way is free. `arrivals` come here from other grids.
 pub(super) fn call_next(
@@ -26,6 +28,7 @@ pub(super) fn call_next(
 ) {
     passages.order_by_key(|passage| {
         (
+            !passage.is_aboard,
             Reverse(overdue(passage).to_bits()),
             passage.distance.to_bits(),
         )
@@ -62,7 +65,8 @@ pub(super) fn call_next(
 
     for passage in passages.iter_mut().map(|passage| &mut **passage) {
         let deck = decks.iter().find(|deck| deck.tag == passage.tag);
-        let stands_back = stands_back(passage, &poised, delta);
+        let stands_back = waits_for_stones(passage, [&holders, &poised, &overdue_heads], delta)
+            || stands_back(passage, &poised, delta);
         match (passage.stage, passage.kind, deck) {
             (Stage::Crossing, ..) => continue,
             _ if stands_back => {}
@@ -100,12 +104,9 @@ pub(super) fn call_next(
                 _ => take_lane(passage, may_take, &holders, &overdue_heads, delta),
             };
         if is_called {
-            (passage.stage, passage.waited) = (
-                Stage::Called {
-                    is_barred: passage.kind == Kind::Jump,
-                },
-                0.0,
-            );
+            passage.stage = Stage::Called {
+                is_barred: passage.kind == Kind::Jump,
+            };
             holders.push(*passage);
         } else {
             passage.stage = Stage::Waiting(*ahead);
@@ -113,6 +114,29 @@ pub(super) fn call_next(
             overdue_heads.extend((is_head && overdue(passage) > 0.0).then_some(*passage));
         }
     }
+}
+
+/// Whether it keeps off a row of stepping stones, for one who comes the opposite way. That takes
+/// back a call too, since one who has just landed is in no queue for a tick.
+fn waits_for_stones(
+    passage: &mut Passage,
+    [holders, poised, overdue_heads]: [&[Passage]; 3],
+    delta: f32,
+) -> bool {
+    let is_exempt = passage.stage == Stage::Crossing || passage.waited > STONES_TIME;
+    if is_exempt || !passage.is_due || !passage.stones.has_any_ahead() {
+        return false;
+    }
+    let is_called = passage.holds_link();
+    let on_their_way =
+        (holders.iter()).filter(|other| !is_called || other.stage == Stage::Crossing);
+    let is_taken = on_their_way
+        .chain(poised.iter().filter(|other| other.is_on_stones_of(passage)))
+        .any(|other| passage.can_leave_stones_to(other));
+    passage.waited += if is_taken { delta } else { 0.0 };
+    let goes_first =
+        |other: &Passage| other.waited > passage.waited && passage.can_leave_stones_to(other);
+    is_taken || !is_called && overdue_heads.iter().any(goes_first)
 }
 
 /// Whether a jumper leaves the turn to one who stands on its landing and wants to leave by a link,
@@ -147,8 +171,11 @@ fn take_lane(
             passage.meets(lane, other)
                 && !(passage.goes_the_way_of(other) && passage.can_follow(lane, other))
         };
-        let goes_first =
-            |other: &Passage| other.waited > passage.waited && passage.meets(lane, other);
+        let goes_first = |other: &Passage| {
+            other.waited > passage.waited
+                && passage.meets(lane, other)
+                && !passage.is_on_stones_of(other)
+        };
         may_take(lane) && !holders.iter().any(blocks) && !overdue_heads.iter().any(goes_first)
     };
     let free = passage.nearest_lane(is_free);
@@ -163,7 +190,7 @@ fn take_lane(
 }
 
 /// Returns whether there was a place on the deck. Riders get off first, and the first to board goes
-/// furthest in.
+/// furthest in. One who is aboard already takes the nearest place.
 fn take_place(
     passage: &mut Passage,
     deck: &Deck,
@@ -176,7 +203,8 @@ fn take_place(
             .iter()
             .filter(|other| other.tag == deck.tag && other.body.layers & mask != 0)
     };
-    if riders().any(|other| deck.serves(other.ends[1]) || !passage.can_follow(0, other)) {
+    let is_in_door = |other| !passage.is_aboard && !passage.can_follow(0, other);
+    if riders().any(|other| deck.serves(other.ends[1]) || is_in_door(other)) {
         return false;
     }
     // Somebody may have walked on to the deck while it was a floor.
@@ -208,10 +236,12 @@ fn take_place(
             })
     };
     let door = deck.door(passage.ends[0], radius);
-    let place = deck
-        .places(radius)
-        .filter(is_free)
-        .max_by_key(|place| place.distance(door).to_bits());
+    let feet = deck.to_local(passage.body.feet);
+    let merit = |place: &Vec3| match passage.is_aboard {
+        true => !place.distance(feet).to_bits(),
+        false => place.distance(door).to_bits(),
+    };
+    let place = deck.places(radius).filter(is_free).max_by_key(merit);
     place
         .inspect(|&place| passage.kind = Kind::Ride(place))
         .is_some()

@@ -35,6 +35,7 @@ mod slot_trade;
 mod standing;
 mod steadiness;
 mod stick_steering;
+mod stones;
 mod target_shape;
 mod transfer;
 mod yielding;

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::stones::{STONE_SIZE, Stones};
 use crate::avoid::{Disc, Wall};
 
 /// From the middle of one lane to the next, at the least, in radii.
@@ -28,6 +29,9 @@ pub struct Passage {
     pub(super) distance: f32,
     /// It must now be called, or brake.
     pub(super) is_due: bool,
+    /// It stands on the deck that it is to ride.
+    pub(super) is_aboard: bool,
+    pub(super) stones: Stones,
     /// Seconds for which traffic from the other side has kept it waiting.
     pub(super) waited: f32,
     /// Seconds for which it has left its turn to somebody on its landing.
@@ -157,6 +161,24 @@ impl Passage {
         let [own, theirs] =
             [self.ends, other.ends].map(|[from, to]| (to - from).normalize_or_zero());
         own.dot(theirs) > SAME_WAY
+    }
+
+    /// Whether it is among the stepping stones that `other` has ahead.
+    pub(super) fn is_on_stones_of(&self, other: &Self) -> bool {
+        let reach = self.stone_reach(other);
+        (self.stage == Stage::Crossing || self.distance < reach)
+            && other.stones.hold(self.ends[0], reach)
+    }
+
+    /// Whether it has yet to enter a row of stepping stones that `other` takes the opposite way.
+    pub(super) fn can_leave_stones_to(&self, other: &Self) -> bool {
+        self.body.mask & other.body.layers != 0
+            && self.stones.meet(&other.stones, self.stone_reach(other))
+            && !self.is_on_stones_of(other)
+    }
+
+    fn stone_reach(&self, other: &Self) -> f32 {
+        STONE_SIZE * self.body.radius.midpoint(other.body.radius)
     }
 
     /// Whether `other` is on its link, and has left room at the entry of `lane`.

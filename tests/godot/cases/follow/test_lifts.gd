@@ -77,6 +77,30 @@ func test_a_lift_that_goes_only_where_it_is_called() -> void:
 	check_eq(heights, [8.0, 4.0], "the stops that were called")
 
 
+func test_those_who_stand_on_a_resting_lift_stay_aboard() -> void:
+	give_stops()
+	await bake_level()
+	await ticks(40)
+	var riders := [add_walker(0, 0), add_walker(0, 0)]
+	for index in 2:
+		riders[index].get_parent().position = beside_lift(Vector3(0.1, 0, index - 0.5))
+	await ticks(5)
+	var rides := log_rides(riders[0])
+	for index in 2:
+		riders[index].move_to(upstairs(4) - Vector3(0, 0, 1.5 * index))
+	var offsets := []
+	for _tick in 120:
+		await ticks()
+		for rider in riders:
+			offsets.append(rider.get_parent().position.distance_to(FOOT))
+	check(offsets.max() < 1.1, "one went %s from the middle" % offsets.max())
+	check_eq(rides.size(), 1, "the ride has begun")
+	new_tween(lift).tween_property(lift, "position:y", 4.0, 1.5)
+	await run(riders, 10)
+	for rider in riders:
+		check_eq(results[rider], [ARRIVED], "results")
+
+
 func test_nobody_boards_through_a_railing_or_the_wall_of_the_shaft() -> void:
 	var railing := CollisionShape3D.new()
 	railing.shape = BoxShape3D.new()

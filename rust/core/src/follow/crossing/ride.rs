@@ -53,7 +53,10 @@ impl Ride {
             door: deck.door_for(place, landings[0], radius),
             place,
             landings: Some(landings),
-            stage: Stage::ToDoor,
+            stage: match deck.carries(landings[0], radius) {
+                true => Stage::Aboard,
+                false => Stage::ToDoor,
+            },
             has_started: false,
             held_up: 0.0,
         }

@@ -50,7 +50,9 @@ impl Pursuit<'_> {
         if glances && self.has_lost_target() {
             return self.end(Outcome::Nearest, DesiredMove::REST);
         }
-        waypoints::pass(self.order, body, self.near, self.deflection, glances, delta);
+        if !self.order.ride_from_here(body, self.near) {
+            waypoints::pass(self.order, body, self.near, self.deflection, glances, delta);
+        }
         if self.order.is_on_link() {
             return DesiredMove::REST;
         }

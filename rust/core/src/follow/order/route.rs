@@ -175,6 +175,23 @@ impl Route {
         })
     }
 
+    /// The ends of the links that are left, as far as `counts` holds of them.
+    pub fn ends_of_links(
+        &self,
+        counts: impl Fn(&PathLink) -> bool,
+    ) -> impl Iterator<Item = [Vec3; 2]> {
+        let left = self.links.iter().filter(|link| link.index >= self.next);
+        left.take_while(move |link| counts(link))
+            .map(|link| [self.points[link.index], self.points[link.index + 1]])
+    }
+
+    /// Drops the walk to the next link.
+    pub fn skip_to_link(&mut self) {
+        while self.has_links_left() && self.link_ahead().is_none() {
+            self.advance();
+        }
+    }
+
     /// Whether the next point is only the cell `near` an end of a jump or of a wide link.
     pub fn is_beside_link(&self, near: f32) -> bool {
         let mut links = self

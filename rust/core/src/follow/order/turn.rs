@@ -14,7 +14,9 @@ use crate::follow::passage::{Kind, Lanes, Passage, Stage};
 use crate::follow::report::{Event, State};
 use crate::follow::right_of_way::Neighbourhood;
 use crate::follow::situation::Situation;
+use crate::follow::stones::Stones;
 use crate::grid::Link;
+use crate::search::PathLink;
 
 /// An agent joins a queue this far from the link, in radii.
 const RANGE: f32 = 60.0;
@@ -52,6 +54,8 @@ impl Turn {
             body: body.disc_at(body.feet()),
             distance: link.distance,
             is_due: false,
+            is_aboard: false,
+            stones: Stones::default(),
             waited: 0.0,
             stood_back: 0.0,
             landing_spot: None,
@@ -70,6 +74,7 @@ impl Turn {
         passage.ends = passage.ends.map(|end| ground.point(end));
         passage.body.feet = ground.point(passage.body.feet);
         passage.lanes.step = ground.vector(passage.lanes.step);
+        passage.stones.carry(ground);
         passage.landing_spot = passage.landing_spot.map(|spot| ground.point(spot));
         self.other_exit = self.other_exit.map(|exit| ground.point(exit));
     }
@@ -137,19 +142,32 @@ impl Order {
             _ if link.link.arc_height > 0.0 => Kind::Jump,
             _ => Kind::Straight,
         };
-        (passage.ends, passage.distance) = (link.ends, link.distance);
+        passage.is_aboard = deck.is_some_and(|deck| {
+            !is_bridge && deck.serves(link.ends[0]) && deck.carries(body.feet(), radius)
+        });
+        passage.ends = link.ends;
+        passage.distance = if passage.is_aboard {
+            0.0
+        } else {
+            link.distance
+        };
         passage.body = body.disc_at(body.feet());
-        passage.is_due = link.distance <= (HEAD_GAP + 2.0) * radius + 2.0 * braking;
+        passage.is_due = passage.distance <= (HEAD_GAP + 2.0) * radius + 2.0 * braking;
+        if passage.is_due {
+            let is_not_ridden = |link: &PathLink| near.deck(link.tag).is_none();
+            passage.stones = match passage.lanes.count {
+                1 => Stones::along(self.route.ends_of_links(is_not_ridden), radius),
+                _ => Stones::default(),
+            };
+        }
         (passage.landing_spot, passage.onward_grid) = (None, self.grid_beyond(&link));
         if !passage.holds_link()
             || turn.idle_for > CALL_TIME + HEAD_GAP * radius / body.settings.speed
         {
             passage.lane = passage.nearest_lane(|_| true).unwrap_or_default();
-            passage.stage = if passage.holds_link() {
-                Stage::New
-            } else {
-                passage.stage
-            };
+            if passage.holds_link() {
+                (passage.stage, passage.waited) = (Stage::New, 0.0);
+            }
             (turn.idle_for, turn.other_exit, turn.landing) = Default::default();
         } else if passage.kind == Kind::Jump {
             turn.watch_landing(body, near, delta);
@@ -225,6 +243,9 @@ impl Order {
             Stage::New => State::Moving,
             _ => State::WaitingForLink,
         };
+        if passage.is_aboard {
+            return Some(DesiredMove::REST);
+        }
         let [entry, exit] = passage.ends_of(passage.lane);
         let [from, to] = [0, passage.lanes.count - 1].map(|lane| passage.ends_of(lane)[0].xz());
         let away = body.position() - Wall { from, to }.nearest_to(body.position());
@@ -254,6 +275,21 @@ impl Order {
         self.turn.as_ref().is_some_and(|turn| turn.may_start())
     }
 
+    /// Starts the ride of an agent that stands on the deck already. Returns whether it has.
+    pub(super) fn ride_from_here(&mut self, body: Situation, near: &Neighbourhood) -> bool {
+        let ready = |turn: &&Turn| turn.passage.is_aboard && turn.may_start();
+        let Some(ends) = (self.turn.as_deref().filter(ready)).map(|turn| turn.passage.ends) else {
+            return false;
+        };
+        let before = self.distance_left(body.feet());
+        self.route.skip_to_link();
+        self.route.advance();
+        self.rebase_progress(Some(before), body.feet());
+        self.start_crossing(ends, 0.0, body, near);
+        self.route.land();
+        true
+    }
+
     pub(super) fn has_been_called(&self) -> bool {
         self.passage().is_some_and(Passage::holds_link)
     }
@@ -270,7 +306,7 @@ impl Order {
             return;
         };
         let (tag, to) = (turn.passage.tag, turn.other_exit.unwrap_or(to));
-        (turn.passage.stage, turn.idle_for) = (Stage::Crossing, 0.0);
+        (turn.passage.stage, turn.passage.waited, turn.idle_for) = (Stage::Crossing, 0.0, 0.0);
         let deck = near.deck(tag);
         self.events.extend(
             (deck.is_none() && tag != Link::PASSAGE_TAG).then_some(Event::LinkReached {
