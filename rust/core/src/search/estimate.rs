@@ -88,6 +88,13 @@ impl<'a> Estimate<'a> {
         self.metric.span(self.offset_from(at))
     }
 
+    #[inline(always)]
+    pub fn prefetch_around(&self, place: Place) {
+        if let Some(bound) = &self.landmarks {
+            bound.table.prefetch_around(place);
+        }
+    }
+
     pub fn has_landmarks(&self) -> bool {
         self.landmarks.is_some()
     }
@@ -127,6 +134,6 @@ impl<'a> Estimate<'a> {
 }
 
 #[inline(always)]
-fn larger(a: f64, b: f64) -> f64 {
+pub(super) fn larger(a: f64, b: f64) -> f64 {
     std::hint::select_unpredictable(a > b, a, b)
 }

@@ -7,7 +7,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Snapshot;
-use super::hexagons::HexagonSteps;
+use super::hexagon_steps::HexagonSteps;
+use super::landmarks::widest;
+use super::prefetch::prefetch_around;
 use crate::cells::{Node, Rect};
 
 const COUNT: usize = 16;
@@ -98,15 +100,20 @@ impl HexagonLandmarks {
         &self.distances[self.extent.index_of(node.at())]
     }
 
+    #[inline(always)]
+    pub(super) fn prefetch_around(&self, node: Node) {
+        let strides = [1, self.extent.size().x as usize];
+        prefetch_around(&self.distances, self.extent.index_of(node.at()), strides);
+    }
+
     /// A lower bound on the distance from `node` to the cell that has the `goal` distances.
     #[inline(always)]
     pub(super) fn bound(&self, node: Node, goal: &Distances) -> f64 {
-        let gaps = self
-            .at(node)
-            .iter()
-            .zip(goal)
-            .map(|(own, goal)| own.abs_diff(*goal));
-        self.unit * f64::from(gaps.fold(0, u16::max))
+        let own = self.at(node);
+        let gap = |lane: usize| {
+            own[lane].saturating_sub(goal[lane]) | goal[lane].saturating_sub(own[lane])
+        };
+        self.unit * f64::from(widest(gap))
     }
 
     pub fn bytes(&self) -> usize {

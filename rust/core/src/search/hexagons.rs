@@ -1,95 +1,21 @@
-//! Searches on hexagons: A* over the cells, with no jumps. Costs here are in cells.
+//! Paths on hexagons, from points to points.
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 
 use super::find::Ending;
 use super::points::extend;
-use super::run::Frontier;
 use super::scratch::Scratch;
-use super::visits::{Arrival, Spread};
-use super::{NOT_ROUNDING, Path, PathLink, Snapshot, Status, Step};
-use crate::cells::{CellShape, Ground, Hexagons, NEIGHBOUR_REACH, Node, Rect};
+use super::{Path, PathLink, Snapshot, Status};
+use crate::cells::{NEIGHBOUR_REACH, Node, Rect};
 use crate::smooth::{Corner, End, Point};
-use crate::view::{Costs, LinkEdge};
 
 /// A point this near to a centre is taken for it, in cells.
 pub(super) const NEAR_CENTRE: f32 = 1e-3;
-/// Buckets for each cheapest step.
-const BUCKETS_PER_STEP: f64 = 4.0;
-
-/// The six steps from any cell.
-pub(super) struct HexagonSteps<'a> {
-    ground: &'a Ground,
-    costs: &'a Costs,
-    hexagons: Hexagons,
-    /// For even and for odd rows: to each neighbour.
-    offsets: [[IVec2; 6]; 2],
-    /// The same in axial numbers.
-    axial_offsets: [IVec2; 6],
-}
-
-impl HexagonSteps<'_> {
-    /// Calls `visit` with each open cell that a step joins to `node` in either direction, and the mean
-    /// of their costs.
-    pub fn each_join(&self, node: Node, mut visit: impl FnMut(Node, f64)) {
-        let (ground, cost) = (self.ground, |node| self.costs.of(self.ground.terrain(node)));
-        let row = self.hexagons.axial(ground.cell(node)).y;
-        for (side, &offset) in self.offsets[(row & 1) as usize].iter().enumerate() {
-            if ground.layout().extent().contains(node.at() + offset) {
-                let next = node.moved(offset);
-                let is_walled = ground.closed_exits(node) >> side
-                    & ground.closed_exits(next) >> ((side + 3) % 6)
-                    & 1
-                    != 0;
-                if !is_walled && cost(next).is_finite() {
-                    visit(next, cost(node).midpoint(cost(next)));
-                }
-            }
-        }
-    }
-
-    /// Calls `visit` with each cell that can be stepped on to, its axial numbers and what that costs.
-    #[inline(always)]
-    pub fn each(&self, node: Node, mut visit: impl FnMut(Node, IVec2, f64)) {
-        let (ground, extent) = (self.ground, self.ground.layout().extent());
-        let (axial, closed) = (
-            self.hexagons.axial(ground.cell(node)),
-            ground.closed_exits(node),
-        );
-        for (side, &offset) in self.offsets[(axial.y & 1) as usize].iter().enumerate() {
-            if closed >> side & 1 == 0 && extent.contains(node.at() + offset) {
-                let next = node.moved(offset);
-                let cost = self.costs.of(ground.terrain(next));
-                if cost < f64::INFINITY {
-                    visit(next, axial + self.axial_offsets[side], cost);
-                }
-            }
-        }
-    }
-}
 
 impl Snapshot {
     #[inline]
     pub(crate) fn has_hexagons(&self) -> bool {
         self.frame().shape().is_hexagon()
-    }
-
-    pub(super) fn hexagon_steps(&self) -> HexagonSteps<'_> {
-        let shape = self.frame().shape();
-        let hexagons = match shape {
-            CellShape::Hexagon(hexagons) => hexagons,
-            CellShape::Square => Hexagons::default(),
-        };
-        let around = |cell| std::array::from_fn(|side| shape.neighbour(cell, side));
-        let offsets = |cell| around(cell).map(|next| next - cell);
-        HexagonSteps {
-            ground: self.ground(),
-            costs: &self.sources.costs,
-            hexagons,
-            // Side 1 leads to the next row.
-            offsets: [IVec2::ZERO, shape.neighbour(IVec2::ZERO, 1)].map(offsets),
-            axial_offsets: around(IVec2::ZERO).map(|cell| hexagons.axial(cell)),
-        }
     }
 
     /// `point` is in cell space.
@@ -218,104 +144,6 @@ impl Snapshot {
             expanded,
             ..self.path_over_hexagons(&scratch.route, status, cost, [start, end])
         }
-    }
-
-    /// To the cheapest of the sorted `goals`. With none, it visits all within `most_cost`.
-    pub(super) fn search_hexagons(
-        &self,
-        frontier: &mut Frontier,
-        start: Node,
-        goals: &[Node],
-        most_cost: f64,
-        expanded: &mut u32,
-        mut closed: impl FnMut(Node),
-    ) -> Ending {
-        let Frontier {
-            visits,
-            step_queue: queue,
-            steps: trace,
-            ..
-        } = frontier;
-        let (steps, costs) = (self.hexagon_steps(), &*self.sources.costs);
-        let axial = |node| steps.hexagons.axial(self.cell(node));
-        let (aim, unit) = match goals {
-            &[goal] => (axial(goal), self.least_cost_of_a_hexagon(axial)),
-            _ => (IVec2::ZERO, 0.0),
-        };
-        let cost_of = |node| costs.of(self.ground().terrain(node));
-        let landmarks = (self.sources.hexagon_landmarks.as_deref())
-            .filter(|_| {
-                goals.len() == 1 && self.crossings().is_empty() && cost_of(goals[0]).is_finite()
-            })
-            .map(|table| (table, *table.at(goals[0]), cost_of(goals[0])));
-        // A start that is blocked has an infinite cost, and so only the plain estimate.
-        let estimate = |node: Node, at: IVec2, own_cost: f64| {
-            let plain = unit * f64::from(Hexagons::steps(aim - at));
-            landmarks
-                .as_ref()
-                .map_or(plain, |(table, goal, goal_cost)| {
-                    plain.max(table.bound(node, goal) + (goal_cost - own_cost) / 2.0)
-                })
-        };
-        let least = estimate(start, axial(start), cost_of(start));
-        let links =
-            (!self.crossings().is_empty()).then(|| self.sources.view.crossings(self.ground()));
-        visits.reset(self.ground(), Spread::SideBySide);
-        queue.reset(least, self.cheapest / BUCKETS_PER_STEP);
-        visits.improve(start, 0.0, start, Arrival::START);
-        queue.push(least, start);
-        // The allowance lets a path cost exactly the limit, which came through an `f32`.
-        let (mut limit, mut best) = (most_cost * (1.0 + 1e-6) + f64::MIN_POSITIVE, None);
-        let (mut left, mut taken) = (self.expansions_left(*expanded), [start]);
-        while left > 0
-            && !self.is_unwanted()
-            && let Some(count) = queue.pop_batch(limit, &mut taken)
-        {
-            let (node, visit) = (taken[0], visits.reached(taken[0]));
-            if count == 0 || !visit.begin_expansion() {
-                continue;
-            }
-            let cost = visit.cost;
-            if goals.binary_search(&node).is_ok() {
-                (best, limit) = (Some(node), cost * NOT_ROUNDING);
-                continue;
-            }
-            (left, *expanded) = (left - 1, *expanded + 1);
-            closed(node);
-            trace
-                .iter_mut()
-                .for_each(|trace| trace.push(Step::Closed(node)));
-            // As a link, a step is listed with no corners between its ends.
-            let mut offer = |next: Node, at: IVec2, step: f64| {
-                if !visits.improve(next, cost + step, node, Arrival::LINK) {
-                    return;
-                }
-                let key = cost + step + estimate(next, at, step);
-                if key < limit {
-                    queue.push(key, next);
-                    trace
-                        .iter_mut()
-                        .for_each(|trace| trace.push(Step::Opened(next)));
-                }
-            };
-            steps.each(node, &mut offer);
-            for link in links.iter().flat_map(|links| links.leaving(node)) {
-                offer(link.to, axial(link.to), link.cost(costs));
-            }
-        }
-        best.map_or(Ending::Unreachable, Ending::Reached)
-    }
-
-    /// By walking or by any link.
-    fn least_cost_of_a_hexagon(&self, axial: impl Fn(Node) -> IVec2) -> f64 {
-        let per_step = |link: &LinkEdge| {
-            link.cost(&self.sources.costs)
-                / f64::from(Hexagons::steps(axial(link.to) - axial(link.from)).max(1))
-        };
-        self.crossings()
-            .iter()
-            .map(per_step)
-            .fold(self.cheapest, f64::min)
     }
 
     pub(super) fn path_over_hexagons(

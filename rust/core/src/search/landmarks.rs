@@ -8,7 +8,8 @@
 mod build;
 mod flood;
 
-use crate::cells::{Layout, Node, Place};
+use super::prefetch::prefetch_around;
+use crate::cells::{Layout, Node, Place, TILE};
 use crate::view::Distances;
 
 /// One cell's distances are compared in a single pass of this many lanes.
@@ -49,7 +50,7 @@ fn unpack(stored: u16, back_unit: u16) -> (u16, u16) {
 
 /// The largest of each lane's `gap`.
 #[inline(always)]
-fn widest(gap: impl Fn(usize) -> u16) -> u16 {
+pub(super) fn widest(gap: impl Fn(usize) -> u16) -> u16 {
     // As signed numbers, because the baseline x86 vector unit has no unsigned maximum.
     let signed = (0..LANES).map(|lane| gap(lane) as i16 ^ i16::MIN);
     (signed.fold(i16::MIN, i16::max) ^ i16::MIN) as u16
@@ -97,6 +98,12 @@ impl Landmarks {
         self.distances[self.number(place) * self.lanes..]
             .first_chunk()
             .unwrap_or(&[0; LANES])
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_around(&self, place: Place) {
+        let strides = [self.lanes, TILE * self.lanes];
+        prefetch_around(&self.distances, self.number(place) * self.lanes, strides);
     }
 
     pub fn distances_at(&self, node: Node) -> Distances {

@@ -207,6 +207,7 @@ impl<'a> Run<'a> {
     fn open_improved(&mut self) {
         self.weigh_offers();
         let Frontier {
+            visits,
             improved,
             queue,
             steps,
@@ -226,12 +227,14 @@ impl<'a> Run<'a> {
                 (self.best, self.limit) = (Some(*node), *key * NOT_ROUNDING);
             }
         }
-        for (Place { node, .. }, junction, key) in
-            improved.drain(..).filter(|&(.., key)| key < self.limit)
-        {
-            queue.push(key, (node, junction));
+        for (place, junction, key) in improved.drain(..).filter(|&(.., key)| key < self.limit) {
+            if visits.spread() == Spread::SideBySide {
+                self.estimate.prefetch_around(place);
+                visits.prefetch_around(place);
+            }
+            queue.push(key, (place.node, junction));
             if let Some(steps) = steps {
-                steps.push(Step::Opened(node));
+                steps.push(Step::Opened(place.node));
             }
         }
     }

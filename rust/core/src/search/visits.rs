@@ -1,4 +1,5 @@
-use crate::cells::{Dir, Ground, Layout, Node, Place, TILE_AREA};
+use super::prefetch::prefetch_around;
+use crate::cells::{Dir, Ground, Layout, Node, Place, TILE, TILE_AREA};
 use crate::view::onward_moves;
 
 const NO_PAGE: u32 = u32::MAX;
@@ -6,8 +7,8 @@ const ARRIVAL_BITS: u32 = 0x0f;
 const EXPANDED: u32 = 0x10;
 const GENERATION: u32 = 0x20;
 
-/// Small enough to stay in the cache from one search to the next.
-const SEATS: usize = 2048;
+/// Enough for a search through clutter, and few enough to stay in the second-level cache.
+const SEATS: usize = 16384;
 
 /// How the nodes that a search reaches lie.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -219,6 +220,13 @@ impl Visits {
     #[inline(always)]
     pub fn reached(&mut self, node: Node) -> &mut Visit {
         self.entry(node)
+    }
+
+    /// For a node that a search [`Spread::SideBySide`] has reached.
+    #[inline(always)]
+    pub fn prefetch_around(&self, place: Place) {
+        let page = &self.pages[self.page_of_tile[place.tile as usize] as usize];
+        prefetch_around(page, place.slot(), [1, TILE]);
     }
 
     pub fn bytes(&self) -> usize {
