@@ -27,6 +27,7 @@ pub mod grid;
 pub mod horde;
 mod ordering;
 pub mod pool;
+mod prefetch;
 pub mod requests;
 pub mod search;
 mod smooth;

@@ -4,6 +4,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::Snapshot;
 use crate::cells::{Node, Rect};
+use crate::prefetch::prefetch;
 use crate::smooth::{End, Point};
 use crate::surface::centre_of;
 
@@ -27,6 +28,18 @@ impl Snapshot {
     /// How far an agent may have to walk from a wall to have room.
     fn sidestep(&self) -> i32 {
         2 * self.sources.view.rules.size.reach() + 2
+    }
+
+    /// A dozen tables are read at each end of a path, one after another. This overlaps those waits.
+    pub(super) fn prefetch_end(&self, point: Vec3) -> Option<()> {
+        let ground = self.ground();
+        let cell = self.in_plane(self.in_cells(point)?).as_ivec2();
+        let node = (ground.layout().extent().contains(cell)).then(|| Node::new(cell, 0))?;
+        prefetch(ground.tile(node)?.terrain.as_slice(), node.slot());
+        self.sources.view.prefetch(ground, node);
+        let (landmarks, _) = self.sources.landmarks.as_ref()?;
+        landmarks.prefetch(ground.layout().place_of(node));
+        Some(())
     }
 
     /// The start for `point`, in cell space. A walker in a wall leaves it by the shortest way, and

@@ -89,6 +89,13 @@ impl<'a> Estimate<'a> {
     }
 
     #[inline(always)]
+    pub fn prefetch(&self, place: Place) {
+        if let Some(bound) = &self.landmarks {
+            bound.table.prefetch(place);
+        }
+    }
+
+    #[inline(always)]
     pub fn prefetch_around(&self, place: Place) {
         if let Some(bound) = &self.landmarks {
             bound.table.prefetch_around(place);

@@ -76,6 +76,8 @@ impl Snapshot {
         if self.has_hexagons() {
             return self.find_on_hexagons(scratch, from, to);
         }
+        self.prefetch_end(from);
+        self.prefetch_end(to);
         if let Some(opened) = self.opened_at(from) {
             return opened.find_with(scratch, from, to);
         }

@@ -9,8 +9,8 @@ use std::collections::BinaryHeap;
 use super::Snapshot;
 use super::hexagon_steps::HexagonSteps;
 use super::landmarks::widest;
-use super::prefetch::prefetch_around;
 use crate::cells::{Node, Rect};
+use crate::prefetch::prefetch_around;
 
 const COUNT: usize = 16;
 /// The cheapest step is this many units.

@@ -8,8 +8,8 @@
 mod build;
 mod flood;
 
-use super::prefetch::prefetch_around;
 use crate::cells::{Layout, Node, Place, TILE};
+use crate::prefetch::{prefetch, prefetch_around};
 use crate::view::Distances;
 
 /// One cell's distances are compared in a single pass of this many lanes.
@@ -104,6 +104,13 @@ impl Landmarks {
     pub(super) fn prefetch_around(&self, place: Place) {
         let strides = [self.lanes, TILE * self.lanes];
         prefetch_around(&self.distances, self.number(place) * self.lanes, strides);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, place: Place) {
+        let first = self.number(place) * self.lanes;
+        prefetch(&self.distances, first);
+        prefetch(&self.distances, first + LANES - 1);
     }
 
     pub fn distances_at(&self, node: Node) -> Distances {

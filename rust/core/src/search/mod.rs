@@ -20,7 +20,6 @@ mod nearest;
 mod path;
 mod places;
 mod points;
-mod prefetch;
 mod query;
 mod queue;
 mod reach;

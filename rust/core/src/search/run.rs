@@ -86,9 +86,11 @@ impl<'a> Run<'a> {
         let jumps = snapshot.allows_jumps()
             && snapshot.query.algorithm != Algorithm::AStar
             && !goals.is_empty();
-        let spread = match jumps && !snapshot.mixed_costs {
-            true => Spread::FarApart,
-            false => Spread::SideBySide,
+        let jump_table = snapshot.jump_table(goals, estimate.goals).filter(|_| jumps);
+        let spread = match (jumps && !snapshot.mixed_costs, jump_table) {
+            (true, Some(_)) => Spread::FewAndFarApart,
+            (true, None) => Spread::FarApart,
+            (false, _) => Spread::SideBySide,
         };
         frontier.visits.reset(snapshot.ground(), spread);
         frontier.offers.clear();
@@ -105,7 +107,6 @@ impl<'a> Run<'a> {
 
         // The allowance lets a path cost exactly the limit, which came through an `f32`.
         let limit = most * (1.0 + 1e-6) + f64::MIN_POSITIVE;
-        let jump_table = snapshot.jump_table(goals, estimate.goals).filter(|_| jumps);
         let has_distances = |table: &&JumpTable| {
             table.landmarks.is_some() && table.landmarks == estimate.landmarks_serial()
         };
@@ -176,6 +177,7 @@ impl<'a> Run<'a> {
 
     #[inline(always)]
     pub fn offer(&mut self, node: Node, cost: f64, parent: Node, arrival: Arrival) {
+        self.estimate.prefetch(self.layout.place_of(node));
         self.frontier.offers.push(Offer {
             cost,
             node,

@@ -64,6 +64,7 @@ impl Run<'_> {
         for dir in Dir::each(listed) {
             for jump in table.jumps(id, &junction, dir) {
                 if jump.may_lead_to(aim) {
+                    table.prefetch(jump.junction);
                     self.offer_jump(origin, cost, jump.to, jump.junction);
                 }
             }

@@ -1,5 +1,5 @@
-use super::prefetch::prefetch_around;
 use crate::cells::{Dir, Ground, Layout, Node, Place, TILE, TILE_AREA};
+use crate::prefetch::prefetch_around;
 use crate::view::onward_moves;
 
 const NO_PAGE: u32 = u32::MAX;
@@ -9,6 +9,8 @@ const GENERATION: u32 = 0x20;
 
 /// Enough for a search through clutter, and few enough to stay in the second-level cache.
 const SEATS: usize = 16384;
+/// A short search uses only the first of them, which the last search has left in the cache.
+const FEW_SEATS: usize = 2048;
 
 /// How the nodes that a search reaches lie.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -16,6 +18,8 @@ pub(crate) enum Spread {
     #[default]
     SideBySide,
     FarApart,
+    /// As when it jumps by a table.
+    FewAndFarApart,
 }
 
 /// How a search came to a node.
@@ -91,6 +95,8 @@ pub(crate) struct Visits {
     tiles_in_use: Vec<u32>,
     pages: Vec<[Visit; TILE_AREA]>,
     seats: Vec<HashedVisit>,
+    /// One less than a power of two.
+    last_seat: usize,
     spread: Spread,
     generation: u32,
     /// The most pages that a search has used lately.
@@ -113,6 +119,10 @@ impl Visits {
         });
         self.seats.resize(SEATS, HashedVisit::default());
         self.spread = spread;
+        self.last_seat = match spread {
+            Spread::FewAndFarApart => FEW_SEATS - 1,
+            _ => SEATS - 1,
+        };
     }
 
     /// The node's seat and what marks it as the holder, unless another node holds it.
@@ -121,7 +131,8 @@ impl Visits {
         if self.spread == Spread::SideBySide {
             return None;
         }
-        let index = (node.bits().wrapping_mul(0x9e37_79b1) >> (u32::BITS - SEATS.ilog2())) as usize;
+        let hash = node.bits().wrapping_mul(0x9e37_79b1) >> (u32::BITS - SEATS.ilog2());
+        let index = hash as usize & self.last_seat;
         let (now, holder) = (u64::from(self.generation) << 32, self.seats[index].holder);
         let own = now | u64::from(node.bits());
         (std::hint::select_unpredictable(holder < now, own, holder) == own).then_some((index, own))

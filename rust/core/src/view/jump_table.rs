@@ -9,6 +9,7 @@ mod build;
 use glam::IVec2;
 
 use crate::cells::{Dir, Layout, Node, Rect, TILE};
+use crate::prefetch::prefetch;
 
 /// A rectangle at a resolution of 128 across the grid, in one word: a byte for each side, which is
 /// higher the further out that side is.
@@ -180,6 +181,13 @@ impl JumpTable {
         (row.cells & bit != 0).then(|| (row.first + (row.cells & (bit - 1)).count_ones()) as usize)
     }
 
+    /// What [`Self::id_of`] reads first.
+    #[inline]
+    pub fn prefetch_row(&self, node: Node) {
+        let first_row = self.first_rows[self.layout.tile_of(node)] as usize;
+        prefetch(&self.rows, first_row + node.slot() / TILE);
+    }
+
     #[inline(always)]
     pub fn id_of(&self, node: Node) -> JunctionId {
         self.number(node)
@@ -211,6 +219,14 @@ impl JumpTable {
     ) -> impl Iterator<Item = Jump> {
         let (all, _) = self.records[id.0 as usize + WORDS_BEFORE_JUMPS..].as_chunks();
         all[junction.range(dir)].iter().map(Jump::from_words)
+    }
+
+    /// The start of a record, to its first few jumps.
+    #[inline(always)]
+    pub fn prefetch(&self, id: JunctionId) {
+        for word in [0, 16, 32] {
+            prefetch(&self.records, id.0 as usize + word);
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -319,6 +319,15 @@ impl View {
         }
     }
 
+    /// Asks for what is known of `node`, and derives nothing.
+    #[inline]
+    pub fn prefetch(&self, ground: &Ground, node: Node) {
+        let slot = &self.slots[ground.layout().tile_of(node)];
+        slot.tile.get().inspect(|tile| tile.prefetch(node));
+        slot.parts.get().inspect(|parts| parts.prefetch(node));
+        (self.jump_table.get()).inspect(|table| table.prefetch_row(node));
+    }
+
     #[cold]
     #[inline(never)]
     fn derive_tile(&self, ground: &Ground, index: usize) -> &MoveTile {

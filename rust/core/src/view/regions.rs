@@ -4,6 +4,7 @@
 use super::{Corners, Costs, MoveTile, Part, View, Viewed};
 use crate::cells::{Dir, Ground, Node, Rect, SOLID, TILE, TILE_AREA};
 use crate::ordering::OrderBy;
+use crate::prefetch::prefetch;
 
 const NO_PART: u16 = u16::MAX;
 
@@ -49,6 +50,11 @@ pub(super) struct Parts {
 }
 
 impl Parts {
+    #[inline]
+    pub fn prefetch(&self, node: Node) {
+        prefetch(self.labels.as_slice(), node.slot());
+    }
+
     pub fn new(tile: &MoveTile, (extent, floor): (Rect, usize), corners: Corners) -> Self {
         let [east, south, west, north] = Dir::STRAIGHT;
         let [south_east, south_west, north_west, north_east] = Dir::DIAGONAL;

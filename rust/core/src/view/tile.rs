@@ -3,6 +3,7 @@ mod level;
 use super::window::Window;
 use super::{Byways, Margins};
 use crate::cells::{Dir, Node, Rect, SOLID, TILE, TILE_AREA};
+use crate::prefetch::prefetch;
 
 /// The side of the squares that straight lines can cross in one go, in cells.
 pub(crate) const OPEN_BLOCK: i32 = 8;
@@ -196,6 +197,18 @@ impl MoveTile {
             },
             TILE as u32 - bit,
         )
+    }
+
+    /// What the first jumps from `node` read.
+    #[inline]
+    pub(super) fn prefetch(&self, node: Node) {
+        prefetch(&self.class, node.slot());
+        prefetch(&self.moves, node.slot());
+        prefetch(&self.special, node.slot() / TILE);
+        prefetch(&self.uneven, node.slot() / TILE);
+        for (side, lanes) in self.lanes.iter().enumerate() {
+            prefetch(lanes, lane_of(node, side).0);
+        }
     }
 
     #[inline]
