@@ -1,6 +1,7 @@
 //! Colliders in, floors out.
 
 mod changes;
+mod cracks;
 mod extent;
 mod flat;
 mod fuzz;

@@ -85,7 +85,7 @@ pub(super) struct CrossSection {
 
 impl CrossSection {
     /// Cuts `near` along `axis` (0 is x and 1 is z), through the centre of `cell`.
-    pub fn cut(&mut self, cell: IVec2, axis: usize, near: &[u32], faces: &Faces) {
+    fn cut(&mut self, cell: IVec2, axis: usize, near: &[u32], faces: &Faces) {
         let across = 1 - axis;
         let at = f64::from(cell[across]) + SAMPLE[across];
         let origin = f64::from(cell[axis]) + 0.5;
@@ -98,8 +98,15 @@ impl CrossSection {
         }));
     }
 
-    /// Whether the last cut leads from a floor at `from` to one at `to` in the next cell.
-    pub fn leads(&mut self, from: f64, to: f64, gait: &CellWalker) -> bool {
+    /// Whether the faces `near` lead from a floor of `cell` to one of the next cell along `axis`.
+    pub fn leads(
+        &mut self,
+        (cell, axis): (IVec2, usize),
+        [from, to]: [f64; 2],
+        (near, faces): (&[u32], &Faces),
+        gait: &CellWalker,
+    ) -> bool {
+        self.cut(cell, axis, near, faces);
         let ends = self.lines.iter().flat_map(|line| [line.from.x, line.to.x]);
         self.stops.clear();
         self.stops
@@ -117,6 +124,15 @@ impl CrossSection {
             crack = stride.map_or(crack + stop - feet.x, |_| 0.0);
             let [start, end] = stride.unwrap_or([feet.y; 2]);
             let (start, end) = (feet.with_y(start), DVec2::new(stop, end));
+            // A crack that runs along the cut is long, but may be narrow.
+            let is_straddled = |share: f64| {
+                let mut place = cell.as_dvec2() + SAMPLE;
+                place[axis] = f64::from(cell[axis]) + 0.5 + start.lerp(end, share).x;
+                gap_across(place, 1 - axis, feet.y, (near, faces), gait) <= gait.widest_crack
+            };
+            if crack > gait.widest_crack && [0.1, 0.5, 0.9].into_iter().all(is_straddled) {
+                crack = 0.0;
+            }
             if crack > gait.widest_crack || self.lines.iter().any(|l| l.strikes(start, end, gait)) {
                 return false;
             }
@@ -165,4 +181,26 @@ impl CrossSection {
             }
         }
     }
+}
+
+/// Along `axis`, between the floors at about `height` on either side of `place`.
+fn gap_across(
+    place: DVec2,
+    axis: usize,
+    height: f64,
+    (near, faces): (&[u32], &Faces),
+    gait: &CellWalker,
+) -> f64 {
+    let floors = near
+        .iter()
+        .filter(|&&face| faces.all[face as usize].is_walkable);
+    let cut = |&face: &u32| cover::cut(faces.corners(face), (1 - axis) * 2, place[1 - axis]);
+    let edges = floors.filter_map(cut).flatten();
+    let mut nearest = [f64::INFINITY; 2];
+    for edge in edges.filter(|edge| (edge.y - height).abs() <= gait.step) {
+        let offset = edge[axis * 2] - place[axis];
+        let side = &mut nearest[usize::from(offset > 0.0)];
+        *side = side.min(offset.abs());
+    }
+    nearest[0] + nearest[1]
 }

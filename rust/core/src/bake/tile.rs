@@ -354,9 +354,9 @@ impl TileBaker {
         }
         near.order();
         near.dedup();
-        self.column.crossing.cut(cell, axis, &near, &self.faces);
         self.near = near;
-        self.column.crossing.leads(a.height, b.height, gait)
+        let (heights, faces) = ([a.height, b.height], (&self.near[..], &self.faces));
+        (self.column.crossing).leads((cell, axis), heights, faces, gait)
     }
 }
 
