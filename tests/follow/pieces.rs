@@ -422,6 +422,32 @@ fn taps_during_a_step_are_taken_after_it_in_order() {
 }
 
 #[test]
+fn keys_that_overlap_are_two_steps_unless_they_go_down_together() {
+    let (east, south, both) = (Vec2::X, Vec2::Y, Vec2::ONE.normalize());
+    let first = [(-east, 3), (Vec2::ZERO, 3)];
+    let ticks_and_cells: [(&[_], &[_]); 4] = [
+        (&[(east, 6), (south, 6)], &[[1, 1], [1, 2]]),
+        (&[(east, 6), (both, 3), (south, 6)], &[[1, 1], [1, 2]]),
+        (&[(east, 2), (both, 6), (south, 2)], &[[1, 2]]),
+        (&[(east, 6), (both, 2)], &[[1, 1]]),
+    ];
+    for (ticks, cells) in ticks_and_cells {
+        let mut scene = Scene::open(12);
+        let slow = Settings {
+            speed: 1.0,
+            ..piece()
+        };
+        let body = scene.add(slow, centre(1, 1));
+        for &(stick, count) in first.iter().chain(ticks).chain(&[(Vec2::ZERO, 400)]) {
+            scene.agent(body).set_stick(Some(stick));
+            (0..count).for_each(|_| scene.tick());
+        }
+        let reached = Vec::from_iter(cells_reached(&scene, body).iter().map(IVec2::to_array));
+        assert_eq!(reached[1..], *cells, "{ticks:?}");
+    }
+}
+
+#[test]
 fn a_stick_held_between_two_hexagons_zigzags_along_its_line() {
     let shape = CellShape::Hexagon(Default::default());
     let board = Board::new(&mut Rng::with_seed(1), shape, IVec2::splat(30), 0.0);

@@ -180,7 +180,8 @@ impl Agent {
 
     fn choose_step(&mut self, turn: &mut Turn) {
         let piece = &mut *turn.piece;
-        piece.keys.observe(self.steered_velocity, turn.crowd.delta);
+        let delay = self.settings.step_repeat_delay;
+        (piece.keys).observe(self.steered_velocity, delay, turn.crowd.delta);
         piece.centre(self.feet(), &turn.frame, situation!(self).tolerance());
         piece.traffic.blocker = None;
         match self.goal() {
@@ -203,7 +204,7 @@ impl Agent {
             self.order.lose_route();
         } else if self.is_held() || self.full_speed == 0.0 {
             turn.piece.keys.forget_taps();
-        } else if let Some(way) = turn.piece.keys.take(self.settings.step_repeat_delay) {
+        } else if let Some(way) = turn.piece.keys.take(delay) {
             if let Some(to) = self.step_towards(way, here, &lattice, turn) {
                 self.begin_step([here, to], self.walk_into(to, &lattice), turn);
             }
