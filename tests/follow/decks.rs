@@ -1,8 +1,8 @@
 //! Bodies that shuttle between stops, and agents that ride them.
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, IVec2, Vec2, Vec3};
 use gridwalk::follow::{Deck, DeckShape, Event, Outcome, Shuttle, ShuttleNews, State};
-use gridwalk::grid::Link;
+use gridwalk::grid::{Link, Rect};
 
 use crate::scene::{Scene, at, walker};
 
@@ -85,6 +85,33 @@ fn a_rider_that_is_stopped_still_gets_off() {
     scene.run(3.0);
     assert_eq!(scene.agent(0).state(), State::Idle);
     assert!(scene.bodies[0].feet.x > 15.5);
+}
+
+#[test]
+fn those_aboard_stay_there_and_make_room_for_those_who_board() {
+    let corners = [(7.4, 4.4), (8.6, 5.6), (8.6, 4.4), (7.4, 5.6), (8.0, 5.0)];
+    for (aboard, ashore) in [(1, 3), (2, 2), (5, 1)] {
+        let mut scene = river();
+        let resting = Rect::new(IVec2::new(7, 4), IVec2::splat(2));
+        scene.world.grid.fill_solid(resting, None, false).unwrap();
+        let queue = (0..ashore).map(|index| (3.0, 3.5 + 1.2 * index as f32));
+        for (index, (x, z)) in corners[..aboard].iter().copied().chain(queue).enumerate() {
+            scene.send(walker(0.4), at(x, z), at(20.0, 1.5 + 1.3 * index as f32));
+        }
+        for _ in 0..300 {
+            scene.tick();
+            for (index, body) in scene.bodies.iter().enumerate() {
+                assert!(index >= aboard || body.feet.x > 7.0, "{}", body.feet);
+                for other in &scene.bodies[..index] {
+                    let gap = body.feet.distance(other.feet);
+                    assert!(gap > 0.68, "{} and {} of {aboard}", body.feet, other.feet);
+                }
+            }
+        }
+        let riding =
+            (0..aboard + ashore).filter(|&body| scene.agent(body).state() == State::Riding);
+        assert_eq!(riding.count(), aboard.max(4));
+    }
 }
 
 #[test]

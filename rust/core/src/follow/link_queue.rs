@@ -6,11 +6,11 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::deck::Deck;
 use super::passage::{Kind, Passage, Stage};
-use crate::avoid::Disc;
+use crate::avoid::{Disc, Wall};
 use crate::ordering::OrderBy;
 
 /// Seconds after which the one at the head of a queue stops the traffic from the other side.
@@ -190,7 +190,7 @@ fn take_lane(
 }
 
 /// Returns whether there was a place on the deck. Riders get off first, and the first to board goes
-/// furthest in. One who is aboard already takes the nearest place.
+/// furthest in. One who is aboard already goes as far in as it can without passing another.
 fn take_place(
     passage: &mut Passage,
     deck: &Deck,
@@ -236,13 +236,27 @@ fn take_place(
             })
     };
     let door = deck.door(passage.ends[0], radius);
-    let feet = deck.to_local(passage.body.feet);
-    let merit = |place: &Vec3| match passage.is_aboard {
-        true => !place.distance(feet).to_bits(),
-        false => place.distance(door).to_bits(),
+    let fellows = riders().chain(poised.iter().filter(|other| other.is_aboard));
+    let is_open = |&place: &Vec3| {
+        !passage.is_aboard || !(fellows.clone()).any(|other| bars_way(other, passage, place, deck))
     };
-    let place = deck.places(radius).filter(is_free).max_by_key(merit);
+    let own_place = (passage.is_aboard).then(|| deck.to_local(passage.body.feet).with_y(0.0));
+    let places = deck.places(radius).filter(is_free).filter(is_open);
+    let place = (places.chain(own_place)).max_by_key(|place| place.distance(door).to_bits());
     place
         .inspect(|&place| passage.kind = Kind::Ride(place))
         .is_some()
+}
+
+/// Whether `other`, or the place that it was given, lies between `rider` and `place` on the deck.
+fn bars_way(other: &Passage, rider: &Passage, place: Vec3, deck: &Deck) -> bool {
+    let way = Wall {
+        from: deck.to_local(rider.body.feet).xz(),
+        to: place.xz(),
+    };
+    let is_near = |at: Vec3| way.distance_to(at.xz()) < rider.body.radius + other.body.radius;
+    let is_given = matches!(other.kind, Kind::Ride(given) if other.holds_link() && is_near(given));
+    other.tag == deck.tag
+        && other.body.feet != rider.body.feet
+        && (is_given || is_near(deck.to_local(other.body.feet)))
 }
