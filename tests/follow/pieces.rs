@@ -397,6 +397,17 @@ fn a_tap_is_one_step_and_a_held_stick_goes_on_up_to_a_wall() {
     assert_eq!(push(Vec2::X, 3.0), centre(5, 2));
 }
 
+/// On cell (1, 1), and so slow that many taps fit in one step.
+fn slow_piece() -> (Scene, usize) {
+    let mut scene = Scene::open(12);
+    let slow = Settings {
+        speed: 1.0,
+        ..piece()
+    };
+    let body = scene.add(slow, centre(1, 1));
+    (scene, body)
+}
+
 #[test]
 fn taps_during_a_step_are_taken_after_it_in_order() {
     let (east, south) = (Vec2::X, Vec2::Y);
@@ -405,12 +416,7 @@ fn taps_during_a_step_are_taken_after_it_in_order() {
         (vec![east; 7], vec![[2, 1], [3, 1], [4, 1], [5, 1]]),
     ];
     for (taps, cells) in taps_and_cells {
-        let mut scene = Scene::open(12);
-        let slow = Settings {
-            speed: 1.0,
-            ..piece()
-        };
-        let body = scene.add(slow, centre(1, 1));
+        let (mut scene, body) = slow_piece();
         for stick in taps.into_iter().flat_map(|tap| [tap, Vec2::ZERO]) {
             scene.agent(body).set_stick(Some(stick));
             scene.run(0.05);
@@ -432,12 +438,7 @@ fn keys_that_overlap_are_two_steps_unless_they_go_down_together() {
         (&[(east, 6), (both, 2)], &[[1, 1]]),
     ];
     for (ticks, cells) in ticks_and_cells {
-        let mut scene = Scene::open(12);
-        let slow = Settings {
-            speed: 1.0,
-            ..piece()
-        };
-        let body = scene.add(slow, centre(1, 1));
+        let (mut scene, body) = slow_piece();
         for &(stick, count) in first.iter().chain(ticks).chain(&[(Vec2::ZERO, 400)]) {
             scene.agent(body).set_stick(Some(stick));
             (0..count).for_each(|_| scene.tick());

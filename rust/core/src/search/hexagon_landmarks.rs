@@ -8,22 +8,20 @@ use std::collections::BinaryHeap;
 
 use super::Snapshot;
 use super::hexagon_steps::HexagonSteps;
-use super::landmarks::widest;
+use super::landmarks::{LANES, widest};
 use crate::cells::{Node, Rect};
 use crate::prefetch::prefetch_around;
+use crate::view::Distances;
 
-const COUNT: usize = 16;
 /// The cheapest step is this many units.
 const UNITS_PER_STEP: f64 = 8.0;
 const UNREACHED: u32 = u32::MAX;
-
-/// Longer distances are cut off, which keeps their differences lower bounds.
-pub(super) type Distances = [u16; COUNT];
 
 /// It holds for the cells and costs that it was built from, with any cells closed, and no links.
 pub(crate) struct HexagonLandmarks {
     extent: Rect,
     unit: f64,
+    /// Longer ones are cut off, which keeps their differences lower bounds.
     distances: Vec<Distances>,
 }
 
@@ -36,7 +34,7 @@ impl HexagonLandmarks {
         let mut table = Self {
             extent,
             unit: snapshot.cheapest / UNITS_PER_STEP,
-            distances: vec![[0; COUNT]; area],
+            distances: vec![[0; LANES]; area],
         };
         let (steps, mut found) = (snapshot.hexagon_steps(), vec![UNREACHED; area]);
         let nodes = || extent.cells().map(|cell| Node::new(cell, 0));
@@ -49,7 +47,7 @@ impl HexagonLandmarks {
         }
         // Each is as far as can be from those before it, in the largest part of the board.
         let (mut landmark, mut nearest) = (largest.1?, vec![UNREACHED; area]);
-        for lane in 0..COUNT {
+        for lane in 0..LANES {
             found.fill(UNREACHED);
             table.flood(&steps, landmark, &mut found, stop)?;
             let mut furthest = 0;

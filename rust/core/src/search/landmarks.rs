@@ -13,7 +13,7 @@ use crate::prefetch::{prefetch, prefetch_around};
 use crate::view::Distances;
 
 /// One cell's distances are compared in a single pass of this many lanes.
-const LANES: usize = size_of::<Distances>() / 2;
+pub(super) const LANES: usize = size_of::<Distances>() / 2;
 /// The bits that say how much costlier the way back is. With all set, it is at least that much.
 const BACK_BITS: u16 = 0xf;
 

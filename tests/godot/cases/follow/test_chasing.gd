@@ -143,7 +143,7 @@ func test_a_target_on_a_deck_is_reached_by_the_stairs():
 	archer.chase(target)
 	await ticks(2)
 	check(not archer.is_target_in_range())
-	await until(archer.is_target_in_range, 900, "in range at %s" % place_of(archer))
+	await until(archer.is_target_in_range, 900, "the archer comes into range")
 
 
 func test_a_chase_ordered_in_every_tick_arrives_and_leaves_its_target_in_place():

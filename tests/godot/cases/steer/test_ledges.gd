@@ -72,7 +72,7 @@ func test_a_guarded_body_waits_for_a_lift_that_is_away():
 	await run(120)
 	_check_at_the_edge()
 	lift.position.y = DECK - 0.5
-	await until(func(): return place().x > EDGE + 1.0, 90, "it is at %s" % place())
+	await until(func(): return place().x > EDGE + 1.0, 90, "it steps on to the lift")
 
 
 func test_a_guarded_body_stops_at_the_far_edge_of_a_lift():
