@@ -52,6 +52,19 @@ fn sail(scene: &mut Scene, [from, to]: [f32; 2]) {
     scene.world.crowd.decks = vec![ferry_at(to, Some(1.0))];
 }
 
+fn make_floor(scene: &mut Scene, stop: f32) {
+    let cells = Rect::new(IVec2::new(stop as i32 - 1, 4), IVec2::splat(2));
+    scene.world.grid.fill_solid(cells, None, false).unwrap();
+}
+
+fn worst_overlap(scene: &mut Scene, ticks: usize) -> f32 {
+    let after_tick = |_| {
+        scene.tick();
+        scene.overlap()
+    };
+    (0..ticks).map(after_tick).fold(0.0, f32::max)
+}
+
 #[test]
 fn one_whom_the_ferry_leaves_behind_steps_back_and_takes_the_next() {
     let mut scene = river();
@@ -92,8 +105,7 @@ fn those_aboard_stay_there_and_make_room_for_those_who_board() {
     let corners = [(7.4, 4.4), (8.6, 5.6), (8.6, 4.4), (7.4, 5.6), (8.0, 5.0)];
     for (aboard, ashore) in [(1, 3), (2, 2), (5, 1)] {
         let mut scene = river();
-        let resting = Rect::new(IVec2::new(7, 4), IVec2::splat(2));
-        scene.world.grid.fill_solid(resting, None, false).unwrap();
+        make_floor(&mut scene, STOPS[0]);
         let queue = (0..ashore).map(|index| (3.0, 3.5 + 1.2 * index as f32));
         for (index, (x, z)) in corners[..aboard].iter().copied().chain(queue).enumerate() {
             scene.send(walker(0.4), at(x, z), at(20.0, 1.5 + 1.3 * index as f32));
@@ -112,6 +124,44 @@ fn those_aboard_stay_there_and_make_room_for_those_who_board() {
             (0..aboard + ashore).filter(|&body| scene.agent(body).state() == State::Riding);
         assert_eq!(riding.count(), aboard.max(4));
     }
+}
+
+#[test]
+fn nobody_boards_through_one_who_will_not_make_way() {
+    for (x, z) in [(7.4, 5.0), (8.0, 5.1), (7.6, 4.6), (8.5, 5.45)] {
+        let mut scene = river();
+        make_floor(&mut scene, STOPS[0]);
+        let mut stubborn = walker(0.3);
+        stubborn.avoidance.hold_ground = true;
+        scene.add(stubborn, at(x, z));
+        scene.send(walker(0.3), at(2.0, 3.0), at(20.0, 8.0));
+        let overlap = worst_overlap(&mut scene, 600);
+        assert!(overlap < 0.02, "{overlap} with one at {x}, {z}");
+    }
+}
+
+#[test]
+fn those_who_were_swept_along_get_off_before_anybody_boards() {
+    let mut scene = river();
+    make_floor(&mut scene, STOPS[0]);
+    scene.add(walker(0.3), at(8.5, 5.0));
+    scene.send(walker(0.3), at(18.0, 5.0), at(2.0, 8.0));
+    scene.run(2.0);
+    let mut leaving = ferry_at(STOPS[0], None);
+    leaving.left_from = Some(leaving.pose);
+    scene.world.crowd.decks = vec![leaving];
+    scene.tick();
+    scene.agent(0).move_to(at(20.0, 8.0));
+    sail(&mut scene, STOPS);
+    // The bake of the resting deck takes a while.
+    for _ in 0..60 {
+        scene.tick();
+        assert_ne!(scene.agent(1).state(), State::Riding);
+    }
+    make_floor(&mut scene, STOPS[1]);
+    assert!(worst_overlap(&mut scene, 300) < 0.02);
+    assert_eq!(scene.outcomes(0), [Outcome::Arrived]);
+    assert_eq!(scene.agent(1).state(), State::Riding);
 }
 
 #[test]

@@ -124,6 +124,10 @@ impl Crossing {
         matches!(self.way, Way::Ride(_))
     }
 
+    pub fn is_swept_along(&self) -> bool {
+        matches!(&self.way, Way::Ride(ride) if ride.is_swept_along())
+    }
+
     /// Whether the exit can no longer change.
     pub fn is_committed(&self) -> bool {
         matches!(self.way, Way::Jump(_))
@@ -138,10 +142,12 @@ impl Crossing {
         }
     }
 
-    /// The level direction in which it heads for its exit, if it does.
-    pub fn way_off(&self) -> Option<Vec2> {
-        let way = (self.exit - self.at).xz().try_normalize();
-        way.filter(|_| self.nears_exit(f32::INFINITY))
+    /// The level direction in which it walks, if others may stand in its way there.
+    pub fn way_to_clear(&self) -> Option<Vec2> {
+        match &self.way {
+            Way::Ride(ride) => ride.way(),
+            _ => (self.exit - self.at).xz().try_normalize(),
+        }
     }
 
     /// What the game is told when it ends, in whatever way.
@@ -178,9 +184,7 @@ impl Crossing {
         let is_manual = settings.drive == Drive::Manual;
         let from = if is_manual { tick.body.feet() } else { self.at };
         let to = from.move_towards(exit, settings.speed * tick.delta);
-        let is_barred = tick.bumps_into([from, to], exit, 1.0, |other, is_on_link| {
-            is_on_link || tick.waits_for(other, exit)
-        });
+        let is_barred = tick.bumps_into([from, to], exit);
         self.held_up = if is_barred {
             self.held_up + tick.delta
         } else {
@@ -218,21 +222,15 @@ impl CrossingTick<'_> {
         me.avoids(other) && me.gap_to(other) < near
     }
 
-    /// Whether a step would bring the body within `share` of both radii of one that `counts`. Of two
-    /// that meet on their way to `target`, only the one behind stops.
-    fn bumps_into(
-        &self,
-        [from, to]: [Vec3; 2],
-        target: Vec3,
-        share: f32,
-        counts: impl Fn(&Disc, bool) -> bool,
-    ) -> bool {
+    /// Whether a step would touch one who is on a link or at the `exit`. Of two that meet on their way
+    /// there, only the one behind stops.
+    fn bumps_into(&self, [from, to]: [Vec3; 2], exit: Vec3) -> bool {
         let (me, mut bumps) = (self.body.disc_at(to), false);
         self.near
             .each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
-                bumps |= me.centre().distance(other.centre()) < share * (me.radius + other.radius)
-                    && other.feet.distance(target) < from.distance(target)
-                    && counts(other, broadcast.is_on_link);
+                bumps |= me.gap_to(other) < 0.0
+                    && other.feet.distance(exit) < from.distance(exit)
+                    && (broadcast.is_on_link || self.waits_for(other, exit));
             });
         bumps
     }

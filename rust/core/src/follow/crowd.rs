@@ -280,7 +280,7 @@ impl Crowd {
                 &mut passages,
                 &self.arrivals,
                 &self.decks,
-                &self.discs,
+                (&self.discs, &self.broadcasts),
                 delta,
             );
         }

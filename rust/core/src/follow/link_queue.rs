@@ -10,6 +10,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::deck::Deck;
 use super::passage::{Kind, Passage, Stage};
+use super::right_of_way::Broadcast;
 use crate::avoid::{Disc, Wall};
 use crate::ordering::OrderBy;
 
@@ -18,12 +19,15 @@ const TURN_TIME: f32 = 3.0;
 /// Seconds after which one stops waiting for a row of stepping stones to clear.
 const STONES_TIME: f32 = 45.0;
 
+/// All agents as they were in the last tick, by index.
+pub(super) type Bodies<'a> = (&'a [Disc], &'a [Broadcast]);
+
 /// Calls those of `passages` whose way is free. `arrivals` come here from other grids.
 pub(super) fn call_next(
     passages: &mut [&mut Passage],
     arrivals: &[Passage],
     decks: &[Deck],
-    bodies: &[Disc],
+    bodies: Bodies,
     delta: f32,
 ) {
     passages.order_by_key(|passage| {
@@ -71,6 +75,8 @@ pub(super) fn call_next(
             (Stage::Crossing, ..) => continue,
             _ if stands_back => {}
             (Stage::Called { .. }, _, Some(deck)) if !deck.serves(passage.ends[0]) => {}
+            (Stage::Called { .. }, Kind::Ride(_), Some(deck))
+                if bystanders(passage, deck, [&holders, &poised], bodies).is_none() => {}
             (Stage::Called { .. }, kind, _) => {
                 // Nobody can wait in the air.
                 let is_ahead = |other: &Passage| {
@@ -195,7 +201,7 @@ fn take_place(
     passage: &mut Passage,
     deck: &Deck,
     [holders, poised]: [&[Passage]; 2],
-    bodies: &[Disc],
+    bodies: Bodies,
 ) -> bool {
     let (radius, mask) = (passage.body.radius, passage.body.mask);
     let riders = || {
@@ -207,25 +213,9 @@ fn take_place(
     if riders().any(|other| deck.serves(other.ends[1]) || is_in_door(other)) {
         return false;
     }
-    // Somebody may have walked on to the deck while it was a floor.
-    // One who waits for it on its rim is a rider too.
-    let is_rider = |body: &Disc| {
-        let waiting = poised.iter().filter(|other| other.tag == deck.tag);
-        riders()
-            .chain(waiting)
-            .any(|rider| rider.body.gap_to(body) < -body.radius)
-    };
-    let others = bodies
-        .iter()
-        .filter(|body| body.layers & mask != 0 && !is_rider(body));
-    let others = others.map(|body| (deck.to_local(body.feet), body));
-    let aboard = Vec::from_iter(others.filter(|&(local, _)| deck.holds(local, 0.0)));
-    if aboard
-        .iter()
-        .any(|(_, body)| body.mask != 0 && body.priority.is_finite())
-    {
+    let Some(aboard) = bystanders(passage, deck, [holders, poised], bodies) else {
         return false;
-    }
+    };
     let is_free = |place: &Vec3| {
         aboard
             .iter()
@@ -242,10 +232,46 @@ fn take_place(
     };
     let own_place = (passage.is_aboard).then(|| deck.to_local(passage.body.feet).with_y(0.0));
     let places = deck.places(radius).filter(is_free).filter(is_open);
-    let place = (places.chain(own_place)).max_by_key(|place| place.distance(door).to_bits());
+    let is_in_reach = |place: &Vec3| {
+        let way = Wall {
+            from: own_place.unwrap_or(door).xz(),
+            to: place.xz(),
+        };
+        (aboard.iter()).all(|(local, body)| way.distance_to(local.xz()) >= radius + body.radius)
+    };
+    let place = (places.chain(own_place))
+        .max_by_key(|place| (is_in_reach(place), place.distance(door).to_bits()));
     place
         .inspect(|&place| passage.kind = Kind::Ride(place))
         .is_some()
+}
+
+/// Those who stand on the deck with no ride to take, and where. `None` while one of them walks: it
+/// has come on to the deck as a floor, and gets off before anybody boards.
+fn bystanders<'a>(
+    passage: &Passage,
+    deck: &Deck,
+    passages: [&[Passage]; 2],
+    (discs, broadcasts): Bodies<'a>,
+) -> Option<Vec<(Vec3, &'a Disc)>> {
+    // One who waits for it on its rim is a rider too.
+    let is_rider = |body: &Disc| {
+        (passages.into_iter().flatten())
+            .any(|rider| rider.tag == deck.tag && rider.body.gap_to(body) < -body.radius)
+    };
+    let (from_world, mut aboard) = (deck.pose.inverse(), Vec::new());
+    for (body, broadcast) in discs.iter().zip(broadcasts) {
+        let local = from_world.transform_point3(body.feet);
+        if body.layers & passage.body.mask == 0 || !deck.holds(local, 0.0) || is_rider(body) {
+            continue;
+        }
+        let walks = body.mask != 0 && body.priority.is_finite();
+        if walks || broadcast.is_swept_along && broadcast.has_order {
+            return None;
+        }
+        aboard.push((local, body));
+    }
+    Some(aboard)
 }
 
 /// Whether `other`, or the place that it was given, lies between `rider` and `place` on the deck.

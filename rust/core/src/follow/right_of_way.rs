@@ -121,8 +121,11 @@ pub(super) struct Broadcast {
     pub is_displaced: bool,
     /// Above zero while it, or anyone in a queue with it, has lately got nearer to their goal.
     pub flow: f32,
+    pub has_order: bool,
     pub is_on_link: bool,
     pub is_jumping: bool,
+    /// A deck has set off under it, and it has no place there.
+    pub is_swept_along: bool,
     /// It is no body, but the place where one is about to come off a link.
     pub is_landing_spot: bool,
 }

@@ -45,27 +45,45 @@ func test_an_order_waits_boards_rides_and_gets_off_with_no_set_up() -> void:
 
 
 func test_a_crowd_from_each_bank_takes_as_many_trips_as_it_needs() -> void:
-	var ferry := add_platform(Vector3(8.1, 0, 9.3), Vector2(2.1, 1.6))
+	var most_aboard := await ferry_crowds(Vector2(2.1, 1.6), 5.0, [])
+	check(most_aboard > 2 and most_aboard <= 6, "%d were aboard at once" % most_aboard)
+
+
+func test_nobody_is_shoved_off_a_small_ferry_that_makes_short_stops() -> void:
+	await ferry_crowds(Vector2(1.72, 1.58), 2.7, [])
+
+
+func test_crowds_get_on_and_off_past_one_who_stands_on_the_ferry() -> void:
+	await ferry_crowds(Vector2(1.91, 1.47), 3.2, [add_passenger(8.3, 9.4)])
+
+
+## Sends six across from each bank, and returns the most that rode at once.
+func ferry_crowds(size: Vector2, pause: float, idlers: Array) -> int:
+	var ferry := add_platform(Vector3(7.05 + size.x / 2.0, 0, 9.3), size)
 	await bake_level()
-	shuttle(ferry, [point(12.0, 9.3)], 5.0)
+	shuttle(ferry, [point(13.05 - size.x / 2.0, 9.3)], pause)
 	var followers := []
 	for index in 12:
 		var sides := [4.0, 19.0] if index % 2 == 0 else [16.0, 1.0]
 		followers.append(add_passenger(sides[0], 4.0 + index))
 		followers[-1].move_to(point(sides[1], 4.0 + index))
-	var seen := {nearest = INF, aboard = 0}
+	var all := followers + idlers
+	var seen := {nearest = INF, aboard = 0, lowest = 0.0}
 	var rides := func(follower): return follower.get_state() == PathFollower.STATE_RIDING
 	var watch := func():
-		seen.aboard = maxi(seen.aboard, followers.filter(rides).size())
-		for index in followers.size():
-			for other in followers.slice(0, index):
-				var gap := place_of(followers[index]).distance_to(place_of(other))
+		seen.aboard = maxi(seen.aboard, all.filter(rides).size())
+		for index in all.size():
+			if not is_2d():
+				seen.lowest = minf(seen.lowest, all[index].get_parent().position.y)
+			for other in all.slice(0, index):
+				var gap := place_of(all[index]).distance_to(place_of(other))
 				seen.nearest = minf(seen.nearest, gap)
 	await run(followers, 90, watch)
 	check(seen.nearest > 0.45, "bodies 0.6 m wide came within %.2f m" % seen.nearest)
-	check(seen.aboard > 2 and seen.aboard <= 6, "%d were aboard at once" % seen.aboard)
+	check(seen.lowest > -0.05, "one sank to %.2f m" % seen.lowest)
 	for follower in followers:
 		check_eq(results[follower], [ARRIVED], "results")
+	return seen.aboard
 
 
 func test_a_bridge_is_a_floor_while_it_is_out_and_is_waited_for_while_it_is_not() -> void:

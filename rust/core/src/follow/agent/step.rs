@@ -125,11 +125,11 @@ impl Agent {
         self.yielding
             .redraw(self.order.is_jammed(), index, crowd.tick_number, delta);
         if let Some(stride) = self.order.cross(situation!(self), &near, delta) {
-            // Those who stand where it comes off make way, also while they hold it up.
+            // Those who stand where it boards or comes off make way, also while they hold it up.
             let onward = self
                 .order
                 .crossing()
-                .and_then(|crossing| crossing.way_off());
+                .and_then(|crossing| crossing.way_to_clear());
             let claim = onward.unwrap_or_default() * self.settings.speed;
             self.yielding.claim_as_passer_by(claim, index);
             (self.steadiness, self.is_squeezed) =
@@ -247,8 +247,10 @@ impl Agent {
             place: self.order.place_at_target(),
             is_displaced: self.yielding.is_displaced(),
             flow: self.order.flow(),
+            has_order: self.goal().is_some(),
             is_on_link: self.order.is_on_link(),
             is_jumping: self.is_jumping(),
+            is_swept_along: self.order.crossing().is_some_and(Crossing::is_swept_along),
             is_landing_spot: false,
         }
     }

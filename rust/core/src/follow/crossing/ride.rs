@@ -14,8 +14,10 @@ use crate::follow::situation::Situation;
 const SQUEEZE: f32 = 0.95;
 /// They get off this far apart, by the same measure.
 const FILE_GAP: f32 = 1.15;
-/// Seconds for which one waits for another to get out of the way.
+/// Seconds for which one who gets off waits for another to get out of the way.
 const PATIENCE: f32 = 4.0;
+/// In radians: the turns that it tries to get past.
+const SWERVES: [f32; 4] = [0.6, -0.6, 1.2, -1.2];
 /// Seconds after which a rider stops waiting on a deck that rests somewhere else than its exit.
 const LONGEST_STOP: f32 = 10.0;
 /// The cosine of the steepest tilt at which a deck still carries anybody.
@@ -33,6 +35,10 @@ pub(super) struct Ride {
     stage: Stage,
     has_started: bool,
     held_up: f32,
+    /// The deck has left before it could get off.
+    has_missed_exit: bool,
+    /// The level direction in which it walks on or off, while the deck waits.
+    way: Option<Vec2>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +65,8 @@ impl Ride {
             },
             has_started: false,
             held_up: 0.0,
+            has_missed_exit: false,
+            way: None,
         }
     }
 
@@ -90,6 +98,14 @@ impl Ride {
 
     pub fn is_leaving(&self) -> bool {
         matches!(self.stage, Stage::ToExitDoor | Stage::ToExit)
+    }
+
+    pub fn is_swept_along(&self) -> bool {
+        self.landings.is_none()
+    }
+
+    pub fn way(&self) -> Option<Vec2> {
+        self.way
     }
 
     pub fn last_event(&self) -> Option<Event> {
@@ -127,7 +143,12 @@ impl Ride {
             Stage::ToExit => (at, exit),
             Stage::Back => (at, entry),
         };
-        let to = self.step([from, target], exit, tick);
+        let to = self.step([from, target], exit, deck, tick);
+        let is_boarding = matches!(self.stage, Stage::ToDoor | Stage::Aboard) && deck.serves(entry);
+        self.way = (target - from)
+            .xz()
+            .try_normalize()
+            .filter(|_| self.is_leaving() || is_boarding && to != target);
         if to != from {
             self.local = deck.to_local(to);
         }
@@ -193,42 +214,86 @@ impl Ride {
             return;
         };
         self.stage = match self.stage {
-            Stage::ToDoor if !deck.serves(entry) && !deck.holds(self.local, radius / 2.0) => {
-                Stage::Back
+            Stage::ToDoor if !deck.serves(entry) => {
+                // One who is held up would hang over the rim for the whole ride.
+                let margin = if self.held_up > 0.0 { -0.5 } else { 0.5 };
+                match deck.holds(self.local, margin * radius) {
+                    true => Stage::Aboard,
+                    false => Stage::Back,
+                }
             }
-            Stage::Aboard if deck.serves(landing) => Stage::ToExitDoor,
-            Stage::ToExitDoor if !deck.serves(landing) => Stage::Aboard,
+            Stage::Aboard if deck.serves(landing) => {
+                self.held_up = 0.0;
+                Stage::ToExitDoor
+            }
+            Stage::ToExitDoor if !deck.serves(landing) => {
+                self.has_missed_exit |= self.held_up > 0.0;
+                Stage::Aboard
+            }
             stage => stage,
         };
     }
 
     /// One tick's walk from the first point towards the second, unless somebody is in the way.
-    fn step(&mut self, [from, target]: [Vec3; 2], exit: Vec3, tick: CrossingTick) -> Vec3 {
+    fn step(
+        &mut self,
+        [from, target]: [Vec3; 2],
+        exit: Vec3,
+        deck: &Deck,
+        tick: CrossingTick,
+    ) -> Vec3 {
         let to = from.move_towards(target, tick.body.settings.speed * tick.delta);
-        let bumps = |counts: &dyn Fn(&Disc, bool) -> bool| {
-            tick.bumps_into([from, to], target, SQUEEZE, counts)
-        };
-        let is_barred = match self.stage {
+        // A boarder never insists: physics would shove the other over the edge.
+        let mut insists = false;
+        let free = match self.stage {
             Stage::ToDoor | Stage::Aboard => {
-                bumps(&|other, is_on_link| is_on_link && other.velocity != Vec2::ZERO)
+                let goes_first = |rider: &Disc| {
+                    rider.velocity == Vec2::ZERO
+                        || rider.feet.distance(target) < from.distance(target)
+                };
+                (!runs_into([from, to], tick, goes_first)).then_some(to)
+            }
+            // Those in the file outlast the patience of its head.
+            Stage::ToExitDoor | Stage::ToExit if is_close_behind(from, exit, tick) => {
+                insists = self.held_up >= 2.0 * PATIENCE;
+                None
             }
             Stage::ToExitDoor | Stage::ToExit => {
-                is_close_behind(from, exit, tick)
-                    || bumps(&|other, is_on_link| !is_on_link && tick.waits_for(other, exit))
+                insists = self.held_up >= PATIENCE || self.has_missed_exit;
+                step_off([from, to], deck, tick)
             }
-            Stage::Back => false,
+            Stage::Back => Some(to),
         };
-        self.held_up = if is_barred {
-            self.held_up + tick.delta
-        } else {
-            0.0
-        };
-        if is_barred && self.held_up < PATIENCE {
-            from
-        } else {
-            to
-        }
+        self.held_up = free.map_or(self.held_up + tick.delta, |_| 0.0);
+        free.unwrap_or(if insists { to } else { from })
     }
+}
+
+/// The step, or else one that brushes past a bystander and stays on the deck.
+fn step_off([from, to]: [Vec3; 2], deck: &Deck, tick: CrossingTick) -> Option<Vec3> {
+    if !runs_into([from, to], tick, |_| false) {
+        return Some(to);
+    }
+    let is_free = |&to: &Vec3| {
+        deck.carries(to, tick.body.settings.radius) && !runs_into([from, to], tick, |_| true)
+    };
+    let swerves = SWERVES.map(|angle| from + (to - from).rotate_y(angle));
+    swerves.into_iter().find(is_free)
+}
+
+/// Whether a step would press into a bystander, or into a fellow rider that `counts`.
+fn runs_into([from, to]: [Vec3; 2], tick: CrossingTick, counts: impl Fn(&Disc) -> bool) -> bool {
+    let (me, mut is_barred) = (tick.body.disc_at(to), false);
+    tick.near
+        .each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
+            let [before, after] = [from, to].map(|feet| feet.xz().distance(other.centre()));
+            let is_within = |share: f32| after < before.min(share * (me.radius + other.radius));
+            is_barred |= match broadcast.is_on_link && !broadcast.is_swept_along {
+                true => is_within(SQUEEZE) && counts(other),
+                false => is_within(1.0),
+            };
+        });
+    is_barred
 }
 
 /// Riders get off in a file, the nearest to the exit first.

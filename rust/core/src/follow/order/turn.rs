@@ -131,8 +131,6 @@ impl Order {
             return;
         };
         let kept = self.turn.take().filter(|turn| turn.is_for(&link, radius));
-        // One who is pushed on to a deck from its queue keeps its place in that queue.
-        let may_be_aboard = kept.as_ref().is_none_or(|turn| turn.passage.is_aboard);
         let mut turn = kept
             .unwrap_or_else(|| Box::new(Turn::new(&link, self.lanes_of(&link, body, near), body)));
         let (deck, passage) = (near.deck(link.link.tag), &mut turn.passage);
@@ -144,7 +142,7 @@ impl Order {
             _ if link.link.arc_height > 0.0 => Kind::Jump,
             _ => Kind::Straight,
         };
-        passage.is_aboard = deck.filter(|_| may_be_aboard).is_some_and(|deck| {
+        passage.is_aboard = deck.is_some_and(|deck| {
             !is_bridge && deck.serves(link.ends[0]) && deck.carries(body.feet(), radius)
         });
         passage.ends = link.ends;
