@@ -44,7 +44,7 @@ impl Board<'_> {
         let query = settings.search_query();
         let known = self.lattice.take().filter(|known| known.0 == query);
         let known = known.unwrap_or_else(|| {
-            let lattice = Lattice::new(self.grid.snapshot(&query).repeatable());
+            let lattice = Lattice::new(self.grid.repeatable_snapshot(&query));
             (query, lattice)
         });
         self.lattice.insert(known).1.clone()

@@ -241,6 +241,11 @@ impl Grid {
         self.snapshot_for(Reader::Caller, query)
     }
 
+    /// See [`Snapshot::repeatable`].
+    pub(crate) fn repeatable_snapshot(&mut self, query: &Query) -> Snapshot {
+        self.snapshot_for(Reader::Repeatable, query).repeatable()
+    }
+
     pub(crate) fn snapshot_for(&mut self, reader: Reader, query: &Query) -> Snapshot {
         if self.check(query).is_err() {
             return Snapshot::new(

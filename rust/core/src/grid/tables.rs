@@ -267,12 +267,13 @@ impl Grid {
     }
 
     fn jumps_are_stale(&self) -> bool {
-        self.tables.listed < self.tables.warmed && self.diagonals != DiagonalMode::Never
+        (self.tables.listed < self.tables.warmed || self.views.has_new_want)
+            && self.diagonals != DiagonalMode::Never
     }
 
     /// The sizes whose landmarks are to be measured next: inside, `None` stands for whole cells.
     fn stale_landmarks(&self) -> Option<Option<BodyRange>> {
-        let exact = BodyRange::of(self.views.all());
+        let exact = BodyRange::of(self.views.wanting_tables());
         let crowds_out = |measured: &Measured| {
             self.tables.measured[1].is_none()
                 && exact.is_some()
@@ -343,7 +344,7 @@ impl Grid {
     /// They take only what is free, since the landmarks are far costlier to build again.
     fn start_jumps(&mut self, pool: &Pool) {
         let recent = self.recent_views();
-        self.tables.listed = self.tables.warmed;
+        (self.tables.listed, self.views.has_new_want) = (self.tables.warmed, false);
         let lacking = |(view, ground): (Arc<View>, Arc<Ground>)| {
             let measured = self.tables.measured[usize::from(view.rules.size.is_exact())].as_ref();
             let landmarks = measured.and_then(|measured| measured.landmarks.clone());
@@ -352,7 +353,8 @@ impl Grid {
                 .jump_table
                 .get()
                 .is_some_and(|table| serial.is_none_or(|_| table.landmarks == serial));
-            (!is_current).then_some((view, ground, landmarks))
+            let is_wanted = (self.views.wanting_tables()).any(|own| std::ptr::eq(own, &*view));
+            (is_wanted && !is_current).then_some((view, ground, landmarks))
         };
         let views = Vec::from_iter(recent.into_iter().filter_map(lacking));
         let (budget, taken) = (
@@ -425,8 +427,8 @@ impl Grid {
         let spare = self
             .spare_table_bytes()
             .saturating_sub(self.table_budget() / 8);
-        let is_shared =
-            BodyRange::of(self.views.all()).is_some() || self.tables.measured[1].is_some();
+        let is_shared = BodyRange::of(self.views.wanting_tables()).is_some()
+            || self.tables.measured[1].is_some();
         let bytes = if is_shared { spare / 2 } else { spare };
         let (basis, snapshot) = (
             Basis::new(&from, bodies),

@@ -28,6 +28,8 @@ type Overrides = Vec<(u8, f32)>;
 pub(crate) enum Reader {
     Caller,
     Worker,
+    /// It reads no speed tables, so none is built for its sake.
+    Repeatable,
 }
 
 struct KeptView {
@@ -36,6 +38,8 @@ struct KeptView {
     pending: Vec<Rect>,
     behind_since: Option<Instant>,
     last_used: u64,
+    /// One who reads speed tables has asked for it.
+    wants_tables: bool,
 }
 
 /// A view for each kind of agent that has asked, each brought up to date when next asked for.
@@ -43,6 +47,8 @@ struct KeptView {
 pub(super) struct Views {
     kept: Vec<KeptView>,
     clock: u64,
+    /// A view has come to want tables since this was last taken.
+    pub has_new_want: bool,
     pub links: Arc<LinkList>,
     /// The grid's costs with each recent query's own laid over them.
     cost_tables: Vec<(Overrides, Arc<Costs>)>,
@@ -155,12 +161,16 @@ impl Views {
                 pending: Vec::new(),
                 behind_since: None,
                 last_used: 0,
+                wants_tables: false,
             });
             self.kept.len() - 1
         });
         self.clock += 1;
         let kept = &mut self.kept[index];
         kept.last_used = self.clock;
+        if !kept.wants_tables && !matches!(reader, Reader::Repeatable) {
+            (kept.wants_tables, self.has_new_want) = (true, true);
+        }
         kept.catch_up(layers, &self.links, reader);
         kept.view.clone()
     }
@@ -174,6 +184,11 @@ impl Views {
             .take(count)
             .for_each(|kept| kept.catch_up(layers, &self.links, Reader::Worker));
         self.kept.iter().take(count).map(|kept| &kept.view)
+    }
+
+    pub fn wanting_tables(&self) -> impl Iterator<Item = &View> {
+        let wanting = self.kept.iter().filter(|kept| kept.wants_tables);
+        wanting.map(|kept| &*kept.view)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &View> {
@@ -203,7 +218,9 @@ impl KeptView {
         }
         let behind = self.behind_since.take().map(|since| since.elapsed());
         let is_cold = match reader {
-            Reader::Caller => behind > Some(LONG_BEHIND) && self.pending.len() > MOST_PATCHES,
+            Reader::Caller | Reader::Repeatable => {
+                behind > Some(LONG_BEHIND) && self.pending.len() > MOST_PATCHES
+            }
             Reader::Worker => behind > Some(LONG_BEHIND_FOR_WORKER),
         };
         let upkeep = if is_cold {

@@ -51,6 +51,12 @@ impl Fields {
             .find_map(|field| Some((field.get(node)?, field)))
     }
 
+    #[inline]
+    pub fn prefetch(&self, node: Node) {
+        self.wide.prefetch(node);
+        self.old.prefetch(node);
+    }
+
     /// Of the whole way from `cell` of `field`, which may lead to where the goal was.
     #[inline]
     pub fn cost_of(&self, cell: FieldCell, field: &GradientField) -> f32 {

@@ -8,6 +8,8 @@ use super::plane::lift;
 use crate::pool::Pool;
 
 const BATCH: usize = 2048;
+/// A member's memory is asked for this many slots before it is read.
+const SLOTS_AHEAD: usize = 16;
 
 /// How an instance's transform is written: as rows, each ending with the origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +64,7 @@ impl Horde {
         let count = numbers.len().min(self.slot_count() * stride);
         pool.for_each_batch(&mut numbers[..count], BATCH * stride, |first, numbers| {
             for (slot, numbers) in (first / stride..).zip(numbers.chunks_exact_mut(stride)) {
+                self.roster.prefetch_slot(slot + SLOTS_AHEAD);
                 let (rows, _) = numbers.as_chunks_mut::<4>();
                 let Some(member) = self.roster.in_slot(slot) else {
                     rows.fill([0.0; 4]);

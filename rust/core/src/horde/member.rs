@@ -25,6 +25,7 @@ pub enum Activity {
     OffGrid,
 }
 
+#[repr(align(64))]
 pub(super) struct Member {
     pub id: MemberId,
     /// The middle of its underside, now and a tick ago.

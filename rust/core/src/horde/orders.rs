@@ -106,7 +106,7 @@ impl Horde {
         let guide = &mut self.guides.all[guide];
         let query = &mut self.sizes[usize::from(guide.size)].query;
         self.settings.write_query(guide.size.into(), query);
-        let snapshot = Some(grid.snapshot(query).repeatable())
+        let snapshot = Some(grid.repeatable_snapshot(query))
             .filter(|own| own.refusal().is_none() && !own.has_hexagons())?;
         let footing = Footing {
             snapshot: &snapshot,

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::member::{Member, Traits};
+use crate::prefetch::prefetch_two_lines;
 
 /// The most members in one horde.
 pub const MAX_MEMBERS: usize = 250_000;
@@ -94,6 +95,14 @@ impl Roster {
     #[inline]
     pub fn in_slot(&self, slot: usize) -> Option<&Member> {
         self.members.get(*self.places.get(slot)? as usize)
+    }
+
+    /// Members lie by place, so that going through the slots would wait for each one's memory.
+    #[inline]
+    pub fn prefetch_slot(&self, slot: usize) {
+        if let Some(&place) = self.places.get(slot) {
+            prefetch_two_lines(&self.members, place as usize);
+        }
     }
 
     #[inline]

@@ -41,6 +41,19 @@ pub(super) struct Surroundings<'a> {
 }
 
 impl Member {
+    /// Asks for the cells that its step will read. In a large level nobody near has read them.
+    #[inline]
+    pub fn prefetch(&self, footing: Footing, guides: &Guides) {
+        if self.way_holds > 0 || self.needs_floor || self.activity != Activity::Moving {
+            return;
+        }
+        let snapshot = footing.snapshot;
+        snapshot.sources.view.prefetch(snapshot.ground(), self.node);
+        if let Some(fields) = self.guide.and_then(|id| guides.all[id].fields.as_ref()) {
+            fields.prefetch(self.node);
+        }
+    }
+
     /// `place` is among the members.
     #[inline]
     pub fn step(

@@ -23,6 +23,8 @@ use crate::search::Exit;
 
 /// Members that one thread steps at a time. No more than this are not worth waking a worker for.
 const BATCH: usize = 256;
+/// A member's cells are asked for this many steps before its own.
+const MEMBERS_AHEAD: usize = 4;
 /// Ticks between two sortings of the members by place, which keep neighbours together in memory.
 const SORT_TICKS: usize = 32;
 /// The cells that fields may grow by in a tick, and how many members earn one more.
@@ -224,7 +226,13 @@ impl Hordes {
         let has_requests = AtomicBool::new(false);
         pool.for_each_batch(members, BATCH, |first, members| {
             let (mut asks, mut spacing) = (false, Spacing::new(own.data().as_ffi() as u8));
-            for (place, member) in (first..).zip(members) {
+            for offset in 0..members.len() {
+                if let Some(next) = members.get(offset + MEMBERS_AHEAD)
+                    && let Some(footing) = footing_for(&horde.sizes, &horde.plane, next.size)
+                {
+                    next.prefetch(footing, &horde.guides);
+                }
+                let (place, member) = (first + offset, &mut members[offset]);
                 member.is_unindexed = false;
                 match footing_for(&horde.sizes, &horde.plane, member.size) {
                     Some(footing) => member.step(place, footing, &around, &mut spacing),
@@ -342,7 +350,7 @@ impl Horde {
         {
             self.settings.write_query(number, &mut size.query);
             size.snapshot =
-                Some(grid.snapshot(&size.query).repeatable()).filter(|own| own.refusal().is_none());
+                Some(grid.repeatable_snapshot(&size.query)).filter(|own| own.refusal().is_none());
         }
         let cells = FIELD_CELLS + self.len() / MEMBERS_PER_FIELD_CELL;
         let hurry = if self.guides.are_any_awaited() {

@@ -12,6 +12,7 @@ use glam::Vec2;
 use super::Snapshot;
 use super::queue::OpenList;
 use crate::cells::{Dir, Layout, Node, Rect, TILE_AREA};
+use crate::prefetch::prefetch;
 
 const NO_PAGE: u32 = u32::MAX;
 
@@ -114,6 +115,15 @@ impl GradientField {
     pub fn get(&self, node: Node) -> Option<FieldCell> {
         let page = *self.page_of_tile.get(self.layout.tile_of(node))?;
         Some(self.pages.get(page as usize)?[node.slot()]).filter(FieldCell::is_final)
+    }
+
+    /// Asks for the memory that [`Self::get`] will read.
+    #[inline]
+    pub fn prefetch(&self, node: Node) {
+        let page = self.page_of_tile.get(self.layout.tile_of(node));
+        if let Some(page) = page.and_then(|&page| self.pages.get(page as usize)) {
+            prefetch(page.as_slice(), node.slot());
+        }
     }
 
     /// The far end of the link or byway from `node`.
