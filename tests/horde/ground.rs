@@ -2,14 +2,15 @@
 
 use glam::{Affine3A, IVec2, Vec3, Vec3Swizzles};
 use gridwalk::follow::Outcome::Arrived;
-use gridwalk::grid::{Effect, Frame, Link, Rect, Stamp};
+use gridwalk::grid::{Effect, Frame, Grid, Link, Rect, Stamp};
 use gridwalk::horde::HordeSettings;
+use gridwalk::pool::Pool;
 use gridwalk::search::Query;
 use gridwalk_checks::blocks::Block;
 use gridwalk_checks::hordes::{Stage, block_of, flat};
-use gridwalk_checks::worlds;
+use gridwalk_checks::{optimize, worlds};
 
-use crate::{RADIUS, cells, level};
+use crate::{RADIUS, cells, level, pillars};
 
 #[test]
 fn they_climb_stairs_to_a_deck_and_pass_over_those_below() {
@@ -280,4 +281,27 @@ fn those_outside_a_sliding_region_and_those_bound_outside_it_wait_for_it() {
         stage.run(10.0);
     }
     assert_eq!(stage.count(Arrived), 31);
+}
+
+#[test]
+fn speed_tables_are_built_for_a_size_only_once_a_query_could_use_them() {
+    let (mut stage, pool) = (Stage::new(level(&pillars(), 64.0), RADIUS), Pool::new(1));
+    let tables_after = |grid: &mut Grid| {
+        optimize(grid, &pool);
+        grid.memory().tables
+    };
+    let plain = tables_after(&mut stage.world.grid);
+    stage.send(&block_of(20, flat(-30.0, 0.0), 1.0), flat(30.0, 0.0));
+    stage.run(0.2);
+    let regions = 3 * 256 * 256;
+    let with_horde = tables_after(&mut stage.world.grid);
+    assert!(with_horde <= plain + regions, "{plain}, {with_horde}");
+
+    let query = Query {
+        agent_radius: RADIUS,
+        ..Query::default()
+    };
+    stage.world.grid.snapshot(&query);
+    assert!(!stage.world.grid.is_optimized());
+    assert_ne!(tables_after(&mut stage.world.grid), with_horde);
 }

@@ -5,14 +5,16 @@
 //! With the eight moves alone, a crowd in the open would gather into eight lanes.
 
 use std::collections::HashMap;
-use std::f32::consts::FRAC_1_SQRT_2;
+use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
+use std::hint::select_unpredictable;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::Snapshot;
 use super::queue::OpenList;
 use crate::cells::{Dir, Layout, Node, Rect, TILE_AREA};
 use crate::prefetch::prefetch;
+use crate::view::MoveTile;
 
 const NO_PAGE: u32 = u32::MAX;
 
@@ -61,6 +63,12 @@ impl FieldCell {
     fn is_final(&self) -> bool {
         matches!(self.progress, Progress::Final | Progress::FinalShort)
     }
+
+    #[inline(always)]
+    fn is_bettered(&self, cost: f32, is_short: bool) -> bool {
+        (is_short == self.is_short()) & (cost < self.cost) & !self.is_final()
+            | self.is_short() & !is_short
+    }
 }
 
 /// The direction of an [`Exit::Step`], in cells and of no set length.
@@ -68,6 +76,27 @@ impl FieldCell {
 pub(crate) fn direction_of(dir: Dir, lean: i8) -> Vec2 {
     let step = dir.offset().as_vec2();
     step + step.perp() * (f32::from(lean) / 127.0)
+}
+
+/// For each straight move on from `cell`: how far the front advances, in cells, and how it leans.
+#[inline(always)]
+fn sides_of_front(cell: FieldCell, around: &[FieldCell; 8], moves: u8, unit: f32) -> [[f32; 4]; 2] {
+    // One that is cheaper is right already, even if its turn in the bucket has not come.
+    let drops = Vec4::from_array(Dir::STRAIGHT.map(|dir| {
+        let next = around[dir.index()];
+        let counts = (moves & dir.bit() != 0) & (next.is_short() == cell.is_short());
+        cell.cost - select_unpredictable(counts, next.cost, cell.cost)
+    }));
+    let drops = (drops / unit).clamp(Vec4::ZERO, Vec4::splat(FRAC_1_SQRT_2));
+    let [left, right] = [(0, 3), (1, 1)].map(|(flank, turn)| {
+        Vec4::from_array(Dir::STRAIGHT.map(|dir| {
+            let is_open = moves & dir.flanks()[flank].bit() != 0;
+            select_unpredictable(is_open, drops[dir.turned(turn).index()], 0.0)
+        }))
+    });
+    let drop = Vec4::select(left.cmpge(right), left, -right);
+    let length = (1.0 - drop * drop).map(f32::sqrt);
+    [length.to_array(), (drop / length).to_array()]
 }
 
 #[derive(Default)]
@@ -165,33 +194,23 @@ impl GradientField {
         let moves = tile.moves[node.slot()];
         // Walking towards the goal, each of these moves ends on this cell and pays its cost.
         let unit = snapshot.sources.costs.of(tile.class[node.slot()]) as f32;
-        let (mut drops, mut waiting) = ([0.0; 4], 0);
-        for dir in Dir::each(moves) {
-            let next = *self.cell_mut(tile.step(node, dir));
-            // One that is cheaper is right already, even if its turn in the bucket has not come.
-            if !dir.is_diagonal() && next.is_short() == cell.is_short() {
-                drops[dir.index()] = (cell.cost - next.cost) / unit;
-            }
-            waiting |=
-                dir.bit() * u8::from(!next.is_final() || next.is_short() && !cell.is_short());
-        }
-        for dir in Dir::each(waiting) {
-            let (mut length, mut lean) = (dir.length() as f32, 0.0);
-            if !dir.is_diagonal() && !tile.is_uneven(node) {
-                let [left, right] = dir.flanks();
-                let drop_on = |flank: Dir, turn: u8| match moves & flank.bit() {
-                    0 => 0.0,
-                    _ => drops[dir.turned(turn).index()].clamp(0.0, FRAC_1_SQRT_2),
-                };
-                let [left, right] = [drop_on(left, 3), drop_on(right, 1)];
-                let drop = if left >= right { left } else { -right };
-                length = (1.0 - drop * drop).sqrt();
-                lean = drop / length;
-            }
+        let around = self.cells_around(tile, node, moves);
+        let [lengths, leans] = match tile.is_uneven(node) {
+            true => [[1.0; 4], [0.0; 4]],
+            false => sides_of_front(cell, &around, moves, unit),
+        };
+        // All eight are compared without branches, as few get better and which cannot be predicted.
+        let cost_of = |index: usize| cell.cost + unit * lengths.get(index).unwrap_or(&SQRT_2);
+        let better = (0..8).fold(0, |mask, index| {
+            let is_better = around[index].is_bettered(cost_of(index), cell.is_short());
+            mask | u8::from(is_better) << index
+        });
+        for dir in Dir::each(better & moves) {
+            let lean = leans.get(dir.index()).unwrap_or(&0.0);
             let exit = Exit::Step(dir.reversed(), (lean * 127.0) as i8);
-            self.offer(
+            self.open(
                 tile.step(node, dir),
-                cell.cost + unit * length,
+                cost_of(dir.index()),
                 exit,
                 cell.is_short(),
             );
@@ -199,6 +218,20 @@ impl GradientField {
         if tile.is_special(node) {
             self.spread_by_links(snapshot, node, cell);
         }
+    }
+
+    /// Only those that `moves` lead to are meaningful.
+    #[inline(always)]
+    fn cells_around(&mut self, tile: &MoveTile, node: Node, moves: u8) -> [FieldCell; 8] {
+        if tile.holds_neighbours(node) {
+            let page = self.page_of_tile[self.layout.tile_of(node)];
+            return node.around(&self.pages[page as usize]).map(|cell| *cell);
+        }
+        let mut around = [FieldCell::UNSEEN; 8];
+        for dir in Dir::each(moves) {
+            around[dir.index()] = *self.cell_mut(tile.step(node, dir));
+        }
+        around
     }
 
     #[cold]
@@ -221,25 +254,25 @@ impl GradientField {
 
     #[inline]
     fn offer(&mut self, node: Node, cost: f32, exit: Exit, is_short: bool) -> bool {
-        let cell = self.cell_mut(node);
-        let is_better = match is_short == cell.is_short() {
-            true => cost < cell.cost && !cell.is_final(),
-            false => !is_short,
-        };
+        let is_better = self.cell_mut(node).is_bettered(cost, is_short);
         if is_better {
-            let progress = if is_short {
-                Progress::OpenShort
-            } else {
-                Progress::Open
-            };
-            *cell = FieldCell {
-                cost,
-                exit,
-                progress,
-            };
-            self.queue.push(cost.into(), node);
+            self.open(node, cost, exit, is_short);
         }
         is_better
+    }
+
+    #[inline(always)]
+    fn open(&mut self, node: Node, cost: f32, exit: Exit, is_short: bool) {
+        let progress = match is_short {
+            true => Progress::OpenShort,
+            false => Progress::Open,
+        };
+        *self.cell_mut(node) = FieldCell {
+            cost,
+            exit,
+            progress,
+        };
+        self.queue.push(cost.into(), node);
     }
 
     #[inline]
