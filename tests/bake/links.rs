@@ -170,6 +170,32 @@ fn stepping_stones_are_found_off_the_straight_line() {
 }
 
 #[test]
+fn a_row_of_stones_is_crossed_however_it_lies_on_the_cells() {
+    let mut missed = Vec::new();
+    for seed in 0..300 {
+        let random = &mut Rng::with_seed(seed);
+        let pose = Pose::random(random);
+        let (side, gap) = (1.15 + random.f32() * 0.5, 1.05 + random.f32() * 0.6);
+        let starts = [0.0, 1.0, 2.0, 3.0].map(|count| gap + count * (side + gap));
+        let mut row = vec![
+            slab([-3.0, -2.0], [0.0, 2.0], 0.0),
+            slab([starts[3], -2.0], [14.0, 2.0], 0.0),
+        ];
+        let stone = |&x: &f32| slab([x, -side / 2.0], [x + side, side / 2.0], 0.0);
+        row.extend(starts[..3].iter().map(stone));
+        let placed = Vec::from_iter(row.iter().map(|block| block.placed(pose)));
+        let grid = blocks::baked(&placed, jumping([0.0, 0.0, 2.0], 16.0, 0.5));
+        let mut posed = Posed { grid, pose };
+        for radius in [0.25, 0.4, 0.5] {
+            if posed.joins([-2.0, 0.0, 0.0], [13.0, 0.0, 0.0], [radius, 0.0]) != [true; 2] {
+                missed.push((seed, radius));
+            }
+        }
+    }
+    assert_eq!(missed, []);
+}
+
+#[test]
 fn an_opening_over_a_gap_lets_through_only_the_bodies_that_fit() {
     let wall = |from: f32, to: f32| Block::wall([0.9, from], [1.1, to]).between(-9.0, 9.0);
     let [near, far] = banks(2.0, 0.0);

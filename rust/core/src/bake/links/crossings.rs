@@ -21,6 +21,8 @@ const TURNS: [f64; 5] = [
 /// A level gap is seen from both sides. It is left to the side that looks this way, which is along
 /// no axis or diagonal.
 const TIE_BREAK: DVec2 = DVec2::new(1.0, 0.37);
+/// In usual widths: no body stands on a narrower floor.
+const LEAST_STONE: f64 = 0.4;
 /// In cells: how exactly edges are found.
 const ROUNDING: f64 = 0.01;
 
@@ -48,6 +50,13 @@ impl Crossing {
         self.way != self.outward
     }
 
+    /// Whether `next` is over a further gap, as from one stepping stone to the next.
+    fn is_before(&self, next: &Self, jumper: &Jumper) -> bool {
+        let least = LEAST_STONE * jumper.width;
+        self.gap().min(next.gap()) > least
+            && (next.ledge.at - self.landing.at).dot(self.way) > least
+    }
+
     /// Whether a link here makes one at `other`, which is in the same block, needless.
     pub fn serves_for(&self, other: &Self, jumper: &Jumper) -> bool {
         let is_level = |a: Spot, b: Spot| (a.height - b.height).abs() <= jumper.gait.height / 2.0;
@@ -58,6 +67,8 @@ impl Crossing {
             }
         };
         is_alike
+            && !self.is_before(other, jumper)
+            && !other.is_before(self, jumper)
             && is_level(self.ledge, other.ledge)
             && is_level(self.landing, other.landing)
             && (0..2).all(|way| self.directions[way] || !other.directions[way])

@@ -13,6 +13,10 @@ use crate::surface::{Barrier, Footprint, Surface, centre_of, edge_of};
 const STRETCHES: f64 = 64.0;
 /// A shorter arc is a graze.
 const SHORTEST_ARC: f64 = 1e-6;
+/// A body is pushed out of walls this many times in the search for an island.
+const ISLAND_MOVES: usize = 8;
+/// And this much too far, so that it does not stand on the very edge.
+const OVERSHOOT: f64 = 1.05;
 
 /// One part of a cell.
 #[derive(Clone, Copy)]
@@ -49,6 +53,22 @@ fn on_rim(node: Node, place: f64) -> DVec2 {
     edge_of(node.at(), place as usize % 4).at(place.fract())
 }
 
+/// Room in the middle of a cell whose whole rim is blocked, as on a small stepping stone.
+fn island_in(node: Node, barriers: &[Barrier], footprint: &Footprint) -> Option<DVec2> {
+    let (centre, mut at) = (centre_of(node), centre_of(node));
+    for _ in 0..ISLAND_MOVES {
+        match barriers
+            .iter()
+            .find_map(|barrier| footprint.way_out(barrier, at))
+        {
+            Some(way) => at += way * OVERSHOOT,
+            None => return Some(at),
+        }
+        ((at - centre).abs().max_element() < 0.5).then_some(())?;
+    }
+    None
+}
+
 impl Surveyor {
     /// Adds the parts of the cell that a body can enter, the likeliest way through first.
     pub fn survey(
@@ -60,6 +80,13 @@ impl Surveyor {
         passages: &mut Vec<Passage>,
     ) {
         self.find_arcs(node, barriers, footprint);
+        if self.arcs.is_empty() {
+            let stand = island_in(node, barriers, footprint).filter(|&at| surface.holds(node, at));
+            return passages.extend(stand.map(|at| Passage {
+                stand: (at - centre_of(node)).as_vec2(),
+                gates: [0; 4],
+            }));
+        }
         if self.arcs.len() > 1 {
             self.find_chains(node, barriers, footprint);
             self.find_parts();
