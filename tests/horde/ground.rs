@@ -284,6 +284,21 @@ fn those_outside_a_sliding_region_and_those_bound_outside_it_wait_for_it() {
 }
 
 #[test]
+fn one_that_a_smaller_region_leaves_far_outside_stays_where_it_is() {
+    let mut stage = Stage::new(cells(64, |_| 1), RADIUS);
+    let ids = stage.horde().add(&[flat(60.0, 5.0)]).unwrap();
+    for half_side in [64, 16, 64] {
+        let region = Rect::default().grown(half_side);
+        stage.world.grid.resize(region).unwrap();
+        stage.run(0.2);
+        assert_eq!(stage.horde().position(ids[0]), Some(flat(60.0, 5.0)));
+    }
+    assert_eq!(stage.horde().move_to(&ids, Vec3::X * 50.0), Ok(0));
+    stage.run(6.0);
+    assert_eq!(stage.count(Arrived), 1);
+}
+
+#[test]
 fn speed_tables_are_built_for_a_size_only_once_a_query_could_use_them() {
     let (mut stage, pool) = (Stage::new(level(&pillars(), 64.0), RADIUS), Pool::new(1));
     let tables_after = |grid: &mut Grid| {

@@ -46,6 +46,12 @@ impl Footing<'_> {
         extent.contains(cell_at(self.plane.in_cells(feet.xz())))
     }
 
+    /// Whether the region is too far off to look for a floor in.
+    pub fn is_far_outside(&self, feet: Vec3) -> bool {
+        let extent = self.snapshot.ground().layout().extent();
+        !(extent.grown(FURTHEST_FLOOR)).contains(cell_at(self.plane.in_cells(feet.xz())))
+    }
+
     /// Whether no wall can touch a body in the cell.
     #[inline]
     pub fn is_in_the_open(&self, node: Node) -> bool {

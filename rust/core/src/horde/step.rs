@@ -67,7 +67,9 @@ impl Member {
         if self.needs_floor && around.is_sliding && !footing.is_in_region(self.feet) {
             return self.lose_floor();
         }
-        if self.needs_floor {
+        if self.needs_floor && footing.is_far_outside(self.feet) {
+            self.lose_floor();
+        } else if self.needs_floor {
             self.find_floor(footing, around.baked);
         }
         let guide = self.guide.map(|id| &around.guides.all[id]);
