@@ -57,6 +57,19 @@ fn make_floor(scene: &mut Scene, stop: f32) {
     scene.world.grid.fill_solid(cells, None, false).unwrap();
 }
 
+fn add_stubborn(scene: &mut Scene, feet: Vec3) {
+    let mut settings = walker(0.3);
+    settings.avoidance.hold_ground = true;
+    scene.add(settings, feet);
+}
+
+fn set_off(scene: &mut Scene) {
+    let mut leaving = ferry_at(STOPS[0], None);
+    leaving.left_from = Some(leaving.pose);
+    scene.world.crowd.decks = vec![leaving];
+    scene.tick();
+}
+
 fn worst_overlap(scene: &mut Scene, ticks: usize) -> f32 {
     let after_tick = |_| {
         scene.tick();
@@ -131,13 +144,40 @@ fn nobody_boards_through_one_who_will_not_make_way() {
     for (x, z) in [(7.4, 5.0), (8.0, 5.1), (7.6, 4.6), (8.5, 5.45)] {
         let mut scene = river();
         make_floor(&mut scene, STOPS[0]);
-        let mut stubborn = walker(0.3);
-        stubborn.avoidance.hold_ground = true;
-        scene.add(stubborn, at(x, z));
+        add_stubborn(&mut scene, at(x, z));
         scene.send(walker(0.3), at(2.0, 3.0), at(20.0, 8.0));
         let overlap = worst_overlap(&mut scene, 600);
         assert!(overlap < 0.02, "{overlap} with one at {x}, {z}");
     }
+}
+
+#[test]
+fn one_who_stands_on_either_landing_is_walked_round() {
+    for z in [5.0, 4.85, 5.2] {
+        let mut scene = river();
+        make_floor(&mut scene, STOPS[0]);
+        add_stubborn(&mut scene, at(6.25, z));
+        add_stubborn(&mut scene, at(15.75, z));
+        scene.send(walker(0.3), at(2.0, 5.0), at(20.0, 8.0));
+        assert!(worst_overlap(&mut scene, 240) < 0.02);
+        assert!(scene.bodies[2].feet.x > 8.0, "{}", scene.bodies[2].feet);
+        sail(&mut scene, STOPS);
+        make_floor(&mut scene, STOPS[1]);
+        assert!(worst_overlap(&mut scene, 300) < 0.02);
+        assert_eq!(scene.outcomes(2), [Outcome::Arrived]);
+    }
+}
+
+#[test]
+fn one_who_stands_astride_the_rim_steps_clear_when_the_deck_sets_off() {
+    let mut scene = river();
+    make_floor(&mut scene, STOPS[0]);
+    scene.add(walker(0.3), at(6.95, 5.2));
+    scene.run(0.5);
+    set_off(&mut scene);
+    sail(&mut scene, STOPS);
+    assert!((6.6..6.7).contains(&scene.bodies[0].feet.x));
+    assert_eq!(scene.agent(0).state(), State::Idle);
 }
 
 #[test]
@@ -147,10 +187,7 @@ fn those_who_were_swept_along_get_off_before_anybody_boards() {
     scene.add(walker(0.3), at(8.5, 5.0));
     scene.send(walker(0.3), at(18.0, 5.0), at(2.0, 8.0));
     scene.run(2.0);
-    let mut leaving = ferry_at(STOPS[0], None);
-    leaving.left_from = Some(leaving.pose);
-    scene.world.crowd.decks = vec![leaving];
-    scene.tick();
+    set_off(&mut scene);
     scene.agent(0).move_to(at(20.0, 8.0));
     sail(&mut scene, STOPS);
     // The bake of the resting deck takes a while.

@@ -1,5 +1,6 @@
 //! An agent on a link: along a line, through the air, or on a deck.
 
+mod deck_walk;
 mod jump;
 mod ride;
 
@@ -92,11 +93,17 @@ impl Crossing {
     }
 
     /// To `place` on the deck, and off it at `exit`.
-    pub fn by_deck(feet: Vec3, exit: Vec3, deck: &Deck, place: Vec3, radius: f32) -> Self {
+    pub fn by_deck(
+        feet: Vec3,
+        [entry, exit]: [Vec3; 2],
+        deck: &Deck,
+        place: Vec3,
+        radius: f32,
+    ) -> Self {
         Self::new(
             feet,
             exit,
-            Way::Ride(Ride::boarding(deck, [feet, exit], place, radius)),
+            Way::Ride(Ride::boarding(deck, feet, [entry, exit], place, radius)),
         )
     }
 

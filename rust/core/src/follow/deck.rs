@@ -79,6 +79,12 @@ impl Deck {
         row(room.x).flat_map(move |x| row(room.y).map(move |z| Vec3::new(x, 0.0, z)))
     }
 
+    /// Places along its edges, for when a bystander has taken the usual ones.
+    pub(super) fn places_at_edges(&self, radius: f32) -> impl Iterator<Item = Vec3> {
+        let (room, ways) = (self.room(radius), [-1.0, 0.0, 1.0]);
+        (ways.into_iter()).flat_map(move |x| ways.map(|z| Vec3::new(x * room.x, 0.0, z * room.y)))
+    }
+
     fn room(&self, radius: f32) -> Vec2 {
         (self.half_size - INSET * radius).max(Vec2::ZERO)
     }

@@ -231,7 +231,12 @@ fn take_place(
         !passage.is_aboard || !(fellows.clone()).any(|other| bars_way(other, passage, place, deck))
     };
     let own_place = (passage.is_aboard).then(|| deck.to_local(passage.body.feet).with_y(0.0));
-    let places = deck.places(radius).filter(is_free).filter(is_open);
+    let at_edges = deck.places_at_edges(radius).filter(|_| !aboard.is_empty());
+    let places = deck
+        .places(radius)
+        .chain(at_edges)
+        .filter(is_free)
+        .filter(is_open);
     let is_in_reach = |place: &Vec3| {
         let way = Wall {
             from: own_place.unwrap_or(door).xz(),

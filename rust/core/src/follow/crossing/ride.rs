@@ -2,22 +2,16 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{CrossingTick, End, LOOK_AROUND, Stride};
-use crate::avoid::Disc;
+use super::deck_walk::DeckWalk;
+use super::{CrossingTick, End, Stride};
 use crate::follow::deck::Deck;
 use crate::follow::ground_move::GroundMove;
 use crate::follow::report::Event;
 use crate::follow::settings::Drive;
 use crate::follow::situation::Situation;
 
-/// Riders pass each other this near, as a share of both radii.
-const SQUEEZE: f32 = 0.95;
-/// They get off this far apart, by the same measure.
-const FILE_GAP: f32 = 1.15;
-/// Seconds for which one who gets off waits for another to get out of the way.
-const PATIENCE: f32 = 4.0;
-/// In radians: the turns that it tries to get past.
-const SWERVES: [f32; 4] = [0.6, -0.6, 1.2, -1.2];
+/// One who stands astride the rim steps this far clear of it, in radii.
+const CLEAR_OF_RIM: f32 = 1.1;
 /// Seconds after which a rider stops waiting on a deck that rests somewhere else than its exit.
 const LONGEST_STOP: f32 = 10.0;
 /// The cosine of the steepest tilt at which a deck still carries anybody.
@@ -34,7 +28,9 @@ pub(super) struct Ride {
     landings: Option<[Vec3; 2]>,
     stage: Stage,
     has_started: bool,
-    held_up: f32,
+    /// Where it steps back to if the deck leaves without it.
+    retreat: Vec3,
+    walk: DeckWalk,
     /// The deck has left before it could get off.
     has_missed_exit: bool,
     /// The level direction in which it walks on or off, while the deck waits.
@@ -52,19 +48,26 @@ enum Stage {
 }
 
 impl Ride {
-    pub fn boarding(deck: &Deck, landings: [Vec3; 2], place: Vec3, radius: f32) -> Self {
+    pub fn boarding(
+        deck: &Deck,
+        feet: Vec3,
+        landings: [Vec3; 2],
+        place: Vec3,
+        radius: f32,
+    ) -> Self {
         Self {
             tag: deck.tag,
-            local: deck.to_local(landings[0]),
+            local: deck.to_local(feet),
             door: deck.door_for(place, landings[0], radius),
             place,
             landings: Some(landings),
-            stage: match deck.carries(landings[0], radius) {
+            stage: match deck.carries(feet, radius) {
                 true => Stage::Aboard,
                 false => Stage::ToDoor,
             },
             has_started: false,
-            held_up: 0.0,
+            retreat: feet,
+            walk: DeckWalk::default(),
             has_missed_exit: false,
             way: None,
         }
@@ -77,20 +80,30 @@ impl Ride {
         };
         let (feet, radius) = (body.feet(), body.settings.radius);
         let local = at_rest.to_local(feet);
-        let ride = Self::boarding(&at_rest, [feet; 2], local, 0.0);
-        if at_rest.holds(local, 0.0) {
+        let ride = Self::boarding(&at_rest, feet, [feet; 2], local, 0.0);
+        let is_astride = at_rest.holds(local, radius);
+        if at_rest.holds(local, 0.0) || is_astride && body.footing.is_adrift() {
             return Some(Self {
+                place: at_rest.door(feet, radius / 2.0),
                 landings: None,
                 stage: Stage::Aboard,
                 ..ride
             });
         }
-        // One who was about to step on to it could not brake in time.
-        let heading = body.motion.momentum().try_normalize()?;
-        let stride = Vec3::new(heading.x, 0.0, heading.y) * radius;
-        let is_stepping_on = at_rest.holds(at_rest.to_local(feet + 2.0 * stride), 0.0);
-        is_stepping_on.then_some(Self {
-            landings: Some([feet - stride / 2.0; 2]),
+        let retreat = if is_astride {
+            // A rising deck would lift it by the rim, and drop it.
+            let rim = at_rest.pose.transform_point3(at_rest.door(feet, 0.0));
+            let outward = (feet - rim).with_y(0.0).try_normalize()?;
+            (rim + outward * radius * CLEAR_OF_RIM).with_y(feet.y)
+        } else {
+            // One who was about to step on to it could not brake in time.
+            let heading = body.motion.momentum().try_normalize()?;
+            let stride = Vec3::new(heading.x, 0.0, heading.y) * radius;
+            let is_stepping_on = at_rest.holds(at_rest.to_local(feet + 2.0 * stride), 0.0);
+            is_stepping_on.then_some(feet - stride / 2.0)?
+        };
+        Some(Self {
+            retreat,
             stage: Stage::Back,
             ..ride
         })
@@ -115,6 +128,7 @@ impl Ride {
 
     pub fn carry(&mut self, ground: &GroundMove) {
         self.landings = self.landings.map(|ends| ends.map(|end| ground.point(end)));
+        self.retreat = ground.point(self.retreat);
     }
 
     pub fn advance(&mut self, at: Vec3, exit: Vec3, tick: CrossingTick) -> Stride {
@@ -130,21 +144,42 @@ impl Ride {
             };
         };
         let radius = tick.body.settings.radius;
-        self.review_stage(deck, radius);
+        let stage_before = self.stage;
+        self.review_stage(deck, tick);
+        if self.stage != stage_before {
+            self.walk = DeckWalk::default();
+        }
         let [entry, landing] = self.landings.unwrap_or([at; 2]);
         let on_deck = |local| deck.pose.transform_point3(local);
         let (from, target) = match self.stage {
-            Stage::ToDoor => (on_deck(self.local), on_deck(self.door)),
+            Stage::ToDoor => (
+                on_deck(self.local),
+                (self.walk).by_door(on_deck(self.door), on_deck(self.place), tick),
+            ),
             Stage::Aboard => (on_deck(self.local), on_deck(self.place)),
             Stage::ToExitDoor => (
                 on_deck(self.local),
-                on_deck(deck.door_for(self.place, landing, radius)),
+                (self.walk).by_door(
+                    on_deck(deck.door_for(self.place, landing, radius)),
+                    exit,
+                    tick,
+                ),
             ),
             Stage::ToExit => (at, exit),
-            Stage::Back => (at, entry),
+            Stage::Back => (at, self.retreat),
         };
-        let to = self.step([from, target], exit, deck, tick);
-        let is_boarding = matches!(self.stage, Stage::ToDoor | Stage::Aboard) && deck.serves(entry);
+        let to = match self.stage {
+            Stage::ToDoor | Stage::Aboard => self.walk.board([from, target], deck, tick),
+            Stage::ToExitDoor | Stage::ToExit => {
+                (self.walk).get_off([from, target, landing], self.has_missed_exit, deck, tick)
+            }
+            Stage::Back => from.move_towards(target, tick.body.settings.speed * tick.delta),
+        };
+        if to == target {
+            self.walk = DeckWalk::default();
+        }
+        let is_boarding =
+            self.landings.is_some() && self.stage != Stage::Back && deck.serves(entry);
         self.way = (target - from)
             .xz()
             .try_normalize()
@@ -195,7 +230,7 @@ impl Ride {
             .find(|&place| !body.footing.holds_wall(place));
         let floor = floor.filter(|_| body.settings.drive == Drive::Grid);
         floor
-            .inspect(|&floor| (self.landings, self.stage) = (Some([floor; 2]), Stage::Back))
+            .inspect(|&floor| (self.retreat, self.stage) = (floor, Stage::Back))
             .is_some()
     }
 
@@ -209,107 +244,29 @@ impl Ride {
             })
     }
 
-    fn review_stage(&mut self, deck: &Deck, radius: f32) {
+    fn review_stage(&mut self, deck: &Deck, tick: CrossingTick) {
+        let radius = tick.body.settings.radius;
         let Some([entry, landing]) = self.landings else {
             return;
         };
         self.stage = match self.stage {
             Stage::ToDoor if !deck.serves(entry) => {
                 // One who is held up would hang over the rim for the whole ride.
-                let margin = if self.held_up > 0.0 { -0.5 } else { 0.5 };
+                let margin = if self.walk.is_held_up() { -0.5 } else { 0.5 };
                 match deck.holds(self.local, margin * radius) {
                     true => Stage::Aboard,
                     false => Stage::Back,
                 }
             }
-            Stage::Aboard if deck.serves(landing) => {
-                self.held_up = 0.0;
-                Stage::ToExitDoor
+            Stage::Aboard if deck.serves(landing) => Stage::ToExitDoor,
+            Stage::ToExitDoor if !deck.serves(landing) && !deck.holds(self.local, 0.0) => {
+                Stage::ToExit
             }
             Stage::ToExitDoor if !deck.serves(landing) => {
-                self.has_missed_exit |= self.held_up > 0.0;
+                self.has_missed_exit |= self.walk.is_held_up();
                 Stage::Aboard
             }
             stage => stage,
         };
     }
-
-    /// One tick's walk from the first point towards the second, unless somebody is in the way.
-    fn step(
-        &mut self,
-        [from, target]: [Vec3; 2],
-        exit: Vec3,
-        deck: &Deck,
-        tick: CrossingTick,
-    ) -> Vec3 {
-        let to = from.move_towards(target, tick.body.settings.speed * tick.delta);
-        // A boarder never insists: physics would shove the other over the edge.
-        let mut insists = false;
-        let free = match self.stage {
-            Stage::ToDoor | Stage::Aboard => {
-                let goes_first = |rider: &Disc| {
-                    rider.velocity == Vec2::ZERO
-                        || rider.feet.distance(target) < from.distance(target)
-                };
-                (!runs_into([from, to], tick, goes_first)).then_some(to)
-            }
-            // Those in the file outlast the patience of its head.
-            Stage::ToExitDoor | Stage::ToExit if is_close_behind(from, exit, tick) => {
-                insists = self.held_up >= 2.0 * PATIENCE;
-                None
-            }
-            Stage::ToExitDoor | Stage::ToExit => {
-                insists = self.held_up >= PATIENCE || self.has_missed_exit;
-                step_off([from, to], deck, tick)
-            }
-            Stage::Back => Some(to),
-        };
-        self.held_up = free.map_or(self.held_up + tick.delta, |_| 0.0);
-        free.unwrap_or(if insists { to } else { from })
-    }
-}
-
-/// The step, or else one that brushes past a bystander and stays on the deck.
-fn step_off([from, to]: [Vec3; 2], deck: &Deck, tick: CrossingTick) -> Option<Vec3> {
-    if !runs_into([from, to], tick, |_| false) {
-        return Some(to);
-    }
-    let is_free = |&to: &Vec3| {
-        deck.carries(to, tick.body.settings.radius) && !runs_into([from, to], tick, |_| true)
-    };
-    let swerves = SWERVES.map(|angle| from + (to - from).rotate_y(angle));
-    swerves.into_iter().find(is_free)
-}
-
-/// Whether a step would press into a bystander, or into a fellow rider that `counts`.
-fn runs_into([from, to]: [Vec3; 2], tick: CrossingTick, counts: impl Fn(&Disc) -> bool) -> bool {
-    let (me, mut is_barred) = (tick.body.disc_at(to), false);
-    tick.near
-        .each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
-            let [before, after] = [from, to].map(|feet| feet.xz().distance(other.centre()));
-            let is_within = |share: f32| after < before.min(share * (me.radius + other.radius));
-            is_barred |= match broadcast.is_on_link && !broadcast.is_swept_along {
-                true => is_within(SQUEEZE) && counts(other),
-                false => is_within(1.0),
-            };
-        });
-    is_barred
-}
-
-/// Riders get off in a file, the nearest to the exit first.
-fn is_close_behind(feet: Vec3, exit: Vec3, tick: CrossingTick) -> bool {
-    let (me, mut is_behind) = (tick.body.disc_at(feet), false);
-    let place_in_file = |feet: Vec3| (feet.distance(exit), feet.x, feet.z);
-    let own = place_in_file(tick.body.feet());
-    tick.near
-        .each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
-            let (theirs, is_leaving) = (
-                place_in_file(other.feet),
-                broadcast.is_on_link && broadcast.claim.is_some(),
-            );
-            is_behind |= is_leaving
-                && theirs < own
-                && own.0 - theirs.0 < FILE_GAP * (me.radius + other.radius);
-        });
-    is_behind
 }

@@ -75,7 +75,7 @@ impl Landing {
 }
 
 /// Those on the link itself are left to the queue.
-fn occupant_of(point: Vec3, body: Situation, near: &Neighbourhood) -> Option<Disc> {
+pub(super) fn occupant_of(point: Vec3, body: Situation, near: &Neighbourhood) -> Option<Disc> {
     let (me, mut found) = (body.disc_at(point), None);
     near.each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
         if !broadcast.is_on_link && me.gap_to(other) < 0.0 {

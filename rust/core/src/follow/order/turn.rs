@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Order;
-use super::landing::{Landing, Occupant};
+use super::landing::{Landing, Occupant, occupant_of};
 use super::route::LinkAhead;
 use crate::avoid::Wall;
 use crate::follow::crossing::{Crossing, CrossingTick, End, Stride};
@@ -23,6 +23,8 @@ const RANGE: f32 = 60.0;
 /// The first in a queue waits this far from the entry, and the others this far apart, in radii.
 const HEAD_GAP: f32 = 3.0;
 const SPACING: f32 = 2.2;
+/// Within this gap it is beside another, in radii.
+const BESIDE: f32 = 2.0;
 /// The share of its speed at which one who is too near backs off.
 const BACKING_OFF: f32 = 0.6;
 /// Seconds after which one who was called, and has not got to the link, loses its turn.
@@ -249,6 +251,12 @@ impl Order {
         let [entry, exit] = passage.ends_of(passage.lane);
         let [from, to] = [0, passage.lanes.count - 1].map(|lane| passage.ends_of(lane)[0].xz());
         let away = body.position() - Wall { from, to }.nearest_to(body.position());
+        // With no floor underfoot, no wall would keep it from backing over the edge.
+        if body.footing.is_adrift() && passage.distance <= HEAD_GAP * radius {
+            return Some(DesiredMove::along(
+                -away.normalize_or_zero() * settings.speed * BACKING_OFF,
+            ));
+        }
         if self.is_queued
             && body.is_level_with(entry.y)
             && away.length() < (HEAD_GAP - 0.5) * radius
@@ -275,9 +283,18 @@ impl Order {
         self.turn.as_ref().is_some_and(|turn| turn.may_start())
     }
 
-    /// Starts the ride of an agent that stands on the deck already. Returns whether it has.
+    /// Starts the ride of an agent that stands on the deck already, or beside one who will not leave
+    /// the entry. Returns whether it has.
     pub(super) fn ride_from_here(&mut self, body: Situation, near: &Neighbourhood) -> bool {
-        let ready = |turn: &&Turn| turn.passage.is_aboard && turn.may_start();
+        let is_kept_off = |passage: &Passage| {
+            let me = body.disc_at(body.feet());
+            matches!(passage.kind, Kind::Ride(_))
+                && occupant_of(passage.ends[0], body, near)
+                    .is_some_and(|other| other.mask == 0 && me.gap_to(&other) < BESIDE * me.radius)
+        };
+        let ready = |turn: &&Turn| {
+            turn.may_start() && (turn.passage.is_aboard || is_kept_off(&turn.passage))
+        };
         let Some(ends) = (self.turn.as_deref().filter(ready)).map(|turn| turn.passage.ends) else {
             return false;
         };
@@ -317,7 +334,12 @@ impl Order {
         );
         let mut crossing = Box::new(match (turn.passage.kind, deck) {
             (Kind::Ride(place), Some(deck)) => {
-                Crossing::by_deck(body.feet(), to, deck, place, body.settings.radius)
+                let entry = if turn.passage.is_aboard {
+                    body.feet()
+                } else {
+                    from
+                };
+                Crossing::by_deck(body.feet(), [entry, to], deck, place, body.settings.radius)
             }
             _ => Crossing::along(body.feet(), [from, to], arc_height),
         });
