@@ -119,7 +119,7 @@ impl DeckWalk {
 
     /// `door`, or what lies `beyond` it once somebody has stood there.
     pub fn by_door(&mut self, door: Vec3, beyond: Vec3, tick: CrossingTick) -> Vec3 {
-        if !self.skips_door && is_taken(door, tick) {
+        if !self.skips_door && is_taken(door, self.held_up > 0.0, tick) {
             *self = Self {
                 skips_door: true,
                 ..Self::default()
@@ -129,11 +129,12 @@ impl DeckWalk {
     }
 }
 
-fn is_taken(point: Vec3, tick: CrossingTick) -> bool {
+/// One who walks on or off counts only `by_anybody`.
+fn is_taken(point: Vec3, by_anybody: bool, tick: CrossingTick) -> bool {
     let (me, mut is_taken) = (tick.body.disc_at(point), false);
     tick.near
         .each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
-            let stays = !is_rider(broadcast) || broadcast.claim.is_none();
+            let stays = by_anybody || !is_rider(broadcast) || broadcast.claim.is_none();
             is_taken |= stays && me.gap_to(other) < -(1.0 - SQUEEZE) * me.radius;
         });
     is_taken

@@ -191,7 +191,11 @@ impl Ride {
             carried: from - at,
             ..Stride::forced(to)
         };
+        let is_ashore =
+            || tick.body.footing.is_on_floor() && !deck.holds(deck.to_local(to), radius);
         match self.stage {
+            // Ashore, the usual avoidance gets it past others better.
+            _ if self.is_leaving() && to == from && is_ashore() => stride.end = Some(End::AtExit),
             _ if to != target => {}
             Stage::ToDoor => self.stage = Stage::Aboard,
             Stage::Aboard => self.local = self.place,
