@@ -368,3 +368,30 @@ fn a_tall_body_takes_the_tall_door_and_a_short_one_the_near_door() {
         assert_eq!(path_for(3.2, 0.4).0, Status::Partial, "{pose:?}");
     }
 }
+
+#[test]
+fn a_body_wedged_between_two_corners_backs_out_and_goes_round() {
+    let radius = 0.35;
+    for seed in 0..200 {
+        let random = &mut Rng::with_seed(seed);
+        let (pose, half_gap) = (
+            Pose::random(random),
+            radius * (0.977 + 0.003 * random.f32()),
+        );
+        let corner = |side: f32| Block {
+            centre: Vec2::new(0.0, side * (half_gap + std::f32::consts::SQRT_2)),
+            half_size: Vec2::ONE,
+            turn: Vec2::from_angle(std::f32::consts::FRAC_PI_4),
+            ..Block::wall([0.0; 2], [1.0; 2])
+        };
+        let walls = [1.0, -1.0].map(|side| corner(side).placed(pose));
+        let mut scene = Scene::without_ground();
+        scene.world.grid = baked(&walls, blocks::settings(12.0, CELL, true));
+        // As far in as a walk gets.
+        let depth = ((0.98 * radius).powi(2) - half_gap * half_gap).sqrt();
+        let [from, to] = [-depth, 4.0].map(|x| pose.at(x, 0.0, 0.0));
+        scene.send(walker(radius), from, to);
+        scene.finish(20.0, |_| {});
+        assert_eq!(scene.outcomes(0), [Outcome::Arrived], "seed {seed}");
+    }
+}

@@ -58,6 +58,8 @@ pub(super) struct Progress {
     attempts: u8,
     trouble_spot: Vec2,
     sidestep_time: f32,
+    /// The way that takes the place of this attempt's step aside.
+    way_back: Option<Vec2>,
 }
 
 impl Progress {
@@ -136,7 +138,22 @@ impl Progress {
     /// The way to go instead of `wish`, while an attempt lasts.
     pub fn sidestep(&self, wish: Vec2) -> Option<Vec2> {
         let side = if self.attempts % 2 == 1 { 1.0 } else { -1.0 };
-        (self.sidestep_time > 0.0).then(|| wish.normalize_or_zero().perp() * side)
+        (self.sidestep_time > 0.0).then(|| {
+            self.way_back
+                .unwrap_or(wish.normalize_or_zero().perp() * side)
+        })
+    }
+
+    /// For an attempt that has no room at its sides.
+    pub fn back_out(&mut self, wish: Vec2) {
+        self.way_back = Some(-wish.normalize_or_zero());
+    }
+
+    /// True once, at the end of such an attempt.
+    pub fn has_backed_out(&mut self) -> bool {
+        self.way_back
+            .take_if(|_| self.sidestep_time <= 0.0)
+            .is_some()
     }
 
     pub fn is_recovering(&self) -> bool {

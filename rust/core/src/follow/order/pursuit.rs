@@ -2,7 +2,7 @@
 
 mod chasing;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::progress::{HELD_UP, Progress, Traffic, Verdict};
 use super::{Order, arrival, blockers, spread, waypoints};
@@ -240,7 +240,14 @@ impl Pursuit<'_> {
         } else if progress.is_recovering() {
             order.state = State::Recovering;
         }
+        if verdict == Verdict::Recover && is_wedged(body, desired.wish) {
+            progress.back_out(desired.wish);
+        }
         let sidestep = progress.sidestep(desired.wish);
+        // A search from inside the gap may start on its far side.
+        if progress.has_backed_out() {
+            order.replan();
+        }
         match verdict {
             Verdict::Stuck => {
                 if !order.park_if_hopeful() {
@@ -253,4 +260,14 @@ impl Pursuit<'_> {
         }
         sidestep.map_or(desired, |way| DesiredMove::along(way * body.settings.speed))
     }
+}
+
+/// Whether walls bar the way ahead and to both sides, as in a gap that is a hair too narrow.
+fn is_wedged(body: Situation, wish: Vec2) -> bool {
+    let (at, radius) = (body.position(), body.settings.radius);
+    let ahead = wish.normalize_or_zero() * radius;
+    let is_walled = |step: Vec2| !body.footing.is_clear(at, at + step, radius);
+    [ahead, ahead.perp(), -ahead.perp()]
+        .into_iter()
+        .all(is_walled)
 }
