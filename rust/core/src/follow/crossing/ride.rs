@@ -82,7 +82,12 @@ impl Ride {
         let local = at_rest.to_local(feet);
         let ride = Self::boarding(&at_rest, feet, [feet; 2], local, 0.0);
         let is_astride = at_rest.holds(local, radius);
-        if at_rest.holds(local, 0.0) || is_astride && body.footing.is_adrift() {
+        let rim = at_rest.pose.transform_point3(at_rest.door(feet, 0.0));
+        let outward = (feet - rim).with_y(0.0).normalize_or_zero();
+        let clear_of_rim = (rim + outward * radius * CLEAR_OF_RIM).with_y(feet.y);
+        let hangs_on_rim =
+            || is_astride && body.footing.is_adrift() && body.footing.holds_wall(clear_of_rim);
+        if at_rest.holds(local, 0.0) || hangs_on_rim() {
             return Some(Self {
                 place: at_rest.door(feet, radius / 2.0),
                 landings: None,
@@ -92,9 +97,7 @@ impl Ride {
         }
         let retreat = if is_astride {
             // A rising deck would lift it by the rim, and drop it.
-            let rim = at_rest.pose.transform_point3(at_rest.door(feet, 0.0));
-            let outward = (feet - rim).with_y(0.0).try_normalize()?;
-            (rim + outward * radius * CLEAR_OF_RIM).with_y(feet.y)
+            clear_of_rim
         } else {
             // One who was about to step on to it could not brake in time.
             let heading = body.motion.momentum().try_normalize()?;
