@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::deck::Deck;
 use super::ground_move::GroundMove;
 use super::report::Event;
-use super::right_of_way::Neighbourhood;
+use super::right_of_way::{Broadcast, Neighbourhood};
 use super::settings::Drive;
 use super::situation::Situation;
 use crate::avoid::Disc;
@@ -232,13 +232,22 @@ impl CrossingTick<'_> {
     /// Whether a step would touch one who is on a link or at the `exit`. Of two that meet on their way
     /// there, only the one behind stops.
     fn bumps_into(&self, [from, to]: [Vec3; 2], exit: Vec3) -> bool {
-        let (me, mut bumps) = (self.body.disc_at(to), false);
+        let me = self.body.disc_at(to);
+        let is_met = |other: &Disc, broadcast: &Broadcast| {
+            me.gap_to(other) < 0.0
+                && other.feet.distance(exit) < from.distance(exit)
+                && (broadcast.is_on_link || self.waits_for(other, exit))
+        };
+        self.first_near(&me, is_met).is_some()
+    }
+
+    /// The first of the bodies around `me` that `counts`.
+    fn first_near(&self, me: &Disc, counts: impl Fn(&Disc, &Broadcast) -> bool) -> Option<Disc> {
+        let mut found = None;
         self.near
-            .each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
-                bumps |= me.gap_to(other) < 0.0
-                    && other.feet.distance(exit) < from.distance(exit)
-                    && (broadcast.is_on_link || self.waits_for(other, exit));
+            .each_met_by(me, LOOK_AROUND * me.radius, |other, broadcast| {
+                found = found.or_else(|| counts(other, broadcast).then_some(*other));
             });
-        bumps
+        found
     }
 }

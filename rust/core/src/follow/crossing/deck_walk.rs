@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{CrossingTick, LOOK_AROUND};
+use super::CrossingTick;
 use crate::avoid::Disc;
 use crate::follow::deck::Deck;
 use crate::follow::right_of_way::Broadcast;
@@ -131,13 +131,12 @@ impl DeckWalk {
 
 /// One who walks on or off counts only `by_anybody`.
 fn is_taken(point: Vec3, by_anybody: bool, tick: CrossingTick) -> bool {
-    let (me, mut is_taken) = (tick.body.disc_at(point), false);
-    tick.near
-        .each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
-            let stays = by_anybody || !is_rider(broadcast) || broadcast.claim.is_none();
-            is_taken |= stays && me.gap_to(other) < -(1.0 - SQUEEZE) * me.radius;
-        });
-    is_taken
+    let me = tick.body.disc_at(point);
+    let stands_there = |other: &Disc, broadcast: &Broadcast| {
+        let stays = by_anybody || !is_rider(broadcast) || broadcast.claim.is_none();
+        stays && me.gap_to(other) < -(1.0 - SQUEEZE) * me.radius
+    };
+    tick.first_near(&me, stands_there).is_some()
 }
 
 fn is_rider(broadcast: &Broadcast) -> bool {
@@ -150,34 +149,26 @@ fn stride(from: Vec3, target: Vec3, tick: CrossingTick) -> Vec3 {
 
 /// One that a step would press into.
 fn in_the_way([from, to]: [Vec3; 2], tick: CrossingTick, minding: Minding) -> Option<Disc> {
-    let (me, mut found) = (tick.body.disc_at(to), None);
-    tick.near
-        .each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
-            let [before, after] = [from, to].map(|feet| feet.xz().distance(other.centre()));
-            let is_within = |share: f32| after < before.min(share * (me.radius + other.radius));
-            let is_met = match is_rider(broadcast) {
-                true => is_within(SQUEEZE) && minding == Minding::Everybody,
-                false => is_within(1.0),
-            };
-            found = found.or(is_met.then_some(*other));
-        });
-    found
+    let me = tick.body.disc_at(to);
+    tick.first_near(&me, |other, broadcast| {
+        let [before, after] = [from, to].map(|feet| feet.xz().distance(other.centre()));
+        let is_within = |share: f32| after < before.min(share * (me.radius + other.radius));
+        match is_rider(broadcast) {
+            true => is_within(SQUEEZE) && minding == Minding::Everybody,
+            false => is_within(1.0),
+        }
+    })
 }
 
 /// Riders get off in a file, the nearest to the `landing` first.
 fn is_close_behind(feet: Vec3, landing: Vec3, tick: CrossingTick) -> bool {
-    let (me, mut is_behind) = (tick.body.disc_at(feet), false);
+    let me = tick.body.disc_at(feet);
     let place_in_file = |feet: Vec3| (feet.distance(landing), feet.x, feet.z);
     let own = place_in_file(tick.body.feet());
-    tick.near
-        .each_met_by(&me, LOOK_AROUND * me.radius, |other, broadcast| {
-            let (theirs, is_leaving) = (
-                place_in_file(other.feet),
-                broadcast.is_on_link && broadcast.claim.is_some(),
-            );
-            is_behind |= is_leaving
-                && theirs < own
-                && own.0 - theirs.0 < FILE_GAP * (me.radius + other.radius);
-        });
-    is_behind
+    let is_ahead = |other: &Disc, broadcast: &Broadcast| {
+        let theirs = place_in_file(other.feet);
+        let is_leaving = broadcast.is_on_link && broadcast.claim.is_some();
+        is_leaving && theirs < own && own.0 - theirs.0 < FILE_GAP * (me.radius + other.radius)
+    };
+    tick.first_near(&me, is_ahead).is_some()
 }

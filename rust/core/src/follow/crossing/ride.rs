@@ -148,7 +148,7 @@ impl Ride {
         };
         let radius = tick.body.settings.radius;
         let stage_before = self.stage;
-        self.review_stage(deck, tick);
+        self.review_stage(deck, radius);
         if self.stage != stage_before {
             self.walk = DeckWalk::default();
         }
@@ -251,8 +251,7 @@ impl Ride {
             })
     }
 
-    fn review_stage(&mut self, deck: &Deck, tick: CrossingTick) {
-        let radius = tick.body.settings.radius;
+    fn review_stage(&mut self, deck: &Deck, radius: f32) {
         let Some([entry, landing]) = self.landings else {
             return;
         };
